@@ -1,0 +1,121 @@
+"""A response, parsed once."""
+
+from collections.abc import Callable, Hashable, Mapping
+from datetime import UTC, datetime
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from navspider.page.layout import Layout, layout_of
+from navspider.page.links import Link, find_links
+from navspider.page.tree import Node, parse, text_of
+from navspider.page.urls import resolve
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Page:
+    """Everything is computed on first use and kept. The tree is shared, so nobody may change it."""
+
+    def __init__(
+        self,
+        html: str,
+        url: str,
+        *,
+        encoding: str = "utf-8",
+        headers: Mapping[str, str] | None = None,
+        fetched_at: datetime | None = None,
+    ) -> None:
+        self.html = html
+        self.url = url
+        self.encoding = encoding
+        self.headers = headers or {}  # names in lower case
+        self.fetched_at = fetched_at or datetime.now(UTC)
+        self.memo: dict[Hashable, Any] = {}
+
+    @cached_property
+    def root(self) -> Node:
+        return parse(self.html)
+
+    @cached_property
+    def body(self) -> Node:
+        body = self.root.find("body")
+        return self.root if body is None else body
+
+    @cached_property
+    def title(self) -> str:
+        title = next(self.root.iter("title"), None)
+        return "" if title is None else text_of(title)
+
+    @cached_property
+    def text(self) -> str:
+        return text_of(self.body)
+
+    @cached_property
+    def language(self) -> str:
+        """The declared language tag in lower case (`pt-br`), or an empty string."""
+        declared = self.root.get("lang") or self.meta.get("og:locale") or self.meta.get("content-language") or ""
+        return declared.strip().lower().replace("_", "-")
+
+    @cached_property
+    def meta(self) -> dict[str, str]:
+        """The first content of each META name, property or http-equiv, by its lower-case name."""
+        found: dict[str, str] = {}
+        for node in self.root.iter("meta"):
+            name = node.get("property") or node.get("name") or node.get("http-equiv")
+            if name and (content := node.get("content")):
+                found.setdefault(name.lower(), content.strip())
+        return found
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return find_links(self.root, self.base_url, self.encoding)
+
+    @cached_property
+    def base_url(self) -> str:
+        href = next((node.get("href") for node in self.root.iter("base") if node.get("href")), None)
+        return (resolve(self.url, href) if href else None) or self.url
+
+    def related(self, rel: str) -> list[Link]:
+        """The `<link>` elements with that `rel`."""
+        nodes = self._link_elements.get(rel, [])
+        return [Link(url, node) for node in nodes if (url := self.resolve(node.get("href", "")))]
+
+    @cached_property
+    def canonical(self) -> str | None:
+        """As declared: it may well be wrong."""
+        return next((link.url for link in self.related("canonical")), None)
+
+    @cached_property
+    def translations(self) -> dict[str, str]:
+        """URLs by their lower-case `hreflang`."""
+        return {tag.lower(): link.url for link in self.related("alternate") if (tag := link.node.get("hreflang"))}
+
+    @cached_property
+    def layout(self) -> Layout:
+        return layout_of(self.root)
+
+    def resolve(self, href: str) -> str | None:
+        return resolve(self.base_url, href, self.encoding)
+
+    @cached_property
+    def _link_elements(self) -> dict[str, list[Node]]:
+        by_rel: dict[str, list[Node]] = {}
+        for node in self.root.iter("link"):
+            if node.get("href"):
+                by_rel.setdefault(node.get("rel", "").strip().lower(), []).append(node)
+        return by_rel
+
+
+def per_page(function: Callable[Concatenate[Page, P], T]) -> Callable[Concatenate[Page, P], T]:
+    """Computes `function(page, ...)` once for each page and set of arguments, so that its callers share the work."""
+
+    @wraps(function)
+    def remembered(page: Page, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (function, *args, *kwargs.items())
+        if key not in page.memo:
+            page.memo[key] = function(page, *args, **kwargs)
+        result: T = page.memo[key]
+        return result
+
+    return remembered

@@ -1,0 +1,30 @@
+"""Parses HTML, and reads text from the tree."""
+
+import re
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+Node = HtmlElement
+
+# huge_tree lifts libxml2's nesting limit from 256, which real pages with unclosed tags pass, to 2,048.
+_PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False)
+# lxml.html chooses each element's class in Python; one class for all is several times faster.
+_PARSER.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
+# Browsers read on after these; libxml2 does not put what follows into the body.
+_EARLY_END = re.compile(rb"</(?:body|html|BODY|HTML)\s*>")
+_SHOWN_TEXT = etree.XPath(
+    "descendant::text()[not(parent::script or parent::style or ancestor::template)]", smart_strings=False
+)
+
+
+def parse(html: str) -> Node:
+    """Never fails: an empty or binary page gives a tree with little in it."""
+    source = _EARLY_END.sub(b"", html.encode("utf-8", "replace").replace(b"\0", b""))
+    root = etree.fromstring(source, _PARSER) if source else None
+    return root if root is not None else etree.fromstring(b"<html></html>", _PARSER)  # type: ignore[return-value]
+
+
+def text_of(node: Node) -> str:
+    """The node's text without scripts and styles, with a single space between pieces."""
+    return " ".join((" ".join(_SHOWN_TEXT(node)) if len(node) else node.text or "").split())

@@ -1,0 +1,62 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from navspider.page import Page, per_page
+from navspider.page.urls import registered_domain, site_of
+
+URL = "http://shop.example/tools/saws"
+
+
+def urls(html, **options):
+    return [link.url for link in Page(html, URL, **options).links]
+
+
+def test_one_bad_link_never_loses_the_others():
+    hrefs = ["http://shop.example:port/", "javascript:go()", " /a b\n/c ", "#top", "mailto:a@b.example", "?p=2#list"]
+    assert urls("".join(f'<a href="{href}">x</a>' for href in hrefs)) == ["http://shop.example/a%20b/c", f"{URL}?p=2"]
+
+
+def test_a_late_base_applies_to_earlier_links():
+    assert urls('<a href="one">1</a><base href="/other/">') == ["http://shop.example/other/one"]
+
+
+def test_links_after_an_early_end_of_the_document_are_kept():
+    assert urls('<html><body></body></html><a href="/index.php?/topic/5/">x</a>') == [
+        "http://shop.example/index.php?/topic/5/"
+    ]
+
+
+def test_a_query_is_sent_in_the_encoding_of_its_page():
+    assert urls('<a href="/я?q=я">x</a>', encoding="cp1251") == ["http://shop.example/%D1%8F?q=%FF"]
+
+
+def test_text_leaves_out_scripts_and_templates():
+    assert Page("<p>One<script>two()</script> <b>three</b><template><i>four</i></template>", URL).text == "One three"
+
+
+def test_a_hundred_thousand_nested_tags_do_not_lose_what_came_before():
+    assert urls('<a href="/first">x</a>' + "<div>" * 100_000) == ["http://shop.example/first"]
+
+
+def test_a_function_of_a_page_is_computed_once():
+    calls = []
+    count = per_page(lambda page: calls.append(page) or len(calls))
+    page = Page("", URL)
+    assert (count(page), count(page), count(Page("", URL))) == (1, 1, 2)
+
+
+def test_sites_and_registered_domains():
+    assert site_of("https://user:word@www.shop.example:8443/a") == "shop.example:8443"
+    hosts = ["a.shop.co.uk", "me.github.io", "h1.farm.test:80", "127.0.0.1:8000"]
+    assert [registered_domain(host) for host in hosts] == ["shop.co.uk", "me.github.io", "farm.test", "127.0.0.1"]
+
+
+PIECES = st.sampled_from(["<a href='", "'>", "<base href='", "</html>", "//", "?", "[", "\0", "<?xml ", "<!--"])
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(PIECES | st.text()).map("".join))
+def test_any_text_gives_a_page_with_only_web_links(html):
+    page = Page(html, URL)
+    assert all(link.url.startswith(("http://", "https://")) and link.url.isascii() for link in page.links)
+    assert page.text == page.text.strip()
