@@ -1,0 +1,1 @@
+"""A crawl with no network in it: hands out visits and digests replies."""

@@ -1,0 +1,1 @@
+"""Reads a page's fields: one module per field or record kind."""

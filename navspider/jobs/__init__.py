@@ -1,0 +1,1 @@
+"""Runs, checkpoints, changes and leases."""

@@ -1,0 +1,1 @@
+"""Records, replays, trains and evaluates. The only importer of torch."""

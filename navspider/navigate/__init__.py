@@ -1,0 +1,1 @@
+"""Which link to follow next, and when to stop."""

@@ -1,0 +1,71 @@
+"""What a site's crawl must remember, kept so that a checkpoint writes only what changed."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any, TypeVar
+
+V = TypeVar("V")
+Saved = Mapping[str, Mapping[str, Any]]
+Changes = dict[str, dict[str, Any]]
+
+# Tables with this prefix outlive their run: the next run of the job starts with them.
+LASTING = "lasting."
+
+
+class Table(dict[str, V]):
+    """A dict that notes which keys changed.
+
+    Values are JSON data other than None, or dataclasses of JSON data. Change it with `[]`, `del` and `take`
+    only, and `touch` a key whose value was changed in place.
+    """
+
+    def __init__(self, saved: Mapping[str, Any], kind: type[Any] | None) -> None:
+        super().__init__({key: kind(**value) for key, value in saved.items()} if kind else saved)
+        self._fields = [field.name for field in fields(kind)] if kind else []
+        self._changed: set[str] = set()
+
+    def __setitem__(self, key: str, value: V) -> None:
+        super().__setitem__(key, value)
+        self._changed.add(key)
+
+    def __delitem__(self, key: str) -> None:
+        super().__delitem__(key)
+        self._changed.add(key)
+
+    def take(self, key: str) -> V:
+        self._changed.add(key)
+        return self.pop(key)
+
+    def touch(self, key: str) -> None:
+        self._changed.add(key)
+
+    def take_changes(self) -> dict[str, Any]:
+        changed, self._changed = self._changed, set()
+        return {key: self._plain(self.get(key)) for key in changed}
+
+    def _plain(self, value: V | None) -> Any:
+        if value is None or not self._fields:
+            return value
+        return {name: getattr(value, name) for name in self._fields}
+
+
+class SiteState:
+    """One site's tables. A component asks for its own by name, and finds in them what the last checkpoint held."""
+
+    def __init__(self, saved: Saved | None = None) -> None:
+        self._saved = dict(saved or {})
+        self._tables: dict[str, Table[Any]] = {}
+
+    def table(self, name: str, kind: type[Any] | None = None, *, lasting: bool = False) -> Table[Any]:
+        """`kind` is the dataclass of the values, if they are not plain JSON data. Saved keys come in no set order."""
+        name = LASTING + name if lasting else name
+        if name not in self._tables:
+            self._tables[name] = Table(self._saved.pop(name, {}), kind)
+        return self._tables[name]
+
+    def take_changes(self) -> Changes:
+        """Per table, each key changed since the last call, with None for a deleted one.
+
+        The values are live objects: serialise them before the crawl moves on.
+        """
+        return {name: changes for name, table in self._tables.items() if (changes := table.take_changes())}

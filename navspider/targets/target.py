@@ -1,0 +1,72 @@
+"""What every kind of target must answer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Any, ClassVar
+
+from navspider.options.options import Seed
+from navspider.page import Page
+from navspider.state import SiteState
+
+Fields = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A wanted thing. The pipelines turn it into a record."""
+
+    id: str
+    type: str
+    url: str
+    site: str
+    read: Callable[[], Fields]  # its type's fields as JSON data; called in the pipeline, and not at all in a replay
+    page: Page | None = None  # for per-field overrides, where one page shows it all
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What one page turned out to be."""
+
+    shows: str | None = None  # names the wanted content, if any: the same for each URL of a product or a thread's page
+    new: bool = False  # no page of this run has shown it before
+    listing: bool = False  # looks like a list of targets, or of such lists
+    findings: list[Finding] = field(default_factory=list)  # now whole; each id comes once in a run
+    needs: list[str] = field(default_factory=list)  # fetched before all else, to finish a record
+    aliases: list[str] = field(default_factory=list)  # certain to show nothing more, so never fetched
+
+
+class Target(ABC):
+    """Judges one site's pages. All that it must remember across a resume goes into `state`."""
+
+    name: ClassVar[str]
+    exhaustive: ClassVar[bool] = False  # any page may be wanted, so only the trap rules end the crawl
+
+    def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
+        self.site = site
+        self.seed = seed
+        self.state = state
+        self.models = models
+
+    @abstractmethod
+    def judge(self, page: Page, layout: int) -> Verdict:
+        """Called for each HTML page with status 200. `layout` numbers its cluster in the site map."""
+
+    def learn_examples(self, pages: list[Page]) -> None:  # noqa: B027
+        """Called once, before any `judge`, with those of `seed.examples` that are alive. May raise UserError."""
+
+    def missed(self, url: str) -> list[Finding]:
+        """A URL from `Verdict.needs` has been dealt with and gave no page to judge, or had been fetched before."""
+        return []
+
+    def finish(self) -> list[Finding]:
+        """The site's run is over: hand in whatever is still open."""
+        return []
+
+    def notes(self) -> list[str]:
+        """Sentences for the summary."""
+        return []
+
+    def record_id(self, identity: str) -> str:
+        return blake2b(f"{self.site} {identity}".encode(errors="replace"), digest_size=10).hexdigest()

@@ -1,0 +1,1 @@
+"""Recognises endless and worthless URL spaces."""
