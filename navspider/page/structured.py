@@ -1,0 +1,53 @@
+"""The schema.org things on a page, in JSON-LD's shape whichever syntax they were written in."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from navspider.page.page import Page, per_page
+from navspider.page.structured_inline import microdata, rdfa
+from navspider.page.structured_json import json_ld
+from navspider.page.tree import Node
+
+Thing = dict[str, Any]
+
+
+@per_page
+def things(page: Page) -> list[Thing]:
+    """The top-level things of JSON-LD, microdata and RDFa, as plain JSON data without cycles. URLs are as written."""
+    return [*json_ld(page), *microdata(page).things, *rdfa(page).things]
+
+
+@per_page
+def all_things(page: Page) -> list[Thing]:
+    """The things and the typed things inside them, each before its parts."""
+    return list(_typed(things(page)))
+
+
+def element_of(page: Page, thing: Thing) -> Node | None:
+    """The element that a microdata or RDFa thing was written on."""
+    element = microdata(page).elements.get(id(thing))
+    return rdfa(page).elements.get(id(thing)) if element is None else element
+
+
+def types_of(thing: object) -> frozenset[str]:
+    """In lower case and without the vocabulary: `product` for `https://schema.org/Product`."""
+    declared = listed(thing.get("@type")) if isinstance(thing, dict) else []
+    return frozenset(term(name) for name in declared if isinstance(name, str))
+
+
+def term(name: str) -> str:
+    """`instock` of `http://schema.org/InStock` or `schema:InStock`."""
+    return name.strip().rstrip("/").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2].lower()
+
+
+def listed(value: object) -> list[Any]:
+    """Any property may hold nothing, one value or several."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _typed(value: object) -> Iterator[Thing]:
+    if isinstance(value, dict) and "@type" in value:
+        yield value
+    for part in value.values() if isinstance(value, dict) else listed(value):
+        if isinstance(part, dict | list):
+            yield from _typed(part)
