@@ -1,0 +1,1 @@
+"""Small invented sites, served on loopback, to try the crawler on."""
