@@ -1,0 +1,255 @@
+"""The page-flipping links of the listing or thread that a page shows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from lxml import etree
+
+from navspider.page.links import Link
+from navspider.page.page import Page, per_page
+from navspider.page.paging import page_number, paging_of, shape_of
+from navspider.page.tree import Node
+from navspider.words import words
+
+# From a number to the bar around it: <ul><li><span><a>, or a row of table cells.
+MAX_BAR_DEPTH = 4
+# Room for "Page 2 of 9, first, previous, next, last, jump to page", but not for a row of a list.
+MAX_BAR_LETTERS = 120
+# The current page, "of 12" and a total. A calendar has more.
+MAX_UNLINKED_NUMBERS = 5
+MAX_LABEL = 30
+
+_NUMBER = re.compile(
+    r"[\W_]*(?:(?:page|seite|p[aá]gina|第)\s*)?(?<![#$€£.+-])(\d{1,3}(?:[,.]\d{3})|\d{1,6})[\s\]),|页]*", re.I
+)
+_DIGITS = re.compile(r"\d+")
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_CURRENT = re.compile(r"(?<!in)(?<!not_)(?<!un)(?:current|active|selected)", re.I)
+_PAGER_CLASS = re.compile(r"pagin|pager|paging|page-?_?(?:nav|link|num)", re.I)
+_DIRECTION = re.compile(r"(next|older)|prev(?!iew)|newer", re.I)
+_ARROWS = dict.fromkeys(">›»→▶►⟩❯", 1) | dict.fromkeys("<‹«←◀◄⟨❮", -1) | {">>": 1, "<<": -1}
+
+
+class PageLink(NamedTuple):
+    url: str
+    number: int | None
+    node: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Pager:
+    """False, with no links, for a page that stands alone."""
+
+    links: list[PageLink] = field(default_factory=list)  # to the other pages, each URL once
+    current: int | None = None
+    next: str | None = None
+    previous: str | None = None
+    last: int | None = None  # the highest page number in sight
+    nodes: frozenset[Node] = frozenset()  # every element that links to one of the pages
+
+    def __bool__(self) -> bool:
+        return bool(self.links)
+
+
+@per_page
+def pager(page: Page) -> Pager:
+    numbered: list[PageLink] = []
+    arrows = [(link, step) for rel, step in (("next", 1), ("prev", -1)) for link in page.related(rel)]
+    for link in page.links:
+        label = _label_of(link.node)
+        if len(label) <= MAX_LABEL:
+            number, step = _read_label(label)
+            if number:
+                numbered.append(PageLink(link.url, number, link.node))
+            elif step := step or _declared_step(link.node, labelled=bool(label)):
+                arrows.append((link, step))
+    bars = [bar for node, links in _bars(numbered).items() if (bar := _Bar(page, node, links, arrows)).current]
+    best = max(bars, key=_Bar.evidence, default=None)
+    if best and best.evidence() >= _Bar.ENOUGH:
+        return _assemble(page, best.current, best.page_links(), arrows)
+    return _assemble(page, None, [], arrows)
+
+
+def _label_of(node: Node) -> str:
+    text = etree.tostring(node, method="text", encoding=str, with_tail=False) if len(node) else node.text or ""
+    return text.strip() if len(text) <= MAX_LABEL else " ".join(text.split())
+
+
+@lru_cache(maxsize=5_000)
+def _read_label(label: str) -> tuple[int, int]:
+    """The page number that a label gives, and the step that it names; 0 for neither."""
+    if match := _NUMBER.fullmatch(label):
+        return int(match[1].replace(",", "").replace(".", "")), 0
+    wording = _NOT_LETTERS.sub(" ", label).strip().lower()
+    return 0, _ARROWS.get(label) or (wording in words("pager_next")) - (wording in words("pager_previous"))
+
+
+def _declared_step(node: Node, labelled: bool) -> int:
+    if step := _named_step(node.get("rel")) or _named_step(node.get("class")):
+        return step
+    if labelled:
+        return 0
+    parts = (node, *islice(node.iterdescendants(), 2))
+    hints = [part.get(name) for part in parts for name in ("title", "aria-label", "alt")]
+    steps = (_read_label(hint)[1] for hint in hints if hint and len(hint) <= MAX_LABEL)
+    parent = node.getparent()
+    return next(filter(None, steps), 0) or (0 if parent is None else _named_step(parent.get("class")))
+
+
+@lru_cache(maxsize=5_000)
+def _named_step(name: str | None) -> int:
+    match = _DIRECTION.search(name or "")
+    return 0 if not match else 1 if match[1] else -1
+
+
+def _bars(numbered: list[PageLink]) -> dict[Node, list[PageLink]]:
+    """Numbered links, by the smallest element in which they stand beside another number."""
+    bars: dict[Node, list[PageLink]] = {}
+    counts: dict[Node, int] = {}
+    for link in numbered:
+        for node in islice(link.node.iterancestors(), MAX_BAR_DEPTH):
+            if node not in counts:
+                text = " ".join(islice(node.itertext(), 1_000))
+                wordy = len(_NOT_LETTERS.sub("", text[:5_000])) > MAX_BAR_LETTERS
+                counts[node] = -1 if wordy else len(_DIGITS.findall(text))
+            if counts[node] > 1:
+                bars.setdefault(node, []).append(link)
+            if counts[node] != 1:
+                break
+    for node in list(bars):  # a scrolling middle part belongs to the bar around it
+        outer = next((above for above in islice(node.iterancestors(), 2) if above in bars), None)
+        if outer is not None:
+            bars[outer] += bars.pop(node)
+    return bars
+
+
+class _Bar:
+    """A row of numbers. Page sizes, shoe sizes, calendars and the pagers in a board's rows are such rows too."""
+
+    ENOUGH = 3
+
+    def __init__(self, page: Page, node: Node, links: list[PageLink], arrows: list[tuple[Link, int]]) -> None:
+        self.page, self.node, self.links, self.arrows = page, node, links, arrows
+        self.urls = {link.number: link.url for link in links if link.number}
+        self.marked = next((n for n in self._marked_numbers() if self._has_neighbour(n)), None)
+        self.own = _same_list(page, self.urls[max(self.urls)])
+        self.current = self.marked or (self._implied_number() if self.own else None)
+
+    def evidence(self) -> float:
+        around = [self.node, *islice(self.node.iterancestors(), 2)]
+        shapes = {shape_of(url) for number, url in self.urls.items() if number > 1}
+        return (
+            1.5 * bool(self.marked)
+            + 1.5 * self.own
+            + 1.0 * bool(paging_of(self.urls[max(self.urls)]).word)
+            + 1.0 * any(_PAGER_CLASS.search(f"{node.get('class')} {node.get('id')}") for node in around)
+            + 1.0 * any(link.url in self.urls.values() for link, _ in self.arrows)
+            + 0.5 * (1 in (self.current, *self.urls))
+            - 2.0 * (len(shapes) > 2)
+            - 3.0 * (len(self.node.findall(".//tr")) > 1 or _is_week(self.node))
+        )
+
+    def page_links(self) -> list[PageLink]:
+        """With "first" and "last", whatever they are called: they count on from the numbered links."""
+        parent = self.node.getparent()
+        near = set(islice((self.node if parent is None else parent).iter("a"), 200))
+        near -= {link.node for link in self.links}
+        others = [link for link in self.page.links if link.node in near]
+        counted = [PageLink(url, number, node) for url, node in others if (number := page_number(url, self.urls))]
+        return self.links + counted
+
+    def _has_neighbour(self, number: int) -> bool:
+        return number - 1 in self.urls or number + 1 in self.urls
+
+    def _marked_numbers(self) -> Iterator[int]:
+        for link in self.links:
+            for node in (link.node, link.node.getparent()):
+                flagged = node is not None and (node.get("aria-current") or _CURRENT.search(node.get("class", "")))
+                if flagged and node is not self.node and link.number:
+                    yield link.number
+        pieces = [piece.strip() for piece in self.node.itertext()]
+        shown = {_read_label(piece)[0] for piece in pieces if 0 < len(piece) <= MAX_LABEL}
+        unlinked = shown - {0, *self.urls}
+        if len(unlinked) <= MAX_UNLINKED_NUMBERS:
+            yield from sorted(unlinked, key=lambda n: (n - 1 not in self.urls and n > 1, n))
+
+    def _implied_number(self) -> int | None:
+        selves = [number for number, url in self.urls.items() if url == self.page.url]
+        first = None if paging_of(self.page.url).word or not paging_of(self.urls[max(self.urls)]).word else 1
+        guesses = (*selves, page_number(self.page.url, self.urls), paging_of(self.page.url).value, first)
+        return next((number for number in guesses if number and self._has_neighbour(number)), None)
+
+
+def _is_week(node: Node) -> bool:
+    return (
+        node.tag == "tr"
+        and len(node) == 7
+        and any(len(row) == 7 for row in (*node.itersiblings(), *node.itersiblings(preceding=True)))
+    )
+
+
+def _same_list(page: Page, url: str) -> bool:
+    """Apart from the page, the URL says all that this page's says, or differs from it in one number."""
+    there = paging_of(url)
+    for own in filter(None, (page.url, page.canonical)):
+        here = paging_of(own).rest
+        added, dropped = there.rest - here, here - there.rest
+        if there.word:
+            if not added or (not dropped and url.partition("?")[0] == own.partition("?")[0]):
+                return True
+        elif len(added) <= 1 and len(dropped) <= 1 and all(map(str.isdigit, added | dropped)):
+            return True
+    return False
+
+
+def _flips(page: Page, url: str) -> bool:
+    """Whether an arrow with no numbers beside it stays in this list: "next" also leads to the next article."""
+    here, there = paging_of(page.url), paging_of(url)
+    if not there.word:
+        return bool(here.word) and here.word != "p" and there.rest == here.rest
+    if there.word == "p" and (there.value is None or abs(there.value - (here.value or 1)) > 1):
+        return False
+    return _same_list(page, url) or (there.value is None and len(there.word) > 2 and here.rest <= there.rest)
+
+
+def _assemble(page: Page, current: int | None, links: list[PageLink], arrows: list[tuple[Link, int]]) -> Pager:
+    numbers = {link.url: link.number for link in links}
+    shapes = {shape_of(url) for url in numbers}
+    steps: dict[int, str] = {}
+    for (url, node), step in arrows:
+        if url == page.url or url in numbers:
+            continue
+        if _flips(page, url) and (not numbers or shape_of(url) in shapes or current == 2):
+            steps.setdefault(step, url)
+            links = [*links, PageLink(url, None, node)]
+    if current:
+        by_number = {link.number: link.url for link in reversed(links)}
+        steps |= {step: by_number[current + step] for step in (1, -1) if current + step in by_number}
+    elif steps:
+        current = _counted_page(page, steps)
+    for step, url in steps.items():
+        numbers.setdefault(url, current + step if current else None)
+    others = {
+        link.url: link._replace(number=numbers.get(link.url))
+        for link in reversed(links)
+        if link.url != page.url and (current is None or numbers.get(link.url) != current)
+    }
+    if not others:
+        return Pager()
+    last = max(filter(None, (current, *numbers.values())), default=None)
+    nodes = frozenset(link.node for link in page.links if link.url in others)
+    return Pager(list(others.values())[::-1], current, steps.get(1), steps.get(-1), last, nodes)
+
+
+def _counted_page(page: Page, steps: dict[int, str]) -> int | None:
+    """This page's number where only arrows show: unknown when the URLs count by offset or cursor."""
+    here = paging_of(page.url)
+    if not here.word:
+        return None if -1 in steps else 1
+    after, before = (paging_of(steps[step]).value if step in steps else None for step in (1, -1))
+    counts = here.value and (after == here.value + 1 or (before or 1) == here.value - 1)
+    return here.value if counts else None
