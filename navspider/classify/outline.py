@@ -1,0 +1,124 @@
+"""The elements around a page's headline, as a matrix of cues."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navspider.classify.cues import LABELS, NAMES, TAGS, name_cues, tag_cues, text_cues
+from navspider.page import Node, Page, per_page, text_of
+from navspider.page.layout import class_name
+
+Flags = NDArray[np.uint8]
+
+# Galleries and toolbars come just before the headline; further up there are only menus.
+BEFORE = 80
+# Enough for a sidebar of filters and the first cards or posts. It also bounds the cost of a large page.
+AFTER = 600
+MAX_HEADINGS = 40
+MIN_REPEATS = 3
+
+_WORDS = re.compile(r"[\u2e80-\u9fff]|[^\W_]+")
+_RANK = {"h1": 0.6, "h2": 0.2, "h3": 0.1}
+_UNSHOWN = frozenset(("script", "style"))
+
+
+@dataclass(frozen=True, slots=True)
+class Headline:
+    node: Node | None
+    text: str
+    agreement: float  # with the page's title, from 0 to 1
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    nodes: list[Node]
+    start: int  # where the headline is
+    tags: Flags  # a row for each node
+    names: Flags
+    labels: Flags
+    repeats: NDArray[np.intp]  # how many of the nodes look like this one
+
+
+def word_set(text: str) -> set[str]:
+    return set(_WORDS.findall(text[:300].lower()))
+
+
+@per_page
+def headline(page: Page) -> Headline:
+    """The heading that best tells what the page is about."""
+    title = word_set(page.meta.get("og:title", "")) | word_set(page.title)
+    best, best_score = Headline(None, "", 0.0), _RANK["h2"]
+    for node in (node for tag in _RANK for node in islice(page.body.iter(tag), MAX_HEADINGS)):
+        rank = _RANK[str(node.tag)]
+        if best_score >= rank + 1:
+            break
+        if own := word_set(text := text_of(node)):
+            shared = len(own & title)
+            agreement = shared / len(own) * (0.6 + 0.4 * shared / max(len(title), 1))
+            score = rank + agreement - _is_logo(page, node)
+            if score > best_score:
+                best, best_score = Headline(node, text, agreement), score
+    return best
+
+
+def _is_logo(page: Page, heading: Node) -> bool:
+    link = next(heading.iter("a"), None)
+    link = next(heading.iterancestors("a"), None) if link is None else link
+    target = page.resolve(link.get("href", "")) if link is not None else None
+    leads_home = target is not None and target != page.url and target.partition("?")[0].count("/") <= 3
+    return "logo" in f"{heading.get('class')} {heading.get('id')}" or (leads_home and str(target).endswith("/"))
+
+
+@per_page
+def outline(page: Page) -> Outline:
+    everything = list(page.body.iter())
+    at = _content_start(page, everything)
+    nodes = everything[max(at - BEFORE, 0) : at + AFTER]
+    start = min(at, BEFORE)
+    footer = next((node for node in page.body.iter("footer") if _ends_page(node)), None)
+    if footer in nodes[start + 1 :]:
+        nodes = nodes[: nodes.index(footer)]
+    tags: list[str] = [node.tag for node in nodes]  # type: ignore[misc]
+    classes = [node.get("class") or "" for node in nodes]
+    ids = [node.get("id") or "" for node in nodes]
+    texts = [
+        "" if tag in _UNSHOWN else (node.text or "").strip() or (node.tail or "").strip()
+        for tag, node in zip(tags, nodes, strict=True)
+    ]
+    for index in [index for index, tag in enumerate(tags) if tag == "input"]:
+        field = nodes[index]
+        ids[index] = field.get("name") or ids[index]
+        if field.get("type") in ("submit", "button", "image"):
+            tags[index], texts[index] = "button", field.get("value") or field.get("alt") or ""
+    # An element is known by its own tag and class and those of the two before it, since many have no class.
+    looks = list(zip(tags, map(class_name, classes), strict=True))
+    contexts = list(zip(looks, [None, *looks], [None, None, *looks], strict=False))
+    counts = Counter(contexts)
+    return Outline(
+        nodes,
+        start,
+        matrix(map(tag_cues, tags), len(TAGS.names)),
+        matrix(map(name_cues, classes), len(NAMES.names)) | matrix(map(name_cues, ids), len(NAMES.names)),
+        matrix(map(text_cues, texts), len(LABELS.names)),
+        np.fromiter(map(counts.__getitem__, contexts), np.intp),
+    )
+
+
+def _content_start(page: Page, everything: list[Node]) -> int:
+    """Without a headline: the main landmark, or else a guess at where the menus end."""
+    start = headline(page).node
+    start = next(page.body.iter("main"), None) if start is None else start
+    return len(everything) // 5 if start is None else everything.index(start)
+
+
+def _ends_page(footer: Node) -> bool:
+    return next(footer.iterancestors("article", "main", "li", "blockquote", "section", "td"), None) is None
+
+
+def matrix(rows: Iterable[bytes], width: int) -> Flags:
+    return np.frombuffer(b"".join(rows), np.uint8).reshape(-1, width)

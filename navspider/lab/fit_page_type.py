@@ -1,0 +1,84 @@
+"""Fits the page-type model so that it does not lean on any one source of evidence."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navspider.classify.features import feature_names, page_features
+from navspider.classify.page_type import KINDS
+from navspider.lab.fit import fit
+from navspider.lab.typed_pages import TypedPage
+from navspider.network import Matrix, Network
+
+MARKUP, URL = r"markup\.", r"url\."
+# Each page is also shown without some of its evidence, as on sites that lack it: each kind with this chance.
+WITHHELD = {
+    MARKUP: 0.5,
+    URL: 0.35,
+    r"name\.": 0.2,  # generated class names
+    r"link\.": 0.2,
+    # A language that the word list lacks.
+    r"label\.\w+\.(?!amount|number|date|clock|ordinal|currency|money|label|sentence|paragraph)": 0.25,
+    # A catalogue without prices, or prices that a script fills in.
+    r"price\.|(name|label|link)\.\w+\.(amount|currency|money|price|sale|cart|buy|add|quantity|stock)$": 0.12,
+}
+COPIES = 6
+HIDDEN = 32
+EPOCHS = 5
+DROPOUT = 0.3
+DECAY = 0.1
+MEMBERS = 3
+# Keeps the network from growing surer than its labels, some of which are wrong.
+SMOOTHING = 0.02
+# A site counts as at most this many pages of each type, so that none dominates.
+SITE_WEIGHT = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    features: Matrix
+    kind: str
+    site: str
+    fold: int | None
+
+
+def samples_of(pages: Iterable[TypedPage]) -> list[Sample]:
+    return [
+        Sample(page_features(typed.page) * (typed.url_known | ~columns(URL)), typed.kind, typed.site, typed.fold)
+        for typed in pages
+    ]
+
+
+@cache
+def columns(pattern: str) -> NDArray[np.bool_]:
+    return np.array([bool(re.match(pattern, name)) for name in feature_names()])
+
+
+def fit_page_type(samples: list[Sample]) -> Network:
+    return _averaged([_member(samples, seed) for seed in range(MEMBERS)])
+
+
+def _member(samples: list[Sample], seed: int) -> Network:
+    random = np.random.default_rng(seed)
+    rows = np.tile(np.array([sample.features for sample in samples]), (COPIES, 1))
+    copies = rows[len(samples) :]
+    for pattern, chance in WITHHELD.items():
+        copies[np.ix_(random.random(len(copies)) < chance, columns(pattern))] = 0
+    labels = np.eye(len(KINDS), dtype=np.float32)[[KINDS.index(sample.kind) for sample in samples] * COPIES]
+    labels = labels * (1 - SMOOTHING) + SMOOTHING / len(KINDS)
+    alike = Counter((sample.site, sample.kind) for sample in samples)
+    weights = np.array([min(1, SITE_WEIGHT / alike[each.site, each.kind]) for each in samples] * COPIES, np.float32)
+    return fit(rows, labels, weights, hidden=[HIDDEN], epochs=EPOCHS, dropout=DROPOUT, decay=DECAY, seed=seed)
+
+
+def _averaged(members: list[Network]) -> Network:
+    """One wider network whose logits are the mean of the members'."""
+    return Network(
+        [np.hstack([net.weights[0] for net in members]), np.vstack([net.weights[1] for net in members]) / len(members)],
+        [np.hstack([net.biases[0] for net in members]), np.mean([net.biases[1] for net in members], axis=0)],
+    )

@@ -1,0 +1,59 @@
+"""Gathers pages whose type is known, from labelled pages and labelled recordings."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from navspider.classify.page_type import KINDS
+from navspider.lab.labelled import fold_of, labelled_pages
+from navspider.lab.recording import Recording, recording_folders
+from navspider.page import Page
+from navspider.page.urls import registered_domain, site_of
+
+# A site's pages of one type are much alike; its "other" pages are of many layouts.
+PER_SITE_AND_TYPE = 25
+OTHERS_PER_SITE = 70
+
+
+@dataclass(frozen=True, slots=True)
+class TypedPage:
+    page: Page
+    kind: str
+    site: str
+    fold: int | None  # None for a recording's pages
+    url_known: bool = True
+
+
+def typed_pages(folders: list[Path], leave_out: Collection[str] = ()) -> Iterator[TypedPage]:
+    for row in labelled_pages(folders):
+        if label := row.get("page_type"):
+            url, kind = row["url"], label if label in KINDS else "other"
+            site = registered_domain(site_of(url))
+            yield TypedPage(Page(row["html"], url), kind, site, fold_of(url), not row.get("url_is_site_root"))
+    for folder in recording_folders(folders):
+        if folder.name not in leave_out:
+            yield from _recorded_pages(Recording(folder))
+
+
+def _recorded_pages(recording: Recording) -> Iterator[TypedPage]:
+    for kind, urls in sample_urls(recording).items():
+        for url in urls:
+            reply = recording.reply(url)
+            if reply.status == 200 and reply.page:
+                yield TypedPage(reply.page, kind, recording.name, None)
+
+
+def sample_urls(recording: Recording) -> dict[str, list[str]]:
+    """By type. Half are the first recorded, where a site's rarer layouts are, and half are drawn from the rest."""
+    by_kind = defaultdict(list)
+    for url, facts in recording.truth.get("urls", {}).items():
+        # A blog's or a manual's index is no shop's category.
+        is_index = facts.get("type") == "category" and recording.truth.get("kind") == "content"
+        by_kind[facts["type"] if facts.get("type") in KINDS and not is_index else "other"].append(url)
+    samples = {}
+    for kind, urls in by_kind.items():
+        half = (OTHERS_PER_SITE if kind == "other" else PER_SITE_AND_TYPE) // 2
+        samples[kind] = urls[:half] + Random(0).sample(urls[half:], min(half, len(urls[half:])))
+    return samples
