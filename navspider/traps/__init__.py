@@ -1,1 +1,1 @@
-"""Recognises endless and worthless URL spaces."""
+"""Gets a crawl out of endless URL spaces, and keeps it from requesting what acts."""

@@ -1,0 +1,31 @@
+"""One spelling for the URLs that show the same page."""
+
+import re
+
+from navspider.traps.address import address_of, is_token
+from navspider.words import words
+
+# Java puts the session after a semicolon, and ASP.NET into a folder of its own.
+_SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?;]*|/\((?:[A-Z]\(\w+\))+\)(?=/)", re.IGNORECASE)
+# Elsewhere these name a story, a search or a conference session, so the value must look the part too.
+_SESSION_NAMES = frozenset({"sid", "sessid", "sessionid", "session_id"})
+_MIN_SESSION_LENGTH = 24
+
+
+def plain_key(url: str) -> str:
+    """Without well-known tracking and session parameters, and with the others in order."""
+    if ";" in url or "/(" in url:
+        url = _SESSION_IN_PATH.sub("", url)
+    if "?" not in url:
+        return url
+    address = address_of(url)
+    kept = sorted((pair for pair in address.pairs if not _is_noise(*pair)), key=lambda pair: pair[0])
+    query = "&".join(f"{name}={value}" for name, value in kept)
+    return f"{address.origin}{address.path}?{query}" if query else address.origin + address.path
+
+
+def _is_noise(name: str, value: str) -> bool:
+    name = name.lower()
+    return name in words("tracking_parameters") or (
+        name in _SESSION_NAMES and len(value) >= _MIN_SESSION_LENGTH and is_token(value)
+    )

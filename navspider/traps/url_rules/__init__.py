@@ -1,0 +1,25 @@
+"""Hard rules: URLs that are malformed or that act. They need no evidence, so they must never fit a real page."""
+
+from collections.abc import Callable
+
+from navspider.traps.address import Address, address_of
+from navspider.traps.url_rules.action import acts
+from navspider.traps.url_rules.growing_query import query_grows
+from navspider.traps.url_rules.overlong import is_overlong
+from navspider.traps.url_rules.repeating_path import path_repeats
+
+RULES: dict[str, Callable[[Address], bool]] = {
+    "overlong-url": is_overlong,
+    "repeating-path": path_repeats,
+    "growing-query": query_grows,
+    "action": acts,
+}
+
+
+def hard_refusal(url: str) -> str | None:
+    """The name of the first rule that the URL breaks."""
+    address = address_of(url)
+    for reason, refuses in RULES.items():
+        if refuses(address):
+            return reason
+    return None

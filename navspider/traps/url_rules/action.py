@@ -1,0 +1,70 @@
+"""A GET that changes something: add to cart, log out, vote, subscribe, delete.
+
+Only whole path segments, parameter names and the values of dispatching parameters are read,
+so /product/vote-for-pedro-shirt and ?q=delete are pages like any other.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal
+
+from navspider.traps.address import Address
+from navspider.words import words
+
+Role = Literal["command", "verb", "weak verb", "object", "reading", "catalogue", "id", ""]
+
+_SCRIPT_ENDING = re.compile(r"\.(?:php\d?|aspx?|ashx|jsp|do|action|cgi|pl|cfm|js|json|html?)$")
+_SEPARATORS = re.compile(r"[-_+]|%20")
+_ROUTE_SEPARATORS = re.compile(r"[/.|:]|%2f|%7c")
+_ROLES: dict[str, Role] = {
+    "action_commands": "command",
+    "action_verbs": "verb",
+    "action_weak_verbs": "weak verb",
+    "action_objects": "object",
+    "reference_folders": "reading",
+    "catalogue_folders": "catalogue",
+}
+_SWITCHED_OFF = ("0", "false", "no")
+
+
+def acts(address: Address) -> bool:
+    return _path_acts([_role(segment) for segment in address.segments], bool(address.pairs)) or any(
+        _pair_acts(name, value, address.segments) for name, value in address.pairs
+    )
+
+
+@lru_cache(maxsize=5_000)
+def _role(segment: str) -> Role:
+    word = _SEPARATORS.sub("", _SCRIPT_ENDING.sub("", segment.lower().partition(";")[0]))
+    if word.isdigit():
+        return "id"
+    return next((role for name, role in _ROLES.items() if word in words(name)), "")
+
+
+def _path_acts(roles: Sequence[Role], has_query: bool) -> bool:
+    for place, role in enumerate(roles):
+        if role not in ("command", "verb", "weak verb"):
+            continue
+        before, after = roles[:place], roles[place + 1 :]
+        if "reading" in before:  # /docs/api/delete
+            return False
+        if "object" in before[-3:] or (role != "command" and after[:1] == ["object"]):  # /cart/add, /add/cart
+            return True
+        has_argument = has_query or "id" in before[-1:] or "id" in after[:2]
+        is_a_name = "catalogue" in before[-1:] and not has_query and "id" not in after  # /product/vote
+        if not is_a_name and (role == "command" or (role == "verb" and (has_argument or not after))):
+            return True
+    return False
+
+
+def _pair_acts(name: str, value: str, segments: Sequence[str]) -> bool:
+    name = name.lower()
+    if name in words("action_dispatchers"):
+        roles = [_role(part) for part in _ROUTE_SEPARATORS.split(value.lower())]
+        if name in ("action", "act", "do", "task", "op", "cmd") and "weak verb" in roles:
+            return True
+        return _path_acts([*map(_role, segments[-1:]), *roles], has_query=True)
+    role = _role(name)
+    on_an_object = role == "weak verb" and any(_role(segment) == "object" for segment in segments)
+    return (role in ("command", "verb") or on_an_object) and value.lower() not in _SWITCHED_OFF

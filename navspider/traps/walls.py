@@ -1,0 +1,89 @@
+"""Pages that stand in for the one that was asked for: bot checks, login walls, and "not found" with status 200."""
+
+import re
+
+from navspider.page import Page, per_page, text_of
+from navspider.traps.content import content_text, heading_of, main_of
+from navspider.words import words
+
+# A wall says a few sentences. A page with more content than this is there for its own sake.
+MAX_WALL_CHARACTERS = 700
+# A login page also explains how to register, and a "not found" page suggests where to go.
+MAX_NOTICE_CHARACTERS = 1_500
+# A notice leads its page; further down, the same words belong to a comment form or a search box.
+_OPENING_CHARACTERS = 200
+# Bot checks come without the site's menus.
+_MAX_BOT_WALL_LINKS = 12
+_CHALLENGE_SCRIPTS = ("_cf_chl_opt", "captcha-delivery.com", "px-captcha", "_Incapsula_Resource", "awsWafCookie")
+_TITLE_PARTS = re.compile(r"\s+[-|–—·:»]+\s+|:\s")
+# "Page not found" is a notice; "Why the wreck was not found for eighty years" is an article.
+_MAX_WORDS_AROUND_PHRASE = 5
+
+
+@per_page
+def wall_of(page: Page) -> str | None:
+    """Either "bot wall", "login wall" or None."""
+    if _is_bot_wall(page):
+        return "bot wall"
+    return "login wall" if _is_login_wall(page) else None
+
+
+@per_page
+def says_not_found(page: Page) -> bool:
+    headlines = [heading_of(page), *_TITLE_PARTS.split(page.title)]
+    if any(_is_not_found_headline(headline) for headline in headlines):
+        return len(content_text(page)) <= MAX_NOTICE_CHARACTERS
+    text = content_text(page)
+    return len(text) <= _OPENING_CHARACTERS and _says(text, "not_found_phrases")
+
+
+def _is_not_found_headline(headline: str) -> bool:
+    return headline == "404" or (
+        len(headline.split()) <= _MAX_WORDS_AROUND_PHRASE + 2 and _says(headline, "not_found_phrases")
+    )
+
+
+def _is_bot_wall(page: Page) -> bool:
+    if page.headers.get("cf-mitigated") == "challenge":
+        return True
+    if len(page.links) > _MAX_BOT_WALL_LINKS or len(page.text) > MAX_WALL_CHARACTERS:
+        return False
+    if next(page.body.iter("textarea"), None) is not None:  # a contact form with a captcha
+        return False
+    return _says(f"{page.title} {page.text}", "bot_wall_phrases") or (
+        not page.links and any(mark in page.html for mark in _CHALLENGE_SCRIPTS)
+    )
+
+
+def _is_login_wall(page: Page) -> bool:
+    if not any(node.get("type", "").lower() == "password" for node in main_of(page).iter("input")):
+        return _is_bare_login_notice(page)
+    text = content_text(page)
+    if len(text) > MAX_NOTICE_CHARACTERS:
+        return False
+    headlines = [heading_of(page), *_TITLE_PARTS.split(page.title)]
+    if any(_names_login(headline) or _says(headline, "login_wall_phrases") for headline in headlines):
+        return True
+    return _says(text, "login_wall_phrases") and not _shows_more_than_a_form(page)
+
+
+def _is_bare_login_notice(page: Page) -> bool:
+    return _says(heading_of(page), "login_wall_phrases") and len(content_text(page)) <= _OPENING_CHARACTERS
+
+
+def _shows_more_than_a_form(page: Page) -> bool:
+    """A short post above "please log in to reply" is still a post."""
+    main = main_of(page)
+    in_forms = sum(len(text_of(form)) for form in main.iter("form"))
+    return next(main.iter("article", "time"), None) is not None or (
+        len(content_text(page)) - in_forms > MAX_WALL_CHARACTERS
+    )
+
+
+def _names_login(headline: str) -> bool:
+    return f"{headline.lower()} ".startswith(tuple(f"{name} " for name in words("login_headings")))
+
+
+def _says(text: str, phrases: str) -> bool:
+    text = text.lower().replace("’", "'")
+    return any(phrase in text for phrase in words(phrases))
