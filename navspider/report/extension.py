@@ -1,0 +1,119 @@
+"""Tells the user how a navigator's crawl is going, and how it went."""
+
+import logging
+import shlex
+import sys
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Protocol, Self, runtime_checkable
+
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.settings import BaseSettings
+from scrapy.utils.asyncio import create_looping_call
+from scrapy.utils.log import get_scrapy_root_handler
+
+from navspider.crawl.outcome import Outcome, Progress
+from navspider.options.options import Options
+from navspider.report.summary import progress_line, summary_lines
+from navspider.report.text import printable
+
+if TYPE_CHECKING:
+    from navspider.report.live import LiveDisplay
+
+logger = logging.getLogger("navspider")
+
+REDRAW_SECONDS = 0.5
+# Log lines come soon at first, to show that all is well, and then seldom, as a crawl may take days.
+FIRST_LINE_SECONDS = 5
+MAX_LINE_SECONDS = 60
+
+
+@runtime_checkable
+class Reporting(Protocol):
+    options: Options
+    store_name: str
+
+    def progress(self) -> list[Progress]: ...
+
+    def outcomes(self) -> list[Outcome]: ...
+
+
+class Reporter:
+    """Speaks at LOG_LEVEL=WARNING too, which is there to quieten Scrapy; ERROR and --nolog silence it."""
+
+    def __init__(self, settings: BaseSettings) -> None:
+        self._to_file = bool(settings["LOG_FILE"])
+        self._feeds = [str(uri) for uri in settings.getdict("FEEDS")]
+        self._loop = create_looping_call(self._tick)
+        self._display: LiveDisplay | None = None
+        self._started = time.monotonic()
+        self._next_line: float = FIRST_LINE_SECONDS
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        handler = get_scrapy_root_handler()
+        if isinstance(handler, logging.NullHandler) or (handler and handler.level > logging.WARNING):
+            raise NotConfigured
+        reporter = cls(crawler.settings)
+        crawler.signals.connect(reporter.opened, signals.spider_opened)
+        crawler.signals.connect(reporter.closed, signals.spider_closed)
+        return reporter
+
+    def opened(self, spider: Spider) -> None:
+        if not isinstance(spider, Reporting):
+            return
+        self._spider: Reporting = spider
+        records_on_screen = "stdout:" in self._feeds and sys.stdout.isatty()
+        if sys.stderr.isatty() and not records_on_screen:
+            from navspider.report.live import LiveDisplay
+
+            self._display = LiveDisplay(get_scrapy_root_handler())
+        self._loop.start(REDRAW_SECONDS, now=False)
+
+    def closed(self) -> None:
+        if not self._loop.running:
+            return
+        self._loop.stop()
+        if self._display:
+            self._display.close()
+        if not (outcomes := self._spider.outcomes()):
+            return
+        text = "\n".join([*summary_lines(outcomes, self._seconds), *map(printable, self._what_next(outcomes))])
+        if self._to_file:
+            _log(f"The crawl has ended.\n{text}")
+        if sys.stderr.isatty() or not self._to_file:
+            print(f"\n{text}", file=sys.stderr)
+
+    @property
+    def _seconds(self) -> float:
+        return time.monotonic() - self._started
+
+    def _tick(self) -> None:
+        seconds, planned = self._seconds, len(self._spider.options.seeds)
+        if self._display:
+            self._display.show(self._spider.progress(), planned, seconds)
+        if seconds >= self._next_line and (self._to_file or not self._display):
+            self._next_line = seconds + min(seconds, MAX_LINE_SECONDS)
+            _log(progress_line(self._spider.progress(), planned, seconds))
+
+    def _what_next(self, outcomes: list[Outcome]) -> Iterator[str]:
+        store, job = self._spider.store_name, self._spider.options.job
+        if any(outcome.status == "running" for outcome in outcomes):
+            yield "To carry on, run the same command again."
+        if any(outcome.records for outcome in outcomes):
+            files = [feed for feed in self._feeds if feed != "stdout:"]
+            yield f"The records are in {' and '.join([*files, store])}."
+            which = shlex.join(["--store", store, "--job", job])
+            if not self._feeds:
+                yield f"To get them: navspider export {which} -o records.csv"
+            yield f"To see more: navspider report {which}"
+
+
+def _log(text: str) -> None:
+    handler = get_scrapy_root_handler()
+    if handler and handler.level > logging.INFO:
+        handler.handle(logger.makeRecord(logger.name, logging.INFO, __file__, 0, text, (), None))
+    else:
+        logger.info(text)
