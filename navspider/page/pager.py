@@ -150,6 +150,7 @@ class _Bar:
             + 1.0 * any(link.url in self.urls.values() for link, _ in self.arrows)
             + 0.5 * (1 in (self.current, *self.urls))
             - 2.0 * (len(shapes) > 2)
+            - 3.0 * (not self.own and any("none" in node.get("style", "") for node in around))
             - 3.0 * (len(self.node.findall(".//tr")) > 1 or _is_week(self.node))
         )
 

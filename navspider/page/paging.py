@@ -9,6 +9,7 @@ from navspider.words import words
 _TOKENS = re.compile(r"[^\W\d_]+|\d+")
 _NUMBERS = re.compile(r"\d{1,18}")
 _SESSION = re.compile(r"\b(?:\w+=)?[0-9a-f]{26,}\b")
+_SESSION_PARAMETER = re.compile(r"(?<=[?&;])(?:s|sid|\w*sess\w*)=[0-9a-z]{20,}(?:[&;]|$)", re.I)
 # These say nothing about which list is shown.
 _FILLERS = frozenset({"http", "https", "www", "index", "html", "htm", "php", "amp"})
 
@@ -61,3 +62,7 @@ def page_number(url: str, numbered: dict[int, str]) -> int | None:
         elif value != start:
             return None
     return found.pop() if len(found) == 1 and min(found) > 0 else None
+
+
+def without_session(url: str) -> str:
+    return _SESSION_PARAMETER.sub("", url).rstrip("?&;")

@@ -1,0 +1,184 @@
+"""Who wrote a post and when, read from what stands around its text."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lxml import etree
+
+from navspider.extraction.dates import TIME, find_date, machine_date
+from navspider.extraction.post_roles import AUTHOR, DATE, EXTRA, PROFILE, UNREAD_TAGS, is_quote, roles_of
+from navspider.page import Node
+from navspider.words import words
+
+MAX_NAME = 40
+MAX_DATE_LINE = 120
+# A profile box and a row of buttons are far smaller: beyond this, the region is no single post.
+MAX_ELEMENTS = 600
+MIN_AUTHOR_EVIDENCE = 1.5
+
+_PROFILE_URL = re.compile(
+    r"memb|profil|user|people|person|author|mitglied|usuario|utente|uid\b|[/?&;]u[/=]|/[~@]", re.I
+)
+_NOT_A_NAME = re.compile(r"[\W\d_]{0,4}|#.*|.*[:：]|.*: .*|[\d,.]+k? \w+|by|von|par|por|o(?:n|ff)line", re.I)
+_NAME_LEAD = re.compile(r"^(?:(?:posted |written )?by|von|par|por)\b:? +|^[-(]? ?@|^- ", re.I)
+_WORDS = re.compile(r"\w+")
+_BOLD = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "dt", "cite"})
+_STAMPS = ("datetime", "data-timestamp", "data-time", "content", "title")
+
+
+class Piece(NamedTuple):
+    """A run of text, with what the elements around it say."""
+
+    text: str
+    node: Node
+    near: int  # roles of its element and the two above
+    far: int  # roles of all elements up to the post's
+    link: Node | None
+    bold: bool
+    after_body: bool
+
+
+@dataclass(slots=True)
+class Byline:
+    names: list[tuple[float, str]] = field(default_factory=list)
+    date: str | None = None  # machine-readable if the page has that, else as shown
+    profile_link: bool = False
+    links: list[Piece] = field(default_factory=list)
+    pieces: list[Piece] = field(default_factory=list)
+
+
+def read_byline(region: list[Node], body: Node | None, language: str) -> Byline:
+    pieces = _pieces(region, body)
+    names = [(_name_evidence(piece, language) - 0.03 * at, piece) for at, piece in enumerate(pieces)]
+    names = [(evidence, piece) for evidence, piece in names if evidence >= MIN_AUTHOR_EVIDENCE]
+    return Byline(
+        names=[(evidence, _name_in(piece)) for evidence, piece in names],
+        date=_posting_date(pieces, language),
+        profile_link=any(links_to_profile(piece) for _, piece in names),
+        links=[piece for piece in pieces if piece.link is not None],
+        pieces=pieces,
+    )
+
+
+def choose_authors(bylines: list[Byline]) -> list[str | None]:
+    """A label that stands in every post ("Profile") loses to a name that changes from post to post."""
+    counts = Counter(name for byline in bylines for name in {name for _, name in byline.names})
+    everywhere = {name for name, count in counts.items() if count == len(bylines) > 2}
+    best = (max(byline.names, key=lambda n: n[0] - 1.2 * (n[1] in everywhere), default=None) for byline in bylines)
+    return [name and name[1] for name in best]
+
+
+def _pieces(region: list[Node], body: Node | None) -> list[Piece]:
+    pieces: list[Piece] = []
+    after_body, budget = False, MAX_ELEMENTS
+    for top in region:
+        # For each open element: its own roles, then the fields of a Piece.
+        stack: list[tuple[int, int, int, int, Node | None, bool]] = [(0, 0, 0, 0, None, False)]
+        parents = [top]
+        walk = etree.iterwalk(top, events=("start", "end"))
+        for event, node in walk:
+            if event == "end":
+                stack.pop()
+                parents.pop()
+                text = None if node is top else node.tail
+            else:
+                if (budget := budget - 1) < 0:
+                    return pieces
+                tag, text = node.tag, node.text
+                own = roles_of(node) if node is not top else 0
+                above, two_above, _, far, link, bold = stack[-1]
+                link = node if tag == "a" else link
+                stack.append((own, above, own | above | two_above, far | own, link, bold or tag in _BOLD))
+                parents.append(node)
+                if node is body or tag in UNREAD_TAGS or (body is None and node is not top and is_quote(node)):
+                    after_body = after_body or node is body
+                    walk.skip_subtree()
+                    continue
+                if (tag in ("time", "a") or own & DATE) and (not text or text.isspace()):
+                    pieces.append(Piece("", node, *stack[-1][2:], after_body))
+            if text and not text.isspace():
+                pieces.append(Piece(" ".join(text.split()), parents[-1], *stack[-1][2:], after_body))
+    return pieces
+
+
+def links_to_profile(piece: Piece) -> bool:
+    return piece.link is not None and bool(_PROFILE_URL.search(piece.link.get("href", "")))
+
+
+def _name_in(piece: Piece) -> str:
+    whole = (
+        piece.text if piece.link is None or not len(piece.link) else " ".join("".join(piece.link.itertext()).split())
+    )
+    name = whole if whole.count(" ") == piece.text.count(" ") else piece.text
+    return _NAME_LEAD.sub("", name[1:-1] if name[0] + name[-1] == "()" else name)
+
+
+def _name_evidence(piece: Piece, language: str) -> float:
+    text = piece.text
+    if not text or len(text) > MAX_NAME or not (piece.near & AUTHOR or piece.bold or piece.link is not None):
+        return 0
+    own, profile = roles_of(piece.node), links_to_profile(piece)
+    evidence = (
+        2.0 * profile
+        + 1.5 * bool(piece.near & AUTHOR)
+        + 1.0 * bool(own & AUTHOR)
+        + 0.8 * piece.bold
+        + 1.0 * (not piece.after_body)
+        - 2.0 * bool(own & PROFILE or (piece.near & PROFILE and not own & AUTHOR and not profile))
+        - 2.0 * bool(piece.far & EXTRA)
+        - 2.0 * (len(text) == 1 or text.isdigit())
+        - 1.5 * (text.count(" ") > 2)
+        - 0.5 * (piece.link is not None and not profile and not piece.near & AUTHOR)
+    )
+    if evidence < MIN_AUTHOR_EVIDENCE or _NOT_A_NAME.fullmatch(text):
+        return 0
+    return evidence if profile or find_date(text, language) is None else 0
+
+
+def _stamp(piece: Piece) -> str | None:
+    """The date that the element, or the one around it, gives to machines."""
+    for node in (piece.node, piece.node.getparent()):
+        if node is not None and (node.tag in ("time", "abbr") or piece.near & DATE):
+            for name in _STAMPS:
+                if (value := node.get(name)) and (stamp := machine_date(value)):
+                    return stamp
+    return None
+
+
+def _posting_date(pieces: list[Piece], language: str) -> str | None:
+    best, best_evidence = None, -0.5
+    for at, piece in enumerate(pieces):
+        if len(piece.text) > MAX_DATE_LINE:
+            continue
+        stamp, start = _stamp(piece), find_date(piece.text, language)
+        if not stamp and start is None:
+            continue
+        shown = _with_details(pieces, at, piece.text[start or 0 :], language)
+        lead = piece.text[: start or 0].strip(" :") or (pieces[at - 1].text if at else "")
+        labelled = words("date_not_posted").intersection(_WORDS.findall(f"{lead[-40:]} {shown}".lower()))
+        evidence = (
+            2.0 * bool(TIME.search(shown))
+            + 1.5 * bool(stamp)
+            + 1.0 * bool(piece.near & DATE)
+            + 0.5 * (not piece.after_body)
+            - 4.0 * bool(labelled)
+            - 2.0 * bool(piece.far & EXTRA)
+            - 1.0 * bool(piece.near & PROFILE)
+        )
+        if evidence > best_evidence:
+            best, best_evidence = stamp or shown, evidence
+    return best
+
+
+def _with_details(pieces: list[Piece], at: int, shown: str, language: str) -> str:
+    """A tooltip may spell out "2 days ago", and the time may stand in an element of its own."""
+    tooltip = pieces[at].node.get("title", "")
+    if len(tooltip) < MAX_NAME and (start := find_date(tooltip, language)) is not None:
+        shown = tooltip[start:]
+    if not TIME.search(shown):
+        following = " ".join(piece.text for piece in pieces[at + 1 : at + 3])
+        if (clock := TIME.search(following)) and clock.start() <= len(", um "):
+            return f"{shown} {clock[0]}"
+    return shown

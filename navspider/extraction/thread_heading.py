@@ -1,0 +1,90 @@
+"""A thread's title, and the board that it is in."""
+
+import re
+from itertools import islice
+
+from navspider.extraction.post_roles import name_of
+from navspider.extraction.posts import Cut
+from navspider.page import Node, Page, text_of
+from navspider.page.urls import origin_of
+
+_HEADINGS = {"h1": 2.0, "h2": 1.5, "h3": 0.5}
+_NAMING_TAGS = (*_HEADINGS, "h4", "a", "span", "strong", "b", "div", "td", "th", "li", "font")
+_SEPARATOR = re.compile(r" [-|•–—·»:]{1,2} ")
+_PAGE_SUFFIX = re.compile(r"\s*[-|–,(]\s*(?:page|seite|p[aá]gina|страница|strona) \d+(?: \w+ \d+)?\)?$", re.I)
+_TRAIL = re.compile(r"crumb|linktree|trail|(navigat|navbar|navlinks)", re.I)
+
+
+def thread_title(page: Page, cut: Cut) -> str | None:
+    """The part of the <title> that the page repeats above its first post."""
+    whole, shared = page.title, page.meta.get("og:title", "")
+    stop = cut.regions[0].body if cut.regions else None
+    above = set() if stop is None else set(stop.iterancestors())
+    nodes: dict[str, list[Node]] = {}
+    for node in page.body.iter(*_NAMING_TAGS, *([] if stop is None else [stop.tag])):
+        if node is stop:
+            break
+        texts = [node.text, *(child.tail for child in node)] if node.tag in _HEADINGS else [node.text]
+        if node.tag in _HEADINGS and node not in above:
+            texts.append(text_of(node))
+        for text in texts:
+            if text and (text := " ".join(text.split())) and (text in whole or text in shared or node.tag == "h1"):
+                nodes.setdefault(text, []).append(node)
+    authors = {post.author for post in cut.posts}
+
+    def evidence(text: str) -> float:
+        around = [step for node in nodes[text] for step in (node, *islice(node.iterancestors(), 2))]
+        hrefs = [href for node in around if node.tag == "a" and (href := node.get("href"))]
+        return (
+            max(_HEADINGS.get(str(node.tag), 0) for node in around)
+            + 1.5 * (_is_part(text, whole) or _is_part(text, shared))
+            + 1.0 * (text == shared)
+            + 1.0 * whole.startswith(text)
+            + min(len(text), 40) / 40
+            - 3.0 * (text == page.meta.get("og:site_name") or any(_leads_home(page, href) for href in hrefs))
+            - 2.0 * (text in authors or not any(map(str.isalpha, text)))
+            - 2.0
+            * any(text != other and text in other and _is_part(other, whole) and other != whole for other in nodes)
+        )
+
+    best = max(reversed(nodes), key=evidence, default=None)
+    title = best if best and evidence(best) >= 2 else _SEPARATOR.split(shared or whole)[0]
+    return _PAGE_SUFFIX.sub("", title) or None
+
+
+def _is_part(text: str, title: str) -> bool:
+    """Whether it stands in the title between separators, and not as a word of something longer."""
+    before, found, after = title.partition(text)
+    return bool(found) and not before.rstrip()[-1:].isalnum() and not after.lstrip()[:1].isalnum()
+
+
+def _leads_home(page: Page, href: str) -> bool:
+    url = page.resolve(href) or ""
+    rest = url.removeprefix(page.base_url.partition("?")[0].rpartition("/")[0]).removeprefix(origin_of(url))
+    return href[0] != "#" and url != page.url and rest.partition(".")[0] in ("/", "/index") and "?" not in rest
+
+
+def thread_board(page: Page, cut: Cut, title: str | None) -> str | None:
+    """The last step of the breadcrumb trail before the thread itself."""
+    stop = cut.regions[0].frame[0] if cut.regions else None
+    trails: list[Node] = []
+    menus: list[Node] = []
+    for node in page.body.iter("nav", "div", "ul", "ol", "p", "span", "td", *([] if stop is None else [stop.tag])):
+        if node is stop:
+            break
+        if match := _TRAIL.search(f"{name_of(node)} {node.get('id', '')} {node.get('itemtype', '')}"):
+            (menus if match[1] else trails).append(node)
+    for trail in (*reversed(trails), *reversed(menus)):
+        # A menu is a trail only if it ends in the thread.
+        if trail in trails or (title and text_of(trail).endswith(title)):
+            steps = [text_of(link) for link in trail.iter("a") if link.get("href") and not _in_popup(link, trail)]
+            if names := [step for step in steps if any(map(str.isalpha, step)) and step != title]:
+                return names[-1]
+    return page.meta.get("article:section")
+
+
+def _in_popup(link: Node, trail: Node) -> bool:
+    nodes = (link, *islice(link.iterancestors(), 3))
+    return any(
+        "none" in node.get("style", "") or "dropdown" in node.get("class", "") for node in nodes if node is not trail
+    )

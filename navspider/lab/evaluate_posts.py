@@ -1,0 +1,71 @@
+"""Scores post cutting on labelled forum pages, each page alone."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from navspider.extraction.thread import thread_fields
+from navspider.lab.labelled import Labelled, fold_of, labelled_pages
+from navspider.page import Page
+from navspider.page.urls import registered_domain, site_of
+
+MIN_OVERLAP = 0.8
+
+_TOKENS = re.compile(r"\w+")
+
+
+@dataclass(frozen=True)
+class PostScores:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def evaluate_posts(folders: Iterable[Path], *, held_out: bool = False) -> PostScores:
+    """No rows if no page has `posts`. With `held_out`, only the domains that nothing was tuned to."""
+    pages = [row for row in labelled_pages(folders) if isinstance(row.get("posts"), list)]
+    scored = [(row["url"], _counts(row)) for row in pages if not held_out or fold_of(row["url"]) == 0]
+    sets = {
+        "held-out domains": [page for page in scored if fold_of(page[0]) == 0],
+        "all domains": [] if held_out else scored,
+    }
+    return PostScores(
+        f"Posts (found when {MIN_OVERLAP:.0%} of the tokens overlap)",
+        ["set", "domains", "pages", "posts", "precision", "recall", "F1", "author right", "date read"],
+        [_row(name, members) for name, members in sets.items() if members],
+    )
+
+
+def overlap(one: str, other: str) -> float:
+    """Dice's coefficient of the two texts' words, so that both missing and surplus words count against it."""
+    ours, theirs = (Counter(_TOKENS.findall(text.lower())) for text in (one, other))
+    total = ours.total() + theirs.total()
+    return 2 * (ours & theirs).total() / total if total else float(one.strip() == other.strip())
+
+
+def _counts(row: Labelled) -> Counter[str]:
+    left: list[dict[str, Any]] = thread_fields(Page(row["html"], row["url"]))["posts"]
+    counts = Counter(found=len(left), labelled=len(row["posts"]))
+    for wanted in row["posts"]:
+        match = next((post for post in left if overlap(post["text"], wanted.get("text") or "") >= MIN_OVERLAP), None)
+        if match:
+            left.remove(match)
+            counts.update(matched=1, author=match["author"] == wanted.get("author"), date=bool(match["date"]))
+    return counts
+
+
+def _row(name: str, pages: list[tuple[str, Counter[str]]]) -> list[str]:
+    total = sum((counts for _, counts in pages), Counter[str]())
+    matched, found, labelled = total["matched"], total["found"], total["labelled"]
+    shares = [
+        (matched, found),
+        (matched, labelled),
+        (2 * matched, found + labelled),
+        (total["author"], matched),
+        (total["date"], matched),
+    ]
+    sizes = (len({registered_domain(site_of(url)) for url, _ in pages}), len(pages), labelled)
+    return [name, *map(str, sizes), *(f"{part / whole:.3f}" if whole else "-" for part, whole in shares)]
