@@ -21,6 +21,7 @@ _STRING = r'"(?:[^"\\]|\\.)*+"?'
 _COMMENTS = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)|<!--|-->|<!\[CDATA\[|\]\]>", re.S)
 _STRAY_COMMAS = re.compile(rf"({_STRING})|,(?=\s*[,}}\]])", re.S)
 _MISSING_VALUES = re.compile(rf"({_STRING})|:(?=\s*[,}}])", re.S)
+_LEADING_ZEROS = re.compile(rf"({_STRING})|(?<![\d.])(0\d+)", re.S)
 _MISSING_COMMAS = re.compile(r'(["\d}\]])([ \t\r]*+\n\s*+["{])')
 _BAD_ESCAPES = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')
 # A string ends at the first quote that JSON's punctuation follows; quotes before that are inches or speech.
@@ -37,7 +38,7 @@ def json_ld(page: Page) -> list[dict[str, Any]]:
         if script.text and "ld+json" in script.get("type", "").lower()
     ]
     found = list(_top_level(blocks, 0))
-    return _References(found).resolved(found)
+    return list(_References(found).resolved(found))
 
 
 def lenient_json(text: str) -> list[Any]:
@@ -61,6 +62,7 @@ def _repairs(text: str) -> Iterator[str]:
         yield (text := unescape(text))
     text = _BAD_ESCAPES.sub(r"\1", _COMMENTS.sub(r"\1", text))
     text = _MISSING_VALUES.sub(lambda match: match[1] or ":null", text)
+    text = _LEADING_ZEROS.sub(lambda match: match[1] or f'"{match[2]}"', text)
     yield (text := _STRAY_COMMAS.sub(r"\1", text))
     yield (text := _MISSING_COMMAS.sub(r"\1,\2", text))
     yield _LOOSE_STRING.sub(lambda string: '"' + _BARE_QUOTE.sub(lambda m: m[1] or '\\"', string[1]) + '"', text)

@@ -1,0 +1,132 @@
+"""Whether the product can be bought. What the shopper sees outweighs what the markup says."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from navspider.extraction.controls import is_disabled, own_buy_controls
+from navspider.extraction.declared import declared_offers, stock_state
+from navspider.extraction.evidence import Candidate, ranked, weigh
+from navspider.extraction.focus import focus_of
+from navspider.extraction.phrases import fold, phrases
+from navspider.extraction.variants import chosen_variant, variants
+from navspider.page.page import Page, per_page
+from navspider.page.tree import Node
+
+# A stock note stands between the title and the description, which this many lines cover even with long size lists.
+LINES_BEFORE, LINES_AFTER = 12, 150
+# "Sorry, this item is currently out of stock." fits; a paragraph on delivery terms does not.
+MAX_NOTE_LENGTH = 90
+WEIGHTS = {
+    "declared": 3.0,
+    "declared_in_meta": 2.0,
+    "all_variants": 3.0,
+    "of_chosen_variant": 6.0,
+    "buy_control": 2.0,
+    "stock_note": 1.0,
+    "near_title": 2.0,
+    "marked_as_stock": 1.0,
+    "on_the_button": 1.5,
+    "nothing_to_press": 1.5,
+    "says_when": 2.0,
+    "in_sentence": -1.0,
+    "only_a_hint": -2.0,
+    "buy_control_beside": -1.0,
+    "contradicted_beside": -2.0,
+    "a_variant_is_in_stock": -3.0,
+    "on_one_choice": -5.0,
+}
+_STATES = {"in": "InStock", "out": "OutOfStock", "notify": "OutOfStock", "pre": "PreOrder", "back": "BackOrder"}
+_META = ("product:availability", "og:availability", "availability")
+_BEST_FIRST = ("InStock", "BackOrder", "PreOrder", "OutOfStock")
+
+
+@per_page
+def availability_candidates(page: Page) -> list[Candidate[str]]:
+    """One candidate for each state, with the strongest evidence of each kind for it."""
+    by_state: dict[str, list[Candidate[str]]] = {}
+    for candidate in (*_stated(page), *ranked(_notes(page)), *_controls(page)):
+        others = by_state.setdefault(candidate.value, [])
+        if candidate.score > 0 and all(other.source != candidate.source for other in others):
+            others.append(candidate)
+    return ranked(
+        Candidate(
+            state,
+            found[0].source,
+            {name: weight for each in found for name, weight in each.evidence.items()},
+            found[0].node,
+        )
+        for state, found in by_state.items()
+        if found
+    )
+
+
+def _stated(page: Page) -> Iterator[Candidate[str]]:
+    if (variant := chosen_variant(page)) and variant.availability:
+        yield Candidate(variant.availability, "variant", weigh(WEIGHTS, of_chosen_variant=True))
+    sources = {
+        "declared": {read_stock(offer.availability) for offer in declared_offers(page)},
+        "all_variants": {variant.availability for variant in variants(page)},
+        "declared_in_meta": {read_stock(page.meta.get(name)) for name in _META},
+    }
+    for sign, states in sources.items():
+        if state := next((state for state in _BEST_FIRST if state in states), None):
+            yield Candidate(state, "markup", weigh(WEIGHTS, **{sign: True}))
+
+
+def read_stock(written: str | None) -> str | None:
+    if not written:
+        return None
+    notes = phrases("stock_notes").find(fold(written[:MAX_NOTE_LENGTH]))
+    return stock_state(written) or next((_STATES.get(note.kind) for note in notes), None)
+
+
+def _controls(page: Page) -> Iterator[Candidate[str]]:
+    if control := [control for control in own_buy_controls(page) if not is_disabled(control)]:
+        yield Candidate("InStock", "control", weigh(WEIGHTS, buy_control=True), control[0])
+
+
+def _notes(page: Page) -> Iterator[Candidate[str]]:
+    focus = focus_of(page)
+    shown = focus.shown
+    start, end = shown.offset(focus.line - LINES_BEFORE), shown.offset(focus.line + LINES_AFTER)
+    found = {
+        shown.line_at(note.start): note
+        for note in reversed(list(phrases("stock_notes").find(shown.folded, start, end)))
+    }
+    notes = {
+        line: note
+        for line, note in found.items()
+        if note.kind in _STATES and len(shown.lines[line]) <= MAX_NOTE_LENGTH
+        if "hidden" not in focus.hints(shown.nodes[line]) and not focus.is_elsewhere(shown.nodes[line])
+    }
+    can_press = any(not is_disabled(control) for control in own_buy_controls(page))
+    several = len(variants(page)) > 1 and any(variant.availability == "InStock" for variant in variants(page))
+    for line, note in notes.items():
+        node, state = shown.nodes[line], _STATES[note.kind]
+        out = state == "OutOfStock"
+        evidence = weigh(
+            WEIGHTS,
+            stock_note=True,
+            near_title=focus.nearness(line),
+            marked_as_stock="stock" in focus.close_hints(node, levels=2),
+            on_the_button=state != "InStock" and _is_on_button(node),
+            nothing_to_press=out and not can_press,
+            says_when=state in ("PreOrder", "BackOrder"),
+            in_sentence=len(shown.lines[line]) > note.end - note.start + 25,
+            only_a_hint=note.kind == "notify",
+            buy_control_beside=out and can_press,
+            contradicted_beside=out and any(other.kind == "in" and abs(at - line) <= 10 for at, other in notes.items()),
+            a_variant_is_in_stock=out and several,
+            on_one_choice=state != "InStock" and _is_on_choice(page, node),
+        )
+        yield Candidate(state, "text", evidence, node)
+
+
+def _is_on_button(node: Node) -> bool:
+    return any(part.tag == "button" for part in (node, *islice(node.iterancestors(), 2)))
+
+
+def _is_on_choice(page: Page, node: Node) -> bool:
+    focus = focus_of(page)
+    labels = any(part.tag == "label" for part in (node, *islice(node.iterancestors(), 2)))
+    return labels or "choice" in focus.hints(node) or "variant" in focus.close_hints(node)

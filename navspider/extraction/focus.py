@@ -1,0 +1,79 @@
+"""Tells the part of a page that is about its product from the frame and from other products."""
+
+import re
+from itertools import islice
+
+from navspider.extraction.hints import Hints, InheritedHints, hints_of
+from navspider.extraction.name import title_node
+from navspider.extraction.shown import nearness, shown_text
+from navspider.page.page import Page, per_page
+from navspider.page.tree import Node
+
+ELSEWHERE = frozenset({"frame", "related", "basket", "popup"})
+# A teaser for another product is a small box: a picture, a name, prices, stars and a button.
+MAX_CARD_ELEMENTS = 120
+# Half of all prices, codes and stock notes are within about this many lines after the title.
+HALF_NEAR_AFTER = 30
+HALF_NEAR_BEFORE = 6
+_NOT_A_PAGE = re.compile(r"^\s*(?:#|javascript:|mailto:|tel:|$)|\.(?:jpe?g|png|gif|webp|pdf)\b", re.I)
+
+
+class Focus:
+    """Whatever also holds the title is the product's own, whatever its classes say."""
+
+    def __init__(self, page: Page) -> None:
+        self.title = title_node(page)
+        self.shown = shown_text(page)
+        self.line = 0 if self.title is None else self.shown.position(self.title)
+        self.around_title = frozenset(() if self.title is None else self.title.iterancestors())
+        self.hints = InheritedHints(ignoring=self.around_title)
+        self._page = page
+        self._in_card: dict[Node | None, bool] = dict.fromkeys((None, *self.around_title), False)
+
+    def nearness(self, line: int) -> float:
+        return nearness(line - self.line, HALF_NEAR_AFTER if line >= self.line else HALF_NEAR_BEFORE)
+
+    def close_hints(self, node: Node, levels: int = 3) -> Hints:
+        """The hints of the node and its closest ancestors: those that describe it rather than its region."""
+        close = (node, *islice(node.iterancestors(), levels - 1))
+        return frozenset().union(*(hints_of(part) for part in close if part not in self.around_title))
+
+    def is_elsewhere(self, node: Node) -> bool:
+        return not ELSEWHERE.isdisjoint(self.hints(node)) or self.in_card(node)
+
+    def in_card(self, node: Node) -> bool:
+        """Whether the node is in one of a row of boxes that each lead to another page."""
+        unknown = []
+        above: Node | None = node
+        while above is not None and above not in self._in_card:
+            unknown.append(above)
+            above = above.getparent()
+        found = self._in_card[above]
+        for below in reversed(unknown):
+            found = self._in_card[below] = found or self._is_card(below)
+        return found
+
+    def _is_card(self, node: Node) -> bool:
+        if not len(node):
+            return False
+        twins = (twin for twin in (node.getprevious(), node.getnext()) if twin is not None and _alike(node, twin))
+        twin = next((twin for twin in twins if twin not in self.around_title), None)
+        return twin is not None and self._is_teaser(node) and self._is_teaser(twin)
+
+    def _is_teaser(self, node: Node) -> bool:
+        if (
+            next(node.iter("img", "picture"), None) is None
+            or next(islice(node.iter(), MAX_CARD_ELEMENTS, None), None) is not None
+        ):
+            return False
+        hrefs = (link.get("href", "") for link in node.iter("a"))
+        return any(not _NOT_A_PAGE.search(href) and self._page.resolve(href) != self._page.url for href in hrefs)
+
+
+@per_page
+def focus_of(page: Page) -> Focus:
+    return Focus(page)
+
+
+def _alike(one: Node, other: Node) -> bool:
+    return one.tag == other.tag and one.get("class", "").split()[:1] == other.get("class", "").split()[:1]

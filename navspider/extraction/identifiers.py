@@ -1,0 +1,174 @@
+"""The shop's, the maker's and the world's code for a product."""
+
+import re
+from collections.abc import Iterator
+
+from navspider.extraction.codes import plain_code, valid_gtin
+from navspider.extraction.declared import GTIN_PROPERTIES, declared_offers, main_product, text
+from navspider.extraction.evidence import Candidate, chosen, ranked, weigh
+from navspider.extraction.focus import focus_of
+from navspider.extraction.labelled import LabelledValue, labelled_values
+from navspider.extraction.phrases import fold, phrases
+from navspider.extraction.variants import chosen_variant, variants
+from navspider.page.page import Page, per_page
+
+WEIGHTS = {
+    "called_sku": 3.5,
+    "called_item": 3.0,
+    "called_code": 2.0,
+    "called_model": 1.0,
+    "called_mpn": 0.3,
+    "called_so": 2.0,
+    "marked_as_sku": 2.0,
+    "declared": 2.5,
+    "declared_as_id": 1.0,
+    "of_a_variant": 1.0,
+    "of_chosen_variant": 5.0,
+    "also_stated": 1.0,
+    "near_title": 2.0,
+    "in_url": 0.5,
+    "unproven": -1.0,
+    "no_separator": -0.5,
+    "mid_sentence": -1.5,
+    "no_digit": -1.0,
+    "hidden": -1.0,
+    "elsewhere": -5.0,
+}
+_SKU_SIGNS = {
+    "sku": "called_sku",
+    "item": "called_item",
+    "code": "called_code",
+    "model": "called_model",
+    "mpn": "called_mpn",
+}
+_META_SKUS = ("product:retailer_item_id", "product:sku", "og:sku", "sku", "product:retailer_part_no")
+_META_GTINS = ("product:ean", "product:upc", "product:gtin", "product:isbn", "og:upc", "og:ean", "book:isbn")
+# One word, or a few in capitals and digits: `AB 120 44`.
+_CODE = re.compile(r"[A-Z0-9][A-Z0-9./_+-]*(?: [A-Z0-9./_+-]+){1,3}(?=$| ?[|,;(])|[^\W_][\w./+#-]*")
+_DIGIT_GROUPS = re.compile(r"[0-9][0-9 -]{6,18}[0-9Xx]")
+# An element that is only marked as the code, with no label, stands close to the title.
+MARKED_LINES = 40
+
+
+def sku(page: Page) -> str | None:
+    return chosen(sku_candidates(page))
+
+
+@per_page
+def sku_candidates(page: Page) -> list[Candidate[str]]:
+    stated = list(_stated_skus(page))
+    codes = {candidate.value for candidate in stated}
+    labelled = (
+        _shown(
+            page,
+            found,
+            code,
+            **{_SKU_SIGNS[found.kind]: True},
+            also_stated=code in codes,
+            in_url=code.lower() in page.url.lower(),
+        )
+        for found in labelled_values(page)
+        if found.kind in _SKU_SIGNS and (code := _code(found))
+    )
+    return ranked([*labelled, *stated, *_marked_skus(page)])
+
+
+@per_page
+def mpn_candidates(page: Page) -> list[Candidate[str]]:
+    stated = _stated(
+        "markup", plain_code(_declared(page, "mpn") or page.meta.get("product:mfr_part_no")), declared=True
+    )
+    labelled = (
+        _shown(page, found, code, called_so=True)
+        for found in labelled_values(page)
+        if found.kind == "mpn" and (code := _code(found))
+    )
+    return ranked([*stated, *labelled])
+
+
+@per_page
+def gtin_candidates(page: Page) -> list[Candidate[str]]:
+    variant = chosen_variant(page) or (variants(page)[0] if len(variants(page)) == 1 else None)
+    stated = [
+        *_stated("variant", variant.gtin if variant else None, of_chosen_variant=True),
+        *(
+            each
+            for name in GTIN_PROPERTIES
+            for each in _stated("markup", valid_gtin(_declared(page, name)), declared=True)
+        ),
+        *(each for name in _META_GTINS for each in _stated("meta", valid_gtin(page.meta.get(name)), declared=True)),
+    ]
+    labelled = (
+        _shown(page, found, code, called_so=True)
+        for found in labelled_values(page)
+        if found.kind == "gtin" and (digits := _DIGIT_GROUPS.match(found.value))
+        if (code := valid_gtin(digits[0]) or valid_gtin(digits[0].split()[0]))
+    )
+    return ranked([*stated, *labelled])
+
+
+def _stated_skus(page: Page) -> Iterator[Candidate[str]]:
+    product, variant = main_product(page), chosen_variant(page)
+    yield from _stated("variant", plain_code(variant.sku if variant else None), of_chosen_variant=True)
+    yield from _stated("markup", _unlabelled(_declared(page, "sku")), declared=True)
+    yield from _stated(
+        "markup", _unlabelled(text(product, "productID", "identifier", "productGroupID")), declared_as_id=True
+    )
+    yield from _stated(
+        "meta", plain_code(next(filter(None, map(page.meta.get, _META_SKUS)), None)), declared_as_id=True
+    )
+    yield from _stated("variant", plain_code(next((each.sku for each in variants(page)), None)), of_a_variant=True)
+
+
+def _marked_skus(page: Page) -> Iterator[Candidate[str]]:
+    focus = focus_of(page)
+    shown = focus.shown
+    for line in range(max(0, focus.line - MARKED_LINES // 4), min(len(shown.lines), focus.line + MARKED_LINES)):
+        words, node = shown.lines[line].lstrip("#( ").rstrip(")"), shown.nodes[line]
+        is_code = _CODE.fullmatch(words) and any(map(str.isdigit, words))
+        if is_code and "sku" in focus.close_hints(node, levels=1) and (code := plain_code(words)):
+            yield _shown(page, LabelledValue("sku", words, node, line, True, True), code, marked_as_sku=True)
+
+
+def _declared(page: Page, name: str) -> str | None:
+    """The product's own property, or the one that all its offers agree on."""
+    of_offers = {text(offer.thing, name) for offer in declared_offers(page)} - {None}
+    return text(main_product(page), name) or (of_offers.pop() if len(of_offers) == 1 else None)
+
+
+def _unlabelled(written: str | None) -> str | None:
+    """Microdata often takes in the label: `SKU: 123`."""
+    written = written or ""
+    label = next(phrases("field_labels").find(fold(written)), None)
+    labelled = label and label.start == 0 and written[label.end : label.end + 1] in (":", " ", "#", ".")
+    return plain_code(written[label.end :].lstrip(". ") if label and labelled else written)
+
+
+def _code(found: LabelledValue) -> str | None:
+    match = _CODE.match(found.value.lstrip("#( "))
+    if not match or len(code := match[0]) < 2:
+        return None
+    whole = len(code) >= len(found.value) - 1
+    if any(map(str.isdigit, code)):
+        return plain_code(code) if whole or found.punctuated or len(code) > 4 else None
+    return plain_code(code) if whole and (found.punctuated or code.isupper()) and not code.istitle() else None
+
+
+def _stated(source: str, code: str | None, **signs: float) -> list[Candidate[str]]:
+    return [Candidate(code, source, weigh(WEIGHTS, **signs))] if code else []
+
+
+def _shown(page: Page, found: LabelledValue, code: str, **signs: float) -> Candidate[str]:
+    focus = focus_of(page)
+    evidence = weigh(
+        WEIGHTS,
+        **signs,
+        unproven=True,
+        near_title=focus.nearness(found.line),
+        no_separator=not found.punctuated,
+        mid_sentence=not found.alone,
+        no_digit=not any(map(str.isdigit, code)),
+        hidden="hidden" in focus.hints(found.node),
+        elsewhere=focus.is_elsewhere(found.node),
+    )
+    return Candidate(code, "text", evidence, found.node)

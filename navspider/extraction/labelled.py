@@ -1,0 +1,46 @@
+"""Values that the page names with a label: `SKU: AB-12`, `<th>Brand</th><td>Acme</td>`."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from navspider.extraction.phrases import phrases
+from navspider.extraction.shown import shown_text
+from navspider.page.page import Page, per_page
+from navspider.page.tree import Node
+
+# A listing has a label on every card; the product's own are among the first.
+MAX_LABELS = 200
+_SEPARATOR = re.compile(r"[ .)]{0,2}(?:\n?[:：#№=–-][ .]?){0,2}\n?")
+_PHRASE_START = re.compile(r"(?:\A|[\n(\[|,;/•·–-] ?|\d |\. )\Z")
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledValue:
+    kind: str  # of `words/field_labels.txt`
+    value: str  # the rest of the line, or the next line
+    node: Node
+    line: int
+    punctuated: bool  # a colon or number sign follows the label
+    alone: bool  # the label starts a line or a phrase
+
+    @property
+    def in_table(self) -> bool:
+        return any(part.tag in ("td", "dd") for part in (self.node, *islice(self.node.iterancestors(), 1)))
+
+
+@per_page
+def labelled_values(page: Page) -> list[LabelledValue]:
+    shown, found = shown_text(page), []
+    for label in islice(phrases("field_labels").find(shown.folded), MAX_LABELS):
+        separator = _SEPARATOR.match(shown.text, label.end)
+        start = separator.end() if separator else label.end
+        line = shown.line_at(start)
+        if line < len(shown.lines) and (
+            value := shown.text[start : min(start + 200, shown.offset(line + 1) - 1)].strip()
+        ):
+            punctuated = any(mark in shown.text[label.end - 1 : start] for mark in ":：#№")
+            alone = bool(_PHRASE_START.search(shown.text, max(0, label.start - 2), label.start))
+            if (alone or punctuated) and not value.endswith(":"):
+                found.append(LabelledValue(label.kind, value, shown.nodes[line], line, punctuated, alone))
+    return found

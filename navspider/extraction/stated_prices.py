@@ -1,0 +1,78 @@
+"""The prices that a page states for machines: in structured data, META tags and scripts."""
+
+import re
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from navspider.extraction.declared import declared_offers
+from navspider.extraction.embedded import product_scripts
+from navspider.extraction.prices import shown_prices
+from navspider.extraction.variants import chosen_variant, stated_amount, variants
+from navspider.page.page import Page, per_page
+
+_META_PRICES = (
+    "product:sale_price:amount",
+    "product:price:amount",
+    "og:price:amount",
+    "og:product:price:amount",
+    "product:price",
+    "og:price",
+)
+_META_FORMER_PRICES = ("product:original_price:amount", "og:price:standard_amount", "product:price:amount")
+_SCRIPT_PRICE = re.compile(
+    r"""["'](?:(?:final|sale|current|selling|product|offer)_?)?[pP]rice["']\s*:\s*"""
+    r"""(?:\{[^{}]{0,80}?["'](?:value|amount|current)["']\s*:\s*)?(["']?)[^\d"'{},]{0,4}(\d[\d.,]{0,14}\d|\d)"""
+)
+# Further from the product's name than this, a price in a script is another thing's.
+MAX_SCRIPT_DISTANCE = 3_000
+
+
+@dataclass
+class StatedPrices:
+    leading: dict[Decimal, str] = field(default_factory=dict)  # each source's price for the product, with the source
+    all: set[Decimal] = field(default_factory=set)  # the other variants' too
+    former: dict[Decimal, list[Decimal]] = field(default_factory=dict)  # by the price that replaced them
+
+
+@per_page
+def stated_prices(page: Page) -> StatedPrices:
+    stated = StatedPrices()
+
+    def note(source: str, offers: list[tuple[Decimal | None, Decimal | None]]) -> None:
+        priced = [(price, former) for price, former in offers if price]
+        for price, former in priced:
+            stated.all.add(price)
+            if former:
+                stated.former.setdefault(price, []).append(former)
+        if priced:
+            stated.leading.setdefault(min(price for price, _ in priced), source)
+
+    if variant := chosen_variant(page):
+        note("variant", [(variant.price, variant.former_price)])
+    note(
+        "markup",
+        [
+            (stated_amount(page, offer.price), stated_amount(page, offer.former_price))
+            for offer in declared_offers(page)
+        ],
+    )
+    price, former = (
+        next(filter(None, map(page.meta.get, names)), None) for names in (_META_PRICES, _META_FORMER_PRICES)
+    )
+    note("meta", [(stated_amount(page, price), stated_amount(page, former))])
+    if not stated.leading:
+        note("script", [(variant.price, variant.former_price) for variant in variants(page)])
+    return stated
+
+
+def embedded_price(page: Page) -> Decimal | None:
+    """For pages that a script fills in: the price closest to the product's name in the script's data."""
+    for script, name_at in product_scripts(page):
+        matches = _SCRIPT_PRICE.finditer(script, max(0, name_at - MAX_SCRIPT_DISTANCE), name_at + MAX_SCRIPT_DISTANCE)
+        for match in sorted(
+            matches, key=lambda match: abs(match.start() - name_at) * (1 if match.start() > name_at else 3)
+        ):
+            if amount := stated_amount(page, match[2]):
+                in_cents = match[2].isdigit() and any(price.amount * 100 == amount for price in shown_prices(page))
+                return amount.scaleb(-2) if in_cents else amount
+    return None

@@ -1,0 +1,46 @@
+"""Compares and tidies short texts."""
+
+import re
+from functools import lru_cache
+from html import unescape
+
+from navspider.page.page import Page, per_page
+from navspider.page.tree import text_of
+
+# Chinese, Japanese and Thai have no spaces, so each of their characters counts as a word.
+_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u9fff]+")
+# Longer than any real name or title; the rest of a runaway heading tells nothing more.
+MAX_COMPARED = 400
+
+
+def tidy(text: str) -> str:
+    return " ".join((unescape(text) if "&" in text and "://" not in text else text).split())
+
+
+def word_set(text: str) -> frozenset[str]:
+    return _word_set(text[:MAX_COMPARED])
+
+
+@lru_cache(maxsize=512)
+def _word_set(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.lower()))
+
+
+def overlap(one: str, other: str) -> float:
+    """From 0 for no common word to 1 for the same words."""
+    ones, others = word_set(one), word_set(other)
+    return 2 * len(ones & others) / (len(ones) + len(others)) if ones and others else 0.0
+
+
+def share_in(part: str, whole: str) -> float:
+    parts = word_set(part)
+    return len(parts & word_set(whole)) / len(parts) if parts else 0.0
+
+
+@per_page
+def page_titles(page: Page) -> list[str]:
+    """What the page calls itself: its title, its Open Graph title and its first `h1`."""
+    heading = next(page.root.iter("h1"), None)
+    return [
+        title for title in (page.title, page.meta.get("og:title"), heading is not None and text_of(heading)) if title
+    ]
