@@ -1,0 +1,24 @@
+"""Classifies and reads one page outside a crawl: the work behind `navspider.extract`."""
+
+from typing import Any
+
+from w3lib.encoding import html_to_unicode
+
+from navspider.classify.page_type import page_type
+from navspider.extraction.product import product_fields
+from navspider.page import Page
+
+# Who calls `extract` often knows that the page is a product, so the classifier's doubt must not cost them its fields.
+MIN_PRODUCT_PROBABILITY = 0.1
+
+
+def read_page(html: str | bytes, url: str) -> dict[str, Any]:
+    encoding, text = ("utf-8", html) if isinstance(html, str) else html_to_unicode(None, bytes(html))
+    page = Page(text, url, encoding=encoding)
+    if not len(page.root):
+        return {"page_type": "other"}
+    judged = page_type(page)
+    probability = judged.probabilities["product"]
+    if probability >= MIN_PRODUCT_PROBABILITY:
+        return {"page_type": judged.kind, **product_fields(page), "probability": round(probability, 3)}
+    return {"page_type": judged.kind}
