@@ -5,12 +5,19 @@ from weakref import WeakKeyDictionary
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse, Response
+from scrapy.statscollectors import StatsCollector
+from scrapy.utils.httpobj import urlparse_cached
 
 from navspider.crawl.visit import Visit
 from navspider.page import Page
+from navspider.page.urls import resolve
 
 VISIT = "navspider_visit"  # the Visit that a navigator's request carries out; other spiders' requests have none
 ROBOTS = "navspider_robots"  # the RobotRules of the request's origin, put there by the robots middleware
+SERVES = "navspider_serves"  # on a request for robots.txt or a page's script: the Visit that needs it, or None
+NOTE = "navspider_note"  # a sentence from a middleware for the outcome of the request's site
+GATE = "navspider_gate"  # awaited after every wait, just before sending; it may raise IgnoreRequest
+UNSENT = "navspider_unsent"  # the request goes back to the scheduler because the crawl is closing: it costs nothing
 
 _PAGES: WeakKeyDictionary[Response, Page] = WeakKeyDictionary()
 
@@ -22,6 +29,23 @@ class Refused(IgnoreRequest):
         super().__init__(detail or reason)
         self.reason = reason
         self.detail = detail
+
+
+def refusal(stats: StatsCollector, reason: str, detail: str = "") -> Refused:
+    """Counts a refusal, and gives the exception to raise."""
+    stats.inc_value(f"navspider/refused/{reason}")
+    return Refused(reason, detail)
+
+
+def request_origin(request: Request) -> str:
+    """Like `origin_of`, but other spiders' URLs are not resolved: they may have a login, upper case or no path."""
+    url = urlparse_cached(request)
+    return f"{url.scheme}://{url.netloc.rpartition('@')[2].lower()}"
+
+
+def redirect_target(response: Response) -> str | None:
+    location = response.headers.get(b"Location") if response.status in (301, 302, 303, 307, 308) else None
+    return resolve(response.url, location.decode("utf-8", "replace")) if location else None
 
 
 def visit_of(request: Request) -> Visit | None:

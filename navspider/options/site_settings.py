@@ -49,11 +49,15 @@ class Sites:
     homes: Mapping[str, str] = field(default_factory=dict)  # each site's address as the user wrote it
 
     def of(self, url: str) -> SiteSettings:
+        site = self.key_of(url)
+        return self.entries[site] if site else NO_SETTINGS
+
+    def key_of(self, url: str) -> str | None:
         """The entry of the URL's own host. A subdomain is another site, and has no part in its parent's secrets."""
         if not self.entries:
-            return NO_SETTINGS
+            return None
         site = site_of(url)
-        return self.entries.get(site) or self.entries.get(site.rpartition(":")[0]) or NO_SETTINGS
+        return next((key for key in (site, site.rpartition(":")[0]) if key in self.entries), None)
 
 
 def parse_sites(given: object) -> Sites:

@@ -1,0 +1,18 @@
+"""Gives any Scrapy spider navspider's robots.txt handling, pacing and trap protection.
+
+ADDONS = {"navspider.addon.Addon": 100}
+"""
+
+from scrapy.settings import BaseSettings
+
+from navspider.middlewares.defaults import POLITE_MIDDLEWARES, POLITE_SETTINGS, check_settings
+
+
+class Addon:
+    def update_settings(self, settings: BaseSettings) -> None:
+        """Whatever the project has set by itself stays as it is."""
+        settings.setdict(POLITE_SETTINGS, "addon")
+        settings.set("SCHEDULER_PRIORITY_QUEUE", "navspider.downloader.PacedPriorityQueue", "addon")
+        for middleware, priority in POLITE_MIDDLEWARES.items():
+            settings["DOWNLOADER_MIDDLEWARES"].setdefault(middleware, priority)
+        check_settings(settings)

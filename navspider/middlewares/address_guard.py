@@ -1,0 +1,87 @@
+"""Keeps a public site from sending the navigator to loopback, private or link-local addresses."""
+
+from collections.abc import Awaitable
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CannotResolveHostError
+from scrapy.utils.defer import maybe_deferred_to_future
+from twisted.internet.defer import Deferred
+
+from navspider.crawl.visit import Visit
+from navspider.middlewares.exchange import SERVES, refusal, request_origin, visit_of
+from navspider.page.urls import site_of
+from navspider.polite.addresses import is_private
+
+
+class AddressGuardMiddleware:
+    """Stands after the proxy middleware: behind a proxy, our own DNS says nothing about where a name leads."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._stats = crawler.stats
+        self._chosen: set[str] = set()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> Awaitable[None] | None:
+        visit: Visit | None = visit_of(request) or request.meta.get(SERVES)
+        if visit is None:
+            return None
+        if visit.chosen_by_user:
+            self._chosen.add(site_of(visit.url))
+        site = site_of(request_origin(request))
+        return None if site == visit.site or site in self._chosen else self._judge(request, visit)
+
+    async def _judge(self, request: Request, visit: Visit) -> None:
+        proxied = bool(request.meta.get("proxy"))
+        if not await _leads_inside(request.url, proxied):
+            return
+        # Only what began at a private site of the user's choice, and never left, may go on to another.
+        source = visit.url if SERVES in request.meta and site_of(visit.url) != site_of(request.url) else visit.referer
+        try:
+            way = [f"//{visit.site}", *([source] if source else [])]
+            stays_inside = all([await _leads_inside(url, proxied) for url in way])
+        except CannotResolveHostError:
+            stays_inside = False
+        if not stays_inside:
+            raise refusal(self._stats, "private-address", "a public site points to a private address")
+
+
+async def _leads_inside(url: str, proxied: bool) -> bool:
+    host = urlsplit(url).hostname or ""
+    literal = is_private(host)
+    if literal is not None or proxied:
+        return bool(literal)
+    return any(is_private(address) for address in await addresses_of(host))
+
+
+async def addresses_of(host: str) -> list[str]:
+    """Through Scrapy's DNS cache, so that the connection goes to the address that was judged."""
+    from twisted.internet import reactor
+
+    lookup = _Lookup()
+    reactor.nameResolver.resolveHostName(lookup, host)
+    if not (addresses := await maybe_deferred_to_future(lookup.done)):
+        raise CannotResolveHostError(host)
+    return addresses
+
+
+class _Lookup:
+    """What Twisted calls a resolution receiver."""
+
+    def __init__(self) -> None:
+        self.done: Deferred[list[str]] = Deferred()
+        self._addresses: list[str] = []
+
+    def resolutionBegan(self, resolution: object) -> None:
+        pass
+
+    def addressResolved(self, address: Any) -> None:
+        self._addresses.append(address.host)
+
+    def resolutionComplete(self) -> None:
+        self.done.callback(self._addresses)

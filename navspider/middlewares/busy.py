@@ -1,0 +1,49 @@
+"""Asks again for what a busy site turned away. The downloader does the waiting."""
+
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from navspider.downloader import Closing
+from navspider.middlewares.exchange import UNSENT
+from navspider.polite.pace import BUSY_STATUSES
+
+# Six doubling pauses outlast an outage of a minute. They do not use up RETRY_TIMES.
+MAX_BUSY_RETRIES = 6
+BUSY_RETRIES_LEFT = "navspider_busy_retries_left"
+
+
+def _again(request: Request, **meta: object) -> Request:
+    return request.replace(meta={**request.meta, "skip_dupefilter_once": True, **meta})
+
+
+class BusyMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._retries = crawler.settings.getbool("RETRY_ENABLED")
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        if response.status not in BUSY_STATUSES or not self._retries or request.meta.get("dont_retry"):
+            return response
+        left = request.meta.get(BUSY_RETRIES_LEFT, MAX_BUSY_RETRIES)
+        if left <= 0 or "cached" in response.flags:
+            request.meta["dont_retry"] = True
+            return response
+        self._crawler.stats.inc_value("navspider/busy/retries")
+        return _again(request, **{BUSY_RETRIES_LEFT: left - 1})
+
+    def process_exception(self, request: Request, exception: Exception) -> Request | None:
+        """What never had its turn goes back to the scheduler, to be there when the crawl resumes."""
+        if isinstance(exception, Closing) and self._came_from_scheduler(request):
+            return _again(request, **{UNSENT: True})
+        return None
+
+    def _came_from_scheduler(self, request: Request) -> bool:
+        """Any other request would come straight back, and keep the crawl from closing."""
+        return request not in self._crawler.engine.downloader.middleware._unscheduled_requests

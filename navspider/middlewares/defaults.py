@@ -1,0 +1,53 @@
+"""The Scrapy settings that put our downloader and its middlewares in place. Nothing heavy is imported here."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from scrapy.settings import BaseSettings
+
+_OURS = "navspider.middlewares"
+_STOCK = "scrapy.downloadermiddlewares"
+
+# For any spider. Among Scrapy's own, retries are at 550, decompression at 590, redirects at 600, cookies at 700,
+# the proxy at 750 and the cache at 900.
+POLITE_MIDDLEWARES: dict[str, int | None] = {
+    f"{_STOCK}.robotstxt.RobotsTxtMiddleware": None,
+    f"{_OURS}.robots.RobotsMiddleware": 100,
+    f"{_OURS}.busy.BusyMiddleware": 555,
+    f"{_OURS}.sites.SiteSettingsMiddleware": 650,
+}
+POLITE_SETTINGS: dict[str, Any] = {
+    "DOWNLOADER": "navspider.downloader.PacedDownloader",
+    "ROBOTSTXT_OBEY": True,
+    "AUTOTHROTTLE_ENABLED": True,
+    "AUTOTHROTTLE_START_DELAY": 1.0,
+    "RESPONSE_ROUGH_SIZE": 0,  # or requests that wait for their site would count as memory in use, and stall others
+}
+
+NAVIGATOR_SETTINGS: dict[str, Any] = {
+    **POLITE_SETTINGS,
+    "DOWNLOADER_MIDDLEWARES": {
+        **POLITE_MIDDLEWARES,
+        f"{_OURS}.limits.LimitsMiddleware": 560,
+        f"{_OURS}.cookies.SteadyCookiesMiddleware": 700,
+        f"{_OURS}.address_guard.AddressGuardMiddleware": 950,
+        f"{_STOCK}.cookies.CookiesMiddleware": None,
+        # The crawl decides by itself what is on the site, and which redirect to follow.
+        f"{_STOCK}.offsite.OffsiteMiddleware": None,
+        f"{_STOCK}.redirect.RedirectMiddleware": None,
+        f"{_STOCK}.redirect.MetaRefreshMiddleware": None,
+    },
+    "DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS": True,
+    "DOWNLOAD_MAXSIZE": 10 * 1024 * 1024,
+    "DOWNLOAD_TIMEOUT": 30,
+    "DNS_TIMEOUT": 20,
+    "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",  # the summary reports what failed
+}
+
+
+def check_settings(settings: "BaseSettings") -> None:
+    """Raises the UserError that a middleware would raise later, when Scrapy would show it with a traceback."""
+    from navspider.middlewares.sites import site_cookies
+    from navspider.options.site_settings import parse_sites
+
+    site_cookies(parse_sites(settings.get("NAVSPIDER_SITES")), settings)

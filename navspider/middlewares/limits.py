@@ -1,0 +1,80 @@
+"""Breaks off downloads that will not become a page: media, bodies that trickle, and robots.txt beyond its limit."""
+
+from dataclasses import dataclass
+from time import monotonic
+from typing import Self
+from weakref import WeakKeyDictionary
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadTimeoutError, StopDownload
+from scrapy.http import Headers
+
+from navspider.middlewares.exchange import visit_of
+from navspider.middlewares.failures import GivenUp
+from navspider.polite.bodies import is_binary, is_media_type, is_trickling
+from navspider.polite.robots import MAX_ROBOTS_BYTES
+
+# The sitemap protocol's own limit; at the pace that pages must keep, it takes this much longer.
+MAX_SITEMAP_BYTES = 50 * 1024 * 1024
+SITEMAP_TIME_FACTOR = 5
+
+
+@dataclass(slots=True)
+class _Body:
+    began: float
+    compressed: bool
+    size: int = 0
+    given_up: str = ""
+
+
+class LimitsMiddleware:
+    """Scrapy itself enforces DOWNLOAD_MAXSIZE, before and after decompression, and DOWNLOAD_TIMEOUT."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._stats = crawler.stats
+        self._timeout = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
+        page_bytes = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        self._sitemap_bytes = page_bytes and max(page_bytes, MAX_SITEMAP_BYTES)
+        self._bodies: WeakKeyDictionary[Request, _Body] = WeakKeyDictionary()
+        crawler.signals.connect(self._headers_received, signals.headers_received)
+        crawler.signals.connect(self._bytes_received, signals.bytes_received)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> None:
+        visit = visit_of(request)
+        if visit and "sitemap" in visit.group:
+            request.meta["download_maxsize"] = self._sitemap_bytes
+            request.meta["download_timeout"] = self._timeout * SITEMAP_TIME_FACTOR
+        elif request.meta.get("is_robotstxt_request"):
+            request.meta["download_maxsize"] = self._sitemap_bytes  # its beginning counts, however long it is
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        """A server that answered, and then sent too much or too slowly, would do the same again."""
+        body = self._bodies.pop(request, None)
+        if body and isinstance(exception, DownloadTimeoutError):
+            body.given_up = "response too slow"
+        if body and body.given_up:
+            self._stats.inc_value(f"navspider/given_up/{body.given_up}")
+            raise GivenUp(body.given_up) from exception
+
+    def _headers_received(self, headers: Headers, request: Request) -> None:
+        if visit_of(request) and is_media_type(headers.get(b"Content-Type") or b""):
+            raise StopDownload(fail=False)
+        self._bodies[request] = _Body(monotonic(), b"Content-Encoding" in headers)
+
+    def _bytes_received(self, data: bytes, request: Request) -> None:
+        if (body := self._bodies.get(request)) is None:
+            return
+        if not body.size and not body.compressed and visit_of(request) and is_binary(data):
+            body.given_up = "not a web page"
+        body.size += len(data)
+        if is_trickling(body.size, monotonic() - body.began):
+            body.given_up = "response too slow"
+        if body.given_up:
+            raise StopDownload(fail=True)
+        if body.size > MAX_ROBOTS_BYTES and request.meta.get("is_robotstxt_request"):
+            raise StopDownload(fail=False)

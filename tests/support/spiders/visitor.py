@@ -1,0 +1,44 @@
+"""Makes the navigator's kind of request for given visits, with no crawl behind it."""
+
+import json
+
+from scrapy import Request, Spider
+
+from navspider.crawl.visit import Visit
+from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
+from navspider.middlewares.exchange import NOTE, ROBOTS, VISIT
+from navspider.middlewares.failures import describe_failure
+from navspider.page.urls import site_of
+
+
+class Visitor(Spider):
+    name = "visitor"
+    custom_settings = {**NAVIGATOR_SETTINGS, "USER_AGENT": "navspider/test"}  # noqa: RUF012
+
+    async def start(self):
+        self.waiting = [self.request(Visit(**{"site": site_of(one["url"]), **one})) for one in json.loads(self.visits)]
+        while self.waiting:
+            yield self.waiting.pop(0)
+            if self.in_turn:
+                break
+
+    def request(self, visit):
+        meta = {VISIT: visit, "dont_redirect": True, "handle_httpstatus_all": True}
+        return Request(visit.url, meta=meta, errback=self.failed, dont_filter=True)
+
+    def parse(self, response):
+        robots = response.meta.get(ROBOTS)
+        found = {"status": response.status, "size": len(response.body), "sitemaps": robots and robots.sitemaps}
+        return self.report(response.request, body=response.body[:100_000].decode(errors="replace"), **found)
+
+    def failed(self, failure):
+        refusal = getattr(failure.value, "reason", None)
+        return self.report(failure.request, refusal=refusal, error=describe_failure(failure.value))
+
+    def report(self, request, **result):
+        yield {"url": request.url, "note": request.meta.get(NOTE), **result}
+        if self.in_turn and self.waiting:
+            yield self.waiting.pop(0)
+
+    def closed(self, reason):
+        self.logger.warning("STATS %s", json.dumps(self.crawler.stats.get_stats(), default=str))
