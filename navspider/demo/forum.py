@@ -129,7 +129,7 @@ class Forum:
     def _print_view(self, n: int) -> str:
         thread = self.threads[n]
         posts = "".join(
-            f"<div><p><b>{escape(post.author)}</b> {post.written:%d %b %Y, %H:%M}</p><div>{escape(post.text)}</div></div>"
+            f"<p><b>{escape(post.author)}</b> {post.written:%d %b %Y, %H:%M}</p><div>{escape(post.text)}</div>"
             for post in thread.posts
         )
         return f"<!doctype html><title>{escape(thread.title)}</title><h1>{escape(thread.title)}</h1>{posts}"

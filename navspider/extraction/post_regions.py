@@ -86,7 +86,7 @@ def find_regions(page: Page) -> list[Region]:
     if best is None or not best.signed:
         return []
     bodies = {*best.bodies, *_namesakes(page, best.bodies), *_opening_post(page, best)}
-    tags = {body.tag for body in bodies}
+    tags = {str(body.tag) for body in bodies}
     return _signed_regions(page, _outermost(node for node in page.body.iter(*tags) if node in bodies))
 
 
@@ -96,7 +96,7 @@ class _Group:
         first = bodies[0]
         own, above = roles_of(first), [roles_of(node) for node in islice(first.iterancestors(), 4)]
         sizes = [prose[body] for body in bodies]
-        self.prior = (
+        self.prior: float = (
             sum(map(sqrt, sizes))
             * (2.0 if own & BODY else 1.3 if above and above[0] & BODY else 1)
             * (0.15 if own & EXTRA or (above and above[0] & EXTRA) else 1)
@@ -168,7 +168,7 @@ def _namesakes(page: Page, bodies: list[Node]) -> list[Node]:
     """Posts with only a picture or a link in them, and those of the same name in another frame."""
     first = bodies[0]
     place, name, classes = place_of(first), name_of(first), first.get("class")
-    alike = [node for node in page.body.iter(first.tag) if name_of(node) == name and node not in bodies]
+    alike = [node for node in page.body.iter(str(first.tag)) if name_of(node) == name and node not in bodies]
     found = [node for node in alike if place_of(node) == place]
     holding = {above for body in bodies for above in body.iterancestors()}
     others = [node for node in alike if classes and node.get("class") == classes and node not in {*holding, *found}]

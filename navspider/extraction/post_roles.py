@@ -15,7 +15,7 @@ UNREAD_TAGS = frozenset(
     {"script", "style", "template", "svg", "button", "select", "textarea", "label", "iframe", "head", "nav"}
 )
 INLINE_TAGS = frozenset(
-    "a abbr b bdi big cite code del em font i img ins kbd mark q s small span strike strong sub sup time tt u wbr".split()  # noqa: SIM905
+    "a abbr b bdi big cite code del em font i img ins kbd mark q s small span strong sub sup time tt u wbr".split()  # noqa: SIM905
 )
 
 _PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")

@@ -21,7 +21,7 @@ def thread_title(page: Page, cut: Cut) -> str | None:
     stop = cut.regions[0].body if cut.regions else None
     above = set() if stop is None else set(stop.iterancestors())
     nodes: dict[str, list[Node]] = {}
-    for node in page.body.iter(*_NAMING_TAGS, *([] if stop is None else [stop.tag])):
+    for node in page.body.iter(*_NAMING_TAGS, *([] if stop is None else [str(stop.tag)])):
         if node is stop:
             break
         texts = [node.text, *(child.tail for child in node)] if node.tag in _HEADINGS else [node.text]
@@ -69,7 +69,7 @@ def thread_board(page: Page, cut: Cut, title: str | None) -> str | None:
     stop = cut.regions[0].frame[0] if cut.regions else None
     trails: list[Node] = []
     menus: list[Node] = []
-    for node in page.body.iter("nav", "div", "ul", "ol", "p", "span", "td", *([] if stop is None else [stop.tag])):
+    for node in page.body.iter("nav", "div", "ul", "ol", "p", "span", "td", *([] if stop is None else [str(stop.tag)])):
         if node is stop:
             break
         if match := _TRAIL.search(f"{name_of(node)} {node.get('id', '')} {node.get('itemtype', '')}"):

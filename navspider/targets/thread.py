@@ -1,0 +1,186 @@
+"""Forum threads: one record for all pages of a thread."""
+
+import re
+from collections.abc import Mapping
+from hashlib import blake2b
+
+from navspider.classify.page_type import page_type
+from navspider.extraction.dates import Order, order_shown
+from navspider.extraction.post_regions import regions_at
+from navspider.extraction.thread import ThreadPage
+from navspider.options.options import Seed
+from navspider.page import Page
+from navspider.page.pager import pager
+from navspider.page.paging import paging_of, without_session
+from navspider.state import SiteState, Table
+from navspider.targets.target import Fields, Finding, Target, Verdict
+from navspider.targets.thread_evidence import ENOUGH, names_another_view, thread_evidence
+from navspider.targets.thread_stitching import Part, Stitched, Stitcher
+
+# So many first pages must have been cut alike before the others are cut that way without a search.
+SETTLED = 3
+# A page that does not say where it stands is put here, so that pages can come before it.
+SOMEWHERE = 1_000_000
+
+_NOT_WORD = re.compile(r"\W+")
+
+
+class ThreadTarget(Target):
+    name = "thread"
+
+    def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
+        super().__init__(site, seed, state, models)
+        self.stitcher = Stitcher(state)
+        self.templates: Table[int] = state.table("thread.templates")  # first pages, by where their posts' texts stood
+        self.layouts: Table[int] = state.table("thread.layouts")  # pages of threads, by layout
+        self.openings: Table[str] = state.table("thread.openings")  # how each page's first words were cut
+        self.emitted: Table[str] = state.table("thread.emitted")  # by identity, the thread's title
+        self.counts: Table[int] = state.table("thread.counts")
+        self.identities: Table[str] = state.table("thread.identities", lasting=True)  # by a later page's URL
+        self.habits: Table[Order] = state.table("thread.habits", lasting=True)
+
+    def judge(self, page: Page, layout: int) -> Verdict:
+        awaited = self.stitcher.awaited_position(page.url)
+        if awaited is None and names_another_view(page.url):
+            return Verdict()
+        template = self._template()
+        if template and regions_at(page, template):
+            # The model has little to add about a layout that has often been a thread's.
+            known = awaited is not None or self.layouts.get(str(layout), 0) >= SETTLED
+            kinds = {} if known else page_type(page, self.models).probabilities
+        else:
+            kinds = page_type(page, self.models).probabilities
+            if template and awaited is None and kinds["thread"] < 0.5:
+                return self._no_thread(page, kinds)
+        shown = ThreadPage.read(page, template)
+        familiar = any(set(shown.cut.places) <= set(places.split("|")) for places in self.templates)
+        expected = awaited is not None and shown.cut.posts
+        if not expected and (thread_evidence(shown, kinds, familiar=familiar) < ENOUGH or self._is_copy(shown)):
+            return self._no_thread(page, kinds)
+        self._learn(shown, layout)
+        return self._file(shown, awaited)
+
+    def missed(self, url: str) -> list[Finding]:
+        return self._findings(self.stitcher.give_up(url))
+
+    def finish(self) -> list[Finding]:
+        return [finding for key in sorted(self.stitcher.open) for finding in self._close(key)]
+
+    def notes(self) -> list[str]:
+        incomplete = self.counts.get("incomplete")
+        return (
+            [f"Threads with a page that could not be read, marked `complete: false`: {incomplete:,}."]
+            if incomplete
+            else []
+        )
+
+    def _template(self) -> tuple[str, ...]:
+        places = max(self.templates, key=self.templates.__getitem__, default="")
+        return tuple(places.split("|")) if self.templates.get(places, 0) >= SETTLED else ()
+
+    def _no_thread(self, page: Page, kinds: Mapping[str, float]) -> Verdict:
+        listing = kinds.get("board", 0) >= 0.5
+        if listing and "order" not in self.habits:
+            self._learn_order([page.text])
+        return Verdict(listing=listing, findings=self.missed(page.url))
+
+    def _is_copy(self, shown: ThreadPage) -> bool:
+        """The same words under the same title in another template: a view that its URL does not give away."""
+        opening = _digest(shown.title, _NOT_WORD.sub("", shown.cut.posts[0].text[:1_000])[:100])
+        place = _digest(shown.cut.first_place)
+        if opening not in self.openings:
+            self.openings[opening] = place
+        return self.openings[opening] != place
+
+    def _learn(self, shown: ThreadPage, layout: int) -> None:
+        self.layouts[str(layout)] = self.layouts.get(str(layout), 0) + 1
+        # Only a first page with replies shows both the opening post's place and theirs.
+        if len(shown.cut.posts) > 1 and not pager(shown.page).previous:
+            places = "|".join(shown.cut.places)
+            self.templates[places] = self.templates.get(places, 0) + 1
+        if "order" not in self.habits:
+            self._learn_order([post.date or "" for post in shown.cut.posts])
+
+    def _learn_order(self, texts: list[str]) -> None:
+        if order := order_shown(texts):
+            self.habits["order"] = order
+
+    def _file(self, shown: ThreadPage, awaited: int | None) -> Verdict:
+        page, posts, flips = shown.page, shown.cut.posts, pager(shown.page)
+        mark = _digest(shown.title, *((post.number, post.author, post.text) for post in posts[:2]))
+        own = list(dict.fromkeys(filter(None, (page.url, shown.canonical))))
+        new = mark not in self.stitcher.owners
+        key = self.stitcher.join(mark, [*own, *(link.url for link in flips.links)])
+        self.stitcher.arrived(key, own)
+        new, needs = new and key in self.stitcher.open, []
+        if new:
+            part = self._part(shown, awaited)
+            needs = self.stitcher.add(key, mark, part, _neighbours(page, part.position))
+        permalinks = [post.permalink.partition("#")[0] for post in posts if post.permalink]
+        others = {link.url for link in flips.links}
+        aliases = [url for url in dict.fromkeys([*own, *permalinks]) if url != page.url and url not in others]
+        return Verdict(shows=mark, new=new, findings=self._findings(key), needs=needs, aliases=aliases)
+
+    def _part(self, shown: ThreadPage, awaited: int | None) -> Part:
+        page, flips = shown.page, pager(shown.page)
+        first = flips.current == 1 or (
+            flips.current is None and not flips.previous and (awaited is None or bool(flips))
+        )
+        position = 1 if first else flips.current or awaited or paging_of(page.url).value or SOMEWHERE
+        order = self.habits.get("order")
+        posts = [{**shown.post_fields(post, order), "number": post.number} for post in shown.cut.posts]
+        numbered = first or flips.current is not None
+        return Part(page.url, position, numbered, first, shown.title, shown.board, _identity(shown), posts)
+
+    def _findings(self, key: str | None) -> list[Finding]:
+        return self._close(key) if key and self.stitcher.is_ready(key) else []
+
+    def _close(self, key: str) -> list[Finding]:
+        thread = self.stitcher.close(key)
+        head = thread.parts[0]
+        identity, title = self._lasting_identity(thread), _digest(head.title)
+        if self.emitted.get(identity, title) != title:  # the template's ids were not the posts' own after all
+            identity = f"{identity} {title}"
+        if identity in self.emitted:
+            return []
+        self.emitted[identity] = title
+        if not thread.complete:
+            self.counts["incomplete"] = self.counts.get("incomplete", 0) + 1
+        fields: Fields = {
+            "title": head.title,
+            "board": head.board,
+            "posts": thread.posts(),
+            "pages": len(thread.parts),
+            "complete": thread.complete,
+        }
+        return [Finding(self.record_id(identity), "thread", head.url, self.site, lambda: fields)]
+
+    def _lasting_identity(self, thread: Stitched) -> str:
+        """A thread whose first page fails keeps the identity that an earlier run found there."""
+        head = thread.parts[0]
+        urls = [_digest(without_session(part.url)) for part in thread.parts[1 if head.first else 0 :]]
+        if not head.first:
+            return next((self.identities[url] for url in urls if url in self.identities), head.identity)
+        for url in urls:
+            if self.identities.get(url) != head.identity:
+                self.identities[url] = head.identity
+        return head.identity
+
+
+def _identity(shown: ThreadPage) -> str:
+    """The forum's id of the opening post survives edits, renaming, moves and new replies. Else the address must do."""
+    opening = shown.cut.posts[0]
+    if opening.number and (opening.number > 1 or (opening.permalink and not shown.canonical)):
+        return f"post {opening.number} {opening.author}"
+    return without_session(shown.canonical or shown.page.url).partition("://")[2].partition("/")[2]
+
+
+def _neighbours(page: Page, position: int) -> dict[str, int]:
+    flips = pager(page)
+    steps = {flips.next: position + 1, flips.previous: position - 1}
+    places = {link.url: link.number or paging_of(link.url).value or steps.get(link.url) for link in flips.links}
+    return dict(sorted(((url, place) for url, place in places.items() if place is not None), key=lambda link: link[1]))
+
+
+def _digest(*parts: object) -> str:
+    return blake2b(repr(parts).encode(errors="replace"), digest_size=8).hexdigest()

@@ -1,0 +1,75 @@
+"""Whether a page with posts on it is a thread, or only shows posts whose home is elsewhere."""
+
+import re
+from collections.abc import Mapping
+from statistics import fmean
+from urllib.parse import urlsplit
+
+from navspider.extraction.dates import find_date
+from navspider.extraction.post_byline import links_to_profile
+from navspider.extraction.post_regions import Region
+from navspider.extraction.post_roles import EXTRA
+from navspider.extraction.thread import ThreadPage
+from navspider.words import words
+
+# Several posts with all that a forum gives them reach this against the model; a blog's comments do not.
+ENOUGH = 3.0
+MIN_HEADLINE = 12
+
+_SEPARATORS = re.compile(r"[&;=]")
+# Their values are whatever a visitor searched for.
+_HIGHLIGHT = re.compile(r"\b(?:hilit|highlight|hl|q)=[^&;]*")
+
+
+def names_another_view(url: str) -> bool:
+    """By a parameter or a script's name: `view=print`, `mode=threaded`, `search.php`."""
+    parts = urlsplit(url.lower())
+    script, dot, ending = parts.path.rpartition("/")[2].partition(".")
+    names = _SEPARATORS.split(_HIGHLIGHT.sub("", parts.query)) + ([script] if dot and ending.isalpha() else [])
+    return not words("thread_other_views").isdisjoint(names)
+
+
+def thread_evidence(shown: ThreadPage, kinds: Mapping[str, float], *, familiar: bool) -> float:
+    """`kinds` are the page-type model's probabilities. `familiar`: the site's threads have been cut the same way."""
+    posts, regions = shown.cut.posts, shown.cut.regions
+    if not posts or names_another_view(shown.page.url) or _gathers_threads(shown):
+        return 0
+    profiles = fmean(region.byline.profile_link for region in regions)
+    anchors = fmean(post.number is not None for post in posts)
+    # A folder may also be a board that is called "archive", so this counts only against a bare page.
+    folders = shown.page.url.lower().replace("?", "/").split("/")[3:]
+    bare_view = not words("thread_other_views").isdisjoint(folders) and not (profiles and anchors)
+    return (
+        3.0 * kinds.get("thread", 0)
+        - 1.0 * kinds.get("other", 0)
+        - 2.0 * (kinds.get("board", 0) + kinds.get("product", 0) + kinds.get("category", 0))
+        + 0.5 * fmean(bool(post.author) + bool(post.date) for post in posts)
+        + 0.5 * (len(posts) > 1)
+        + 1.0 * profiles
+        + 0.5 * anchors
+        + 1.0 * fmean(post.permalink is not None for post in posts)
+        + 3.0 * familiar
+        - 6.0 * bare_view
+    )
+
+
+def _gathers_threads(shown: ThreadPage) -> bool:
+    """Search results, "recent posts" and portals head each post with a link to a thread of its own."""
+    regions, title = shown.cut.regions, (shown.title or "").lower()[:20]
+    headlines = [_headline(region, shown.page.language) for region in regions]
+    if title and 3 * sum(title in headline for headline in headlines) >= len(headlines):
+        return False
+    return all(headlines) and len(set(headlines)) > max(1, len(headlines) // 4)
+
+
+def _headline(region: Region, language: str) -> str:
+    labels = (
+        piece.text
+        for piece in region.byline.links
+        if len(piece.text) >= MIN_HEADLINE
+        and piece.bold
+        and not (piece.after_body or piece.far & EXTRA or links_to_profile(piece))
+        and not (piece.link is not None and piece.link.get("href", "#").startswith(("#", "javascript")))
+        and find_date(piece.text, language) != 0
+    )
+    return max(labels, key=len, default="").lower()
