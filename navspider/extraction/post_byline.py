@@ -156,7 +156,7 @@ def _posting_date(pieces: list[Piece], language: str) -> str | None:
         if not stamp and start is None:
             continue
         shown = _with_details(pieces, at, piece.text[start or 0 :], language)
-        lead = piece.text[: start or 0].strip(" :") or (pieces[at - 1].text if at else "")
+        lead = piece.text[: start or 0].strip(" :") or (_label(pieces[at - 1]) if at else "")
         labelled = words("date_not_posted").intersection(_WORDS.findall(f"{lead[-40:]} {shown}".lower()))
         evidence = (
             2.0 * bool(TIME.search(shown))
@@ -170,6 +170,11 @@ def _posting_date(pieces: list[Piece], language: str) -> str | None:
         if evidence > best_evidence:
             best, best_evidence = stamp or shown, evidence
     return best
+
+
+def _label(piece: Piece) -> str:
+    """A subject or a name before the date is not its label, whatever words it has."""
+    return piece.text if piece.link is None and (piece.text.count(" ") < 2 or piece.text.endswith(":")) else ""
 
 
 def _with_details(pieces: list[Piece], at: int, shown: str, language: str) -> str:

@@ -1,9 +1,8 @@
 """A thread's title, and the board that it is in."""
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 
-from navspider.extraction.post_roles import name_of
 from navspider.extraction.posts import Cut
 from navspider.page import Node, Page, text_of
 from navspider.page.urls import origin_of
@@ -12,7 +11,12 @@ _HEADINGS = {"h1": 2.0, "h2": 1.5, "h3": 0.5}
 _NAMING_TAGS = (*_HEADINGS, "h4", "a", "span", "strong", "b", "div", "td", "th", "li", "font")
 _SEPARATOR = re.compile(r" [-|•–—·»:]{1,2} ")
 _PAGE_SUFFIX = re.compile(r"\s*[-|–,(]\s*(?:page|seite|p[aá]gina|страница|strona) \d+(?: \w+ \d+)?\)?$", re.I)
-_TRAIL = re.compile(r"crumb|linktree|trail|(navigat|navbar|navlinks)", re.I)
+_TRAIL = re.compile(r"crumb|linktree|navlinks", re.I)
+_TRAIL_TAGS = ("nav", "div", "ul", "ol", "p", "span", "td", "a")
+_POPUP = re.compile(r"dropdown|popup|pagina|right", re.I)
+_ARROWS = frozenset({">", ">>", "->", "›", "»", "→", "►"})
+_LABEL = re.compile(r"label|prefix|badge", re.I)
+_WORDS = re.compile(r"[^\W_]{3,}")
 
 
 def thread_title(page: Page, cut: Cut) -> str | None:
@@ -31,6 +35,8 @@ def thread_title(page: Page, cut: Cut) -> str | None:
             if text and (text := " ".join(text.split())) and (text in whole or text in shared or node.tag == "h1"):
                 nodes.setdefault(text, []).append(node)
     authors = {post.author for post in cut.posts}
+    subjects = [piece.text for region in cut.regions[:1] for piece in region.byline.pieces if piece.bold]
+    slug = set(_WORDS.findall(page.url.lower().split("/", 3)[-1]))
 
     def evidence(text: str) -> float:
         around = [step for node in nodes[text] for step in (node, *islice(node.iterancestors(), 2))]
@@ -41,6 +47,9 @@ def thread_title(page: Page, cut: Cut) -> str | None:
             + 1.0 * (text == shared)
             + 1.0 * whole.startswith(text)
             + min(len(text), 40) / 40
+            + 1.5 * any(subject.endswith(text) for subject in subjects)
+            + 1.0 * (len(slug.intersection(_WORDS.findall(text.lower()))) > 1)
+            - 3.0 * any(node.tag == "span" and _LABEL.search(node.get("class", "")) for node in nodes[text][-1:])
             - 3.0 * (text == page.meta.get("og:site_name") or any(_leads_home(page, href) for href in hrefs))
             - 2.0 * (text in authors or not any(map(str.isalpha, text)))
             - 2.0
@@ -67,24 +76,37 @@ def _leads_home(page: Page, href: str) -> bool:
 def thread_board(page: Page, cut: Cut, title: str | None) -> str | None:
     """The last step of the breadcrumb trail before the thread itself."""
     stop = cut.regions[0].frame[0] if cut.regions else None
-    trails: list[Node] = []
-    menus: list[Node] = []
-    for node in page.body.iter("nav", "div", "ul", "ol", "p", "span", "td", *([] if stop is None else [str(stop.tag)])):
+    trails: list[list[str]] = []
+    separated: list[Node] = []
+    for node in page.body.iter(*_TRAIL_TAGS, *([] if stop is None else [str(stop.tag)])):
         if node is stop:
             break
-        if match := _TRAIL.search(f"{name_of(node)} {node.get('id', '')} {node.get('itemtype', '')}"):
-            (menus if match[1] else trails).append(node)
-    for trail in (*reversed(trails), *reversed(menus)):
-        # A menu is a trail only if it ends in the thread.
-        if trail in trails or (title and text_of(trail).endswith(title)):
-            steps = [text_of(link) for link in trail.iter("a") if link.get("href") and not _in_popup(link, trail)]
-            if names := [step for step in steps if any(map(str.isalpha, step)) and step != title]:
-                return names[-1]
-    return page.meta.get("article:section")
+        if node.tag == "a":
+            separated += [node] if _follows_separator(node) else []
+        elif _TRAIL.search(
+            f"{node.get('class', '')} {node.get('id', '')} {node.get('itemtype', '')}"
+        ) and not _is_popup(node):
+            trails.append(_steps([link for link in node.iter("a") if not _in_popup(link, node)], title))
+    steps = max(reversed(trails), key=len, default=None) or _steps(separated, title)
+    return steps[-1] if steps else page.meta.get("article:section")
+
+
+def _steps(links: list[Node], title: str | None) -> list[str]:
+    labels = (text_of(link) for link in links if link.get("href", "#")[:1] != "#")
+    return [label for label in labels if any(map(str.isalpha, label)) and not (title and label.endswith(title))]
+
+
+def _follows_separator(link: Node) -> bool:
+    """A trail with no name still has its arrows."""
+    before, parent = link.getprevious(), link.getparent()
+    if before is None:
+        return parent is not None and (parent.text or "").strip() in _ARROWS
+    return ((before.tail or "").strip() or (before.text or "").strip()) in _ARROWS
 
 
 def _in_popup(link: Node, trail: Node) -> bool:
-    nodes = (link, *islice(link.iterancestors(), 3))
-    return any(
-        "none" in node.get("style", "") or "dropdown" in node.get("class", "") for node in nodes if node is not trail
-    )
+    return any(map(_is_popup, takewhile(lambda node: node is not trail, link.iterancestors())))
+
+
+def _is_popup(node: Node) -> bool:
+    return "none" in node.get("style", "") or bool(_POPUP.search(node.get("class", "")))

@@ -12,7 +12,7 @@ from lxml import etree
 from navspider.page.links import Link
 from navspider.page.page import Page, per_page
 from navspider.page.paging import page_number, paging_of, shape_of
-from navspider.page.tree import Node
+from navspider.page.tree import Node, text_of
 from navspider.words import words
 
 # From a number to the bar around it: <ul><li><span><a>, or a row of table cells.
@@ -113,7 +113,7 @@ def _bars(numbered: list[PageLink]) -> dict[Node, list[PageLink]]:
     for link in numbered:
         for node in islice(link.node.iterancestors(), MAX_BAR_DEPTH):
             if node not in counts:
-                text = " ".join(islice(node.itertext(), 1_000))
+                text = text_of(node)
                 wordy = len(_NOT_LETTERS.sub("", text[:5_000])) > MAX_BAR_LETTERS
                 counts[node] = -1 if wordy else len(_DIGITS.findall(text))
             if counts[node] > 1:

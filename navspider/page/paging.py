@@ -66,3 +66,8 @@ def page_number(url: str, numbered: dict[int, str]) -> int | None:
 
 def without_session(url: str) -> str:
     return _SESSION_PARAMETER.sub("", url).rstrip("?&;")
+
+
+def without_tokens(url: str) -> str:
+    """For comparing only: without sessions, form keys and whatever else looks like a random token."""
+    return _SESSION.sub("", without_session(url))

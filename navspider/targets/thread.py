@@ -21,6 +21,8 @@ from navspider.targets.thread_stitching import Part, Stitched, Stitcher
 SETTLED = 3
 # A page that does not say where it stands is put here, so that pages can come before it.
 SOMEWHERE = 1_000_000
+# Two posts that start with so many same letters are one post.
+OPENING_LETTERS = 80
 
 _NOT_WORD = re.compile(r"\W+")
 
@@ -85,8 +87,9 @@ class ThreadTarget(Target):
         return Verdict(listing=listing, findings=self.missed(page.url))
 
     def _is_copy(self, shown: ThreadPage) -> bool:
-        """The same words under the same title in another template: a view that its URL does not give away."""
-        opening = _digest(shown.title, _NOT_WORD.sub("", shown.cut.posts[0].text[:1_000])[:100])
+        """The same opening words in another template: a view that its URL does not give away."""
+        said = _NOT_WORD.sub("", shown.cut.posts[0].text[:1_000])[:OPENING_LETTERS]
+        opening = _digest(said, shown.title if len(said) < OPENING_LETTERS else "")
         place = _digest(shown.cut.first_place)
         if opening not in self.openings:
             self.openings[opening] = place
@@ -170,8 +173,10 @@ class ThreadTarget(Target):
 def _identity(shown: ThreadPage) -> str:
     """The forum's id of the opening post survives edits, renaming, moves and new replies. Else the address must do."""
     opening = shown.cut.posts[0]
-    if opening.number and (opening.number > 1 or (opening.permalink and not shown.canonical)):
+    if opening.number and opening.number > 1:  # 1 may only be its place on the page
         return f"post {opening.number} {opening.author}"
+    if opening.permalink and not shown.canonical:
+        return opening.permalink.partition("://")[2].partition("/")[2]
     return without_session(shown.canonical or shown.page.url).partition("://")[2].partition("/")[2]
 
 

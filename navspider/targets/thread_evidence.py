@@ -17,15 +17,15 @@ ENOUGH = 3.0
 MIN_HEADLINE = 12
 
 _SEPARATORS = re.compile(r"[&;=]")
-# Their values are whatever a visitor searched for.
-_HIGHLIGHT = re.compile(r"\b(?:hilit|highlight|hl|q)=[^&;]*")
+# What a visitor searched for, where they came from, and what is switched off.
+_NO_VIEW = re.compile(r"\b(?:hilit|highlight|hl|q|fr|from|ref|source|src|utm_\w+)=[^&;]*|\w+=(?:0|no|false)(?=[&;]|$)")
 
 
 def names_another_view(url: str) -> bool:
     """By a parameter or a script's name: `view=print`, `mode=threaded`, `search.php`."""
     parts = urlsplit(url.lower())
     script, dot, ending = parts.path.rpartition("/")[2].partition(".")
-    names = _SEPARATORS.split(_HIGHLIGHT.sub("", parts.query)) + ([script] if dot and ending.isalpha() else [])
+    names = _SEPARATORS.split(_NO_VIEW.sub("", parts.query)) + ([script] if dot and ending.isalpha() else [])
     return not words("thread_other_views").isdisjoint(names)
 
 
@@ -39,6 +39,7 @@ def thread_evidence(shown: ThreadPage, kinds: Mapping[str, float], *, familiar: 
     # A folder may also be a board that is called "archive", so this counts only against a bare page.
     folders = shown.page.url.lower().replace("?", "/").split("/")[3:]
     bare_view = not words("thread_other_views").isdisjoint(folders) and not (profiles and anchors)
+    bare_view = bare_view or (not familiar and "print" in folders[-2:])
     return (
         3.0 * kinds.get("thread", 0)
         - 1.0 * kinds.get("other", 0)
