@@ -7,18 +7,22 @@ from navspider.extraction.controls import is_disabled, own_buy_controls
 from navspider.extraction.declared import declared_offers, stock_state
 from navspider.extraction.evidence import Candidate, ranked, weigh
 from navspider.extraction.focus import focus_of
-from navspider.extraction.phrases import fold, phrases
+from navspider.extraction.phrases import Found, fold, phrases
 from navspider.extraction.variants import chosen_variant, variants
 from navspider.page.page import Page, per_page
 from navspider.page.tree import Node
 
 # A stock note stands between the title and the description, which this many lines cover even with long size lists.
-LINES_BEFORE, LINES_AFTER = 12, 150
+LINES_BEFORE, LINES_AFTER = 25, 150
 # "Sorry, this item is currently out of stock." fits; a paragraph on delivery terms does not.
 MAX_NOTE_LENGTH = 90
 WEIGHTS = {
     "declared": 3.0,
     "declared_in_meta": 2.0,
+    "seldom_a_default": 1.3,
+    "product_class": 2.5,
+    "called_availability": 2.0,
+    "badge_beside_buy_control": -2.0,
     "all_variants": 3.0,
     "of_chosen_variant": 6.0,
     "buy_control": 2.0,
@@ -28,7 +32,7 @@ WEIGHTS = {
     "on_the_button": 1.5,
     "nothing_to_press": 1.5,
     "says_when": 2.0,
-    "in_sentence": -1.0,
+    "in_sentence": -1.3,
     "only_a_hint": -2.0,
     "buy_control_beside": -1.0,
     "contradicted_beside": -2.0,
@@ -37,6 +41,7 @@ WEIGHTS = {
 }
 _STATES = {"in": "InStock", "out": "OutOfStock", "notify": "OutOfStock", "pre": "PreOrder", "back": "BackOrder"}
 _META = ("product:availability", "og:availability", "availability")
+_SOLD_OUT_CLASSES = frozenset({"outofstock", "out-of-stock", "sold-out", "soldout", "product--sold-out"})
 _BEST_FIRST = ("InStock", "BackOrder", "PreOrder", "OutOfStock")
 
 
@@ -70,33 +75,47 @@ def _stated(page: Page) -> Iterator[Candidate[str]]:
     }
     for sign, states in sources.items():
         if state := next((state for state in _BEST_FIRST if state in states), None):
-            yield Candidate(state, "markup", weigh(WEIGHTS, **{sign: True}))
+            yield Candidate(state, "markup", weigh(WEIGHTS, **{sign: True}, seldom_a_default=state != "InStock"))
+    classes = " ".join(node.get("class", "") for node in focus_of(page).around_title).lower().split()
+    if not _SOLD_OUT_CLASSES.isdisjoint(classes):
+        yield Candidate("OutOfStock", "class", weigh(WEIGHTS, product_class=True))
 
 
 def read_stock(written: str | None) -> str | None:
     if not written:
         return None
     notes = phrases("stock_notes").find(fold(written[:MAX_NOTE_LENGTH]))
-    return stock_state(written) or next((_STATES.get(note.kind) for note in notes), None)
+    return stock_state(written) or next((_STATES[note.kind] for note in notes if note.kind in _STATES), None)
 
 
 def _controls(page: Page) -> Iterator[Candidate[str]]:
     if control := [control for control in own_buy_controls(page) if not is_disabled(control)]:
         yield Candidate("InStock", "control", weigh(WEIGHTS, buy_control=True), control[0])
+    else:
+        # An input's label is no part of the page's text.
+        for node in page.root.iter("input"):
+            says_out = node.get("type") in ("submit", "button") and read_stock(node.get("value")) == "OutOfStock"
+            if says_out and is_disabled(node) and not focus_of(page).is_elsewhere(node):
+                yield Candidate(
+                    "OutOfStock",
+                    "control",
+                    weigh(WEIGHTS, stock_note=True, on_the_button=True, nothing_to_press=True),
+                    node,
+                )
 
 
 def _notes(page: Page) -> Iterator[Candidate[str]]:
     focus = focus_of(page)
     shown = focus.shown
     start, end = shown.offset(focus.line - LINES_BEFORE), shown.offset(focus.line + LINES_AFTER)
-    found = {
-        shown.line_at(note.start): note
-        for note in reversed(list(phrases("stock_notes").find(shown.folded, start, end)))
-    }
+    found: dict[int, Found] = {}
+    for note in phrases("stock_notes").find(shown.folded, start, end):
+        if note.kind in _STATES:
+            found.setdefault(shown.line_at(note.start), note)
     notes = {
         line: note
         for line, note in found.items()
-        if note.kind in _STATES and len(shown.lines[line]) <= MAX_NOTE_LENGTH
+        if len(shown.lines[line]) <= MAX_NOTE_LENGTH
         if "hidden" not in focus.hints(shown.nodes[line]) and not focus.is_elsewhere(shown.nodes[line])
     }
     can_press = any(not is_disabled(control) for control in own_buy_controls(page))
@@ -110,11 +129,14 @@ def _notes(page: Page) -> Iterator[Candidate[str]]:
             near_title=focus.nearness(line),
             marked_as_stock="stock" in focus.close_hints(node, levels=2),
             on_the_button=state != "InStock" and _is_on_button(node),
-            nothing_to_press=out and not can_press,
-            says_when=state in ("PreOrder", "BackOrder"),
+            nothing_to_press=min(1, 2 * focus.nearness(line)) if out and not can_press else 0,
+            called_availability="label"
+            in phrases("stock_notes").kinds(shown.folded[max(shown.offset(line - 1), note.start - 25) : note.start]),
+            badge_beside_buy_control=out and can_press and "badge" in focus.close_hints(node),
+            says_when=state in ("PreOrder", "BackOrder") and (focus.nearness(line) > 0.5 or not can_press),
             in_sentence=len(shown.lines[line]) > note.end - note.start + 25,
             only_a_hint=note.kind == "notify",
-            buy_control_beside=out and can_press,
+            buy_control_beside=state != "InStock" and can_press,
             contradicted_beside=out and any(other.kind == "in" and abs(at - line) <= 10 for at, other in notes.items()),
             a_variant_is_in_stock=out and several,
             on_one_choice=state != "InStock" and _is_on_choice(page, node),

@@ -24,6 +24,7 @@ WEIGHTS = {
 }
 _META = ("product:price:currency", "og:price:currency", "product:sale_price:currency", "og:product:price:currency")
 _IN_SCRIPT = re.compile(r"""urrency(?:_?[cC]ode)?["']?\s*[:=]\s*(?:\{\s*"active"\s*:\s*)?["']([A-Z]{3})["']""")
+_SOLD_WORLDWIDE = frozenset({"co", "io", "ai", "tv", "cc"})
 # Signs that the whole world reads one way unless told otherwise. `kr` and `Rs` have no such meaning.
 _USUAL = frozenset({"USD", "GBP", "JPY"})
 
@@ -63,7 +64,7 @@ def _clues(page: Page, possible: tuple[str, ...], locale: str | None) -> Iterato
             yield "script", "in_script", match[1]
     if possible:
         ending = site_of(page.url).partition(":")[0].rpartition(".")[2]
-        if len(ending) == 2 and ending not in ("co", "io"):
+        if len(ending) == 2 and (ending not in _SOLD_WORLDWIDE or page.language[:2] not in ("", "en")):
             yield from (("url", "country_domain", code) for code in _currencies_in(f"und-{ending}"))
         if page.language not in ("", "en", "en-us"):
             yield from (("language", "page_language", code) for code in _currencies_in(page.language))

@@ -11,6 +11,8 @@ from navspider.page.page import Page, per_page
 
 # A page's own product comes first among the few that its scripts describe.
 MAX_MENTIONS = 6
+# Further from the product's name than this, a value in a script is another thing's.
+MAX_DISTANCE = 2_000
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _PLAIN_RUN = re.compile(r"[A-Za-z0-9 .,-]+")
 
@@ -22,7 +24,14 @@ def scripts(page: Page) -> list[str]:
     ]
 
 
-def product_scripts(page: Page) -> Iterator[tuple[str, int]]:
+def near_name(page: Page, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+    """The pattern's matches in scripts around the product's name, the closest first."""
+    for script, at in _mentions(page):
+        matches = pattern.finditer(script, max(0, at - MAX_DISTANCE), at + MAX_DISTANCE)
+        yield from sorted(matches, key=lambda match: max(match.start() - at, 3 * (at - match.start())))
+
+
+def _mentions(page: Page) -> Iterator[tuple[str, int]]:
     """Scripts that mention the product's name, each with the place."""
     name = product_name(page) or ""
     # Quotes, slashes and other scripts' letters are escaped in many ways; a long plain stretch never is.

@@ -28,6 +28,7 @@ class Focus:
         self.around_title = frozenset(() if self.title is None else self.title.iterancestors())
         self.hints = InheritedHints(ignoring=self.around_title)
         self._page = page
+        self._teaser_sizes: dict[Node, int] = {}
         self._in_card: dict[Node | None, bool] = dict.fromkeys((None, *self.around_title), False)
 
     def nearness(self, line: int) -> float:
@@ -58,16 +59,19 @@ class Focus:
             return False
         twins = (twin for twin in (node.getprevious(), node.getnext()) if twin is not None and _alike(node, twin))
         twin = next((twin for twin in twins if twin not in self.around_title), None)
-        return twin is not None and self._is_teaser(node) and self._is_teaser(twin)
-
-    def _is_teaser(self, node: Node) -> bool:
-        if (
-            next(node.iter("img", "picture"), None) is None
-            or next(islice(node.iter(), MAX_CARD_ELEMENTS, None), None) is not None
-        ):
+        if twin is None or not (size := self._teaser_size(node)):
             return False
-        hrefs = (link.get("href", "") for link in node.iter("a"))
-        return any(not _NOT_A_PAGE.search(href) and self._page.resolve(href) != self._page.url for href in hrefs)
+        return size / 2 <= self._teaser_size(twin) <= size * 2
+
+    def _teaser_size(self, node: Node) -> int:
+        """Its number of elements, or 0 if it is no teaser."""
+        if node not in self._teaser_sizes:
+            pictured = next(node.iter("img", "picture"), None) is not None
+            size = len(list(islice(node.iter(), MAX_CARD_ELEMENTS))) if pictured else 0
+            hrefs = (link.get("href", "") for link in node.iter("a")) if 0 < size < MAX_CARD_ELEMENTS else ()
+            leads = any(not _NOT_A_PAGE.search(href) and self._page.resolve(href) != self._page.url for href in hrefs)
+            self._teaser_sizes[node] = size if leads else 0
+        return self._teaser_sizes[node]
 
 
 @per_page

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from navspider.extraction.codes import plain_code, valid_gtin
 from navspider.extraction.declared import GTIN_PROPERTIES, declared_offers, main_product, text
-from navspider.extraction.evidence import Candidate, chosen, ranked, weigh
+from navspider.extraction.embedded import near_name
+from navspider.extraction.evidence import Candidate, chosen, ranked, weigh, winner
 from navspider.extraction.focus import focus_of
 from navspider.extraction.labelled import LabelledValue, labelled_values
 from navspider.extraction.phrases import fold, phrases
@@ -15,7 +17,7 @@ from navspider.page.page import Page, per_page
 WEIGHTS = {
     "called_sku": 3.5,
     "called_item": 3.0,
-    "called_code": 2.0,
+    "called_code": 2.3,
     "called_model": 1.0,
     "called_mpn": 0.3,
     "called_so": 2.0,
@@ -26,13 +28,16 @@ WEIGHTS = {
     "of_chosen_variant": 5.0,
     "also_stated": 1.0,
     "near_title": 2.0,
-    "in_url": 0.5,
+    "in_url": 1.2,
     "unproven": -1.0,
     "no_separator": -0.5,
     "mid_sentence": -1.5,
     "no_digit": -1.0,
     "hidden": -1.0,
+    "in_review": -1.0,
     "elsewhere": -5.0,
+    "in_script": 0.5,
+    "also_shown": 2.0,
 }
 _SKU_SIGNS = {
     "sku": "called_sku",
@@ -45,6 +50,8 @@ _META_SKUS = ("product:retailer_item_id", "product:sku", "og:sku", "sku", "produ
 _META_GTINS = ("product:ean", "product:upc", "product:gtin", "product:isbn", "og:upc", "og:ean", "book:isbn")
 # One word, or a few in capitals and digits: `AB 120 44`.
 _CODE = re.compile(r"[A-Z0-9][A-Z0-9./_+-]*(?: [A-Z0-9./_+-]+){1,3}(?=$| ?[|,;(])|[^\W_][\w./+#-]*")
+_WORDY_CODE = re.compile(r"(?:[^\W\d_]+ ){1,3}[\w./-]*\d[\w./-]*")
+_SCRIPT_SKU = re.compile(r"""["']?\b(?:product_?)?(?:sku|SKU|Sku)["']?\s*:\s*["']([\w ./-]{2,64})["']""")
 _DIGIT_GROUPS = re.compile(r"[0-9][0-9 -]{6,18}[0-9Xx]")
 # An element that is only marked as the code, with no label, stands close to the title.
 MARKED_LINES = 40
@@ -70,7 +77,8 @@ def sku_candidates(page: Page) -> list[Candidate[str]]:
         for found in labelled_values(page)
         if found.kind in _SKU_SIGNS and (code := _code(found))
     )
-    return ranked([*labelled, *stated, *_marked_skus(page)])
+    found = ranked([*labelled, *stated, *_marked_skus(page)])
+    return found if winner(found) else ranked([*found, *_script_skus(page)])
 
 
 @per_page
@@ -120,6 +128,12 @@ def _stated_skus(page: Page) -> Iterator[Candidate[str]]:
     yield from _stated("variant", plain_code(next((each.sku for each in variants(page)), None)), of_a_variant=True)
 
 
+def _script_skus(page: Page) -> Iterator[Candidate[str]]:
+    for match in islice(near_name(page, _SCRIPT_SKU), 3):
+        code = plain_code(match[1])
+        yield from _stated("script", code, in_script=True, also_shown=match[1] in focus_of(page).shown.text)
+
+
 def _marked_skus(page: Page) -> Iterator[Candidate[str]]:
     focus = focus_of(page)
     shown = focus.shown
@@ -148,6 +162,10 @@ def _code(found: LabelledValue) -> str | None:
     match = _CODE.match(found.value.lstrip("#( "))
     if not match or len(code := match[0]) < 2:
         return None
+    if found.kind == "sku" and found.punctuated and code.isalpha() and _WORDY_CODE.fullmatch(found.value):
+        return plain_code(found.value)
+    if found.kind == "model" and not (found.punctuated or found.in_table):
+        return None
     whole = len(code) >= len(found.value) - 1
     if any(map(str.isdigit, code)):
         return plain_code(code) if whole or found.punctuated or len(code) > 4 else None
@@ -170,5 +188,6 @@ def _shown(page: Page, found: LabelledValue, code: str, **signs: float) -> Candi
         no_digit=not any(map(str.isdigit, code)),
         hidden="hidden" in focus.hints(found.node),
         elsewhere=focus.is_elsewhere(found.node),
+        in_review="review" in focus.hints(found.node),
     )
     return Candidate(code, "text", evidence, found.node)

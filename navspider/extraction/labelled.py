@@ -12,7 +12,7 @@ from navspider.page.tree import Node
 # A listing has a label on every card; the product's own are among the first.
 MAX_LABELS = 200
 _SEPARATOR = re.compile(r"[ .)]{0,2}(?:\n?[:：#№=–-][ .]?){0,2}\n?")
-_PHRASE_START = re.compile(r"(?:\A|[\n(\[|,;/•·–-] ?|\d |\. )\Z")
+_PHRASE_START = re.compile(r"(?:\A|[\n(\[|,;/•·–#-] ?|\d |\. )\Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +39,8 @@ def labelled_values(page: Page) -> list[LabelledValue]:
         if line < len(shown.lines) and (
             value := shown.text[start : min(start + 200, shown.offset(line + 1) - 1)].strip()
         ):
-            punctuated = any(mark in shown.text[label.end - 1 : start] for mark in ":：#№")
+            punctuated = any(mark in shown.text[label.end - 1 : start] for mark in ":：#№.")
             alone = bool(_PHRASE_START.search(shown.text, max(0, label.start - 2), label.start))
-            if (alone or punctuated) and not value.endswith(":"):
+            if (alone or (punctuated and shown.text[label.end] != ".")) and not value.endswith(":"):
                 found.append(LabelledValue(label.kind, value, shown.nodes[line], line, punctuated, alone))
     return found

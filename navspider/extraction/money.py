@@ -23,8 +23,8 @@ _NUMBER = re.compile(
     r"(?P<times> ?[万萬千])?"
 )
 _SIGN = r"[A-Z]{1,3} ?\$|\$ ?[A-Z]{3}\b|[$¢-¥₠-⃀￥￡＄円元원฿]|[^\W\d]{1,3}\.[^\W\d]{1,2}\b|S/|[^\W\d]{1,8}"
-_SIGN_BEFORE = re.compile(rf"(?:(?<![^\W\d])|(?=[$¢-¥₠-⃀￥￡＄]))({_SIGN})(\.?[\s\u200e\u200f]{{0,2}})\Z")
-_SIGN_AFTER = re.compile(rf"([\s\u200e\u200f]{{0,2}})({_SIGN})")
+_SIGN_BEFORE = re.compile(rf"(?:(?<![^\W\d])|(?=[$¢-¥₠-⃀￥￡＄]))({_SIGN})(\.?\s{{0,2}})\Z")
+_SIGN_AFTER = re.compile(rf"(\s{{0,2}})({_SIGN})")
 _RAISED_CENTS = re.compile(r"\n(\d\d)(?=\n|\Z| ?[^\w\s%]| ?[^\W\d]{1,3}\.?(?:\n|\Z))")
 _CENTS_AFTER_SIGN = re.compile(r"(\n?)(\d\d)(?![\d%]|[.,]\d| ?[€\w])")
 _MULTIPLIERS = {"万": 10_000, "萬": 10_000, "千": 1_000}
@@ -74,6 +74,8 @@ def find_money(text: str, together: Callable[[int, int], bool] = lambda one, oth
             elif _is_suffix(text, start, after, sign, mark, together):
                 sign, last = mark, last_with_sign
         fills_line = text[start - 1 : start] in ("", "\n") and text[end : end + 1] in ("", "\n")
+        if not fills_line and whole and digits.isdigit() and _is_model_number(text, first, start, end):
+            continue
         if (sign or fills_line) and (amount := _amount(digits, sign)) is not None:
             taken = last
             yield Money(amount, sign, first, last)
@@ -87,6 +89,12 @@ def _sign_before(text: str, start: int, taken: int, together: Callable[[int, int
         if before[1].endswith("$"):
             return "$", before.end(1) - 1
     return "", start
+
+
+def _is_model_number(text: str, first: int, start: int, end: int) -> bool:
+    """`R272` and `RS232` in a sentence are neither rand nor rupees."""
+    glued = 0 < start - first < 3 and text[first:start].isalpha()
+    return glued and not (text[first - 1 : first] in ("", "\n") and text[end : end + 1] in ("", "\n"))
 
 
 def _known_sign(word: str) -> str:

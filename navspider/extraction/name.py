@@ -24,7 +24,8 @@ WEIGHTS = {
     "h2": 1.0,
     "lower_heading": 0.5,
     "marked_as_name": 1.2,
-    "like_declared_name": 3.0,
+    "like_declared_name": 2.0,
+    "is_declared_name": 1.0,
     "like_page_title": 3.5,
     "like_url": 1.0,
     "price_follows": 1.5,
@@ -83,14 +84,17 @@ def _headings(page: Page) -> list[Candidate[str]]:
             h1=node.tag == "h1",
             h2=node.tag == "h2",
             lower_heading=node.tag in ("h3", "h4"),
-            marked_as_name="name" in own or node.get("itemprop") == "name",
+            marked_as_name=_is_marked_as_name(node),
+            is_declared_name=word_set(name) == word_set(declared or ""),
             like_declared_name=overlap(name, declared) if declared else 0,
             like_page_title=max((_resemblance(name, title) for title in titles), default=0),
             like_url=share_in(name, slug) * min(1, len(word_set(name)) / 3),
             price_follows=0 if next_price is None else nearness(next_price - line, HALF_NEAR_PRICE),
             shop_name=_is_shop_name(page, name),
             logo="logo" in own,
-            link=link is not None and page.resolve(link.get("href", "")) not in (page.url, page.canonical),
+            link=link is not None
+            and len(text_of(link)) * 2 > len(name)
+            and page.resolve(link.get("href", "")) not in (page.url, page.canonical),
             breadcrumb="breadcrumb" in around and node.tag != "h1",
             hidden="hidden" in around,
             elsewhere=not around.isdisjoint(("related", "basket", "popup", "sticky", "review")),
@@ -124,15 +128,22 @@ def _own_text(node: Node, declared: str | None) -> str:
     if not len(node):
         return tidy(node.text or "")
     for part in islice(node.iterdescendants(), MAX_PER_KIND):
-        if part.get("itemprop") == "name" and (name := text_of(part)):
+        if _is_marked_as_name(part) and (name := text_of(part)):
             return name
-    return tidy("".join(_pieces(node, levels=6))) or text_of(node)
+    pieces = list(_pieces(node, levels=6))
+    # What follows the declared name in an element of its own is no part of it.
+    first = tidy(next(filter(str.strip, pieces), ""))
+    return first if first == declared else tidy("".join(pieces)) or text_of(node)
+
+
+def _is_marked_as_name(node: Node) -> bool:
+    return node.get("itemprop") == "name" or "name" in hints_of(node)
 
 
 def _pieces(node: Node, levels: int) -> Iterator[str]:
     yield node.text or ""
     for child in node:
-        aside = not hints_of(child).isdisjoint(("hidden", "price", "sku", "badge", "review"))
+        aside = not hints_of(child).isdisjoint(("hidden", "unseen", "price", "sku", "badge", "review"))
         if not aside and levels and child.tag not in ("script", "style", "button", "svg"):
             gap = "" if child.tag in _INLINE - {"span", "a", "small"} else " "
             yield from (gap, *_pieces(child, levels - 1), gap)

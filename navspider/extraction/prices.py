@@ -32,7 +32,9 @@ def shown_prices(page: Page) -> list[ShownPrice]:
     def together(one: int, other: int) -> bool:
         first, second = (_closest(shown.nodes[shown.line_at(offset)]) for offset in (one, other))
         common = next((node for node in first if node in second), None)
-        return common is not None and len(common) <= MAX_PARTS and common.tag not in ("tr", "ul", "select", "body")
+        if common is None or len(common) > MAX_PARTS or common.tag in ("tr", "ul", "select", "body"):
+            return False
+        return ("hidden" in hints_of(first[0])) == ("hidden" in hints_of(second[0]))
 
     found = []
     for money in find_money(shown.text, together):

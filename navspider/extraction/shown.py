@@ -1,5 +1,6 @@
 """A page's text as lines that remember their elements, so that one regex can search it all."""
 
+import re
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate, islice
@@ -13,6 +14,7 @@ from navspider.page.tree import Node
 
 _TEXT_NODES = etree.XPath("descendant::text()[normalize-space()]")
 _NOT_SHOWN = frozenset({"script", "style", "title", "textarea"})
+_INVISIBLE = "\xad\u200b\u200e\u200f\ufeff"  # soft hyphens and marks of direction
 # An element without text takes the place of a neighbour; further away than this, its place no longer matters.
 MAX_NEIGHBOURS = 40
 
@@ -30,6 +32,9 @@ class ShownText:
                 self.lines.append(line)
                 self.nodes.append(node)
         self.text = "\n".join(self.lines)
+        if any(mark in self.text for mark in _INVISIBLE):
+            self.text = re.sub(f"[{_INVISIBLE}]", "", self.text)
+            self.lines = self.text.split("\n")
         self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
 
     @cached_property

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from navspider.extraction.declared import declared_offers
-from navspider.extraction.embedded import product_scripts
+from navspider.extraction.embedded import near_name
 from navspider.extraction.prices import shown_prices
 from navspider.extraction.variants import chosen_variant, stated_amount, variants
 from navspider.page.page import Page, per_page
@@ -23,8 +23,6 @@ _SCRIPT_PRICE = re.compile(
     r"""["'](?:(?:final|sale|current|selling|product|offer)_?)?[pP]rice["']\s*:\s*"""
     r"""(?:\{[^{}]{0,80}?["'](?:value|amount|current)["']\s*:\s*)?(["']?)[^\d"'{},]{0,4}(\d[\d.,]{0,14}\d|\d)"""
 )
-# Further from the product's name than this, a price in a script is another thing's.
-MAX_SCRIPT_DISTANCE = 3_000
 
 
 @dataclass
@@ -67,12 +65,8 @@ def stated_prices(page: Page) -> StatedPrices:
 
 def embedded_price(page: Page) -> Decimal | None:
     """For pages that a script fills in: the price closest to the product's name in the script's data."""
-    for script, name_at in product_scripts(page):
-        matches = _SCRIPT_PRICE.finditer(script, max(0, name_at - MAX_SCRIPT_DISTANCE), name_at + MAX_SCRIPT_DISTANCE)
-        for match in sorted(
-            matches, key=lambda match: abs(match.start() - name_at) * (1 if match.start() > name_at else 3)
-        ):
-            if amount := stated_amount(page, match[2]):
-                in_cents = match[2].isdigit() and any(price.amount * 100 == amount for price in shown_prices(page))
-                return amount.scaleb(-2) if in_cents else amount
+    for match in near_name(page, _SCRIPT_PRICE):
+        if amount := stated_amount(page, match[2]):
+            in_cents = match[2].isdigit() and any(price.amount * 100 == amount for price in shown_prices(page))
+            return amount.scaleb(-2) if in_cents else amount
     return None
