@@ -18,6 +18,10 @@ def read_page(html: str | bytes, url: str) -> dict[str, Any]:
     if not len(page.root):
         return {"page_type": "other"}
     judged = page_type(page)
+    if judged.kind == "thread":
+        from navspider.extraction.thread import thread_fields
+
+        return {"page_type": "thread", **thread_fields(page)}
     probability = judged.probabilities["product"]
     if probability >= MIN_PRODUCT_PROBABILITY:
         return {"page_type": judged.kind, **product_fields(page), "probability": round(probability, 3)}

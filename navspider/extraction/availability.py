@@ -16,6 +16,8 @@ from navspider.page.tree import Node
 LINES_BEFORE, LINES_AFTER = 25, 150
 # "Sorry, this item is currently out of stock." fits; a paragraph on delivery terms does not.
 MAX_NOTE_LENGTH = 90
+# A plain note adds no more than a label or a count to its phrase.
+MAX_EXTRA_LENGTH = 30
 WEIGHTS = {
     "declared": 3.0,
     "declared_in_meta": 2.0,
@@ -122,19 +124,21 @@ def _notes(page: Page) -> Iterator[Candidate[str]]:
     several = len(variants(page)) > 1 and any(variant.availability == "InStock" for variant in variants(page))
     for line, note in notes.items():
         node, state = shown.nodes[line], _STATES[note.kind]
-        out = state == "OutOfStock"
+        out, wordy = state == "OutOfStock", len(shown.lines[line]) > note.end - note.start + MAX_EXTRA_LENGTH
         evidence = weigh(
             WEIGHTS,
             stock_note=True,
             near_title=focus.nearness(line),
             marked_as_stock="stock" in focus.close_hints(node, levels=2),
-            on_the_button=state != "InStock" and _is_on_button(node),
+            on_the_button=state != "InStock" and not can_press and _is_on_button(node),
             nothing_to_press=min(1, 2 * focus.nearness(line)) if out and not can_press else 0,
             called_availability="label"
             in phrases("stock_notes").kinds(shown.folded[max(shown.offset(line - 1), note.start - 25) : note.start]),
             badge_beside_buy_control=out and can_press and "badge" in focus.close_hints(node),
-            says_when=state in ("PreOrder", "BackOrder") and (focus.nearness(line) > 0.5 or not can_press),
-            in_sentence=len(shown.lines[line]) > note.end - note.start + 25,
+            says_when=state in ("PreOrder", "BackOrder")
+            and not wordy
+            and (focus.nearness(line) > 0.5 or not can_press),
+            in_sentence=wordy,
             only_a_hint=note.kind == "notify",
             buy_control_beside=state != "InStock" and can_press,
             contradicted_beside=out and any(other.kind == "in" and abs(at - line) <= 10 for at, other in notes.items()),

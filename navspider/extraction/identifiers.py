@@ -21,6 +21,7 @@ WEIGHTS = {
     "called_model": 1.0,
     "called_mpn": 0.3,
     "called_so": 2.0,
+    "right_check_digit": 1.0,
     "marked_as_sku": 2.0,
     "declared": 2.5,
     "declared_as_id": 1.0,
@@ -107,7 +108,7 @@ def gtin_candidates(page: Page) -> list[Candidate[str]]:
         *(each for name in _META_GTINS for each in _stated("meta", valid_gtin(page.meta.get(name)), declared=True)),
     ]
     labelled = (
-        _shown(page, found, code, called_so=True)
+        _shown(page, found, code, called_so=True, right_check_digit=True)
         for found in labelled_values(page)
         if found.kind == "gtin" and (digits := _DIGIT_GROUPS.match(found.value))
         if (code := valid_gtin(digits[0]) or valid_gtin(digits[0].split()[0]))

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from navspider.extraction.declared import main_product, text
 from navspider.extraction.evidence import Candidate, chosen, ranked, weigh, winner
 from navspider.extraction.hints import InheritedHints, hints_of
+from navspider.extraction.phrases import fold, phrases
 from navspider.extraction.prices import shown_prices
 from navspider.extraction.shown import nearness, shown_text
 from navspider.extraction.wording import overlap, share_in, tidy, word_set
@@ -32,7 +33,7 @@ WEIGHTS = {
     "unproven": -2.0,
     "shop_name": -5.0,
     "logo": -3.0,
-    "link": -1.5,
+    "link": -2.0,
     "breadcrumb": -2.5,
     "hidden": -1.5,
     "elsewhere": -1.5,
@@ -81,7 +82,7 @@ def _headings(page: Page) -> list[Candidate[str]]:
         evidence = weigh(
             WEIGHTS,
             unproven=True,
-            h1=node.tag == "h1",
+            h1=node.tag == "h1" or node.get("aria-level") == "1",
             h2=node.tag == "h2",
             lower_heading=node.tag in ("h3", "h4"),
             marked_as_name=_is_marked_as_name(node),
@@ -101,7 +102,7 @@ def _headings(page: Page) -> list[Candidate[str]]:
         )
         return Candidate(name, str(node.tag), evidence, node)
 
-    named = ((node, _own_text(node, declared)) for node in dict.fromkeys(_possible_headings(page)))
+    named = ((node, _own_text(page, node)) for node in dict.fromkeys(_possible_headings(page)))
     return ranked(candidate(node, name) for node, name in named if 1 < len(name) <= MAX_NAME_LENGTH)
 
 
@@ -123,17 +124,18 @@ def _possible_headings(page: Page) -> Iterator[Node]:
             yield heading
 
 
-def _own_text(node: Node, declared: str | None) -> str:
-    """A heading may also hold a badge, a price or a code, in elements of their own."""
-    if not len(node):
-        return tidy(node.text or "")
-    for part in islice(node.iterdescendants(), MAX_PER_KIND):
-        if _is_marked_as_name(part) and (name := text_of(part)):
-            return name
+def _own_text(page: Page, node: Node) -> str:
+    """A heading may also hold a badge, a price, a code or a slogan."""
+    declared = _declared_name(page)
     pieces = list(_pieces(node, levels=6))
-    # What follows the declared name in an element of its own is no part of it.
-    first = tidy(next(filter(str.strip, pieces), ""))
-    return first if first == declared else tidy("".join(pieces)) or text_of(node)
+    whole = tidy("".join(pieces)[: 10 * MAX_NAME_LENGTH]) or text_of(node)
+    if not declared or whole == declared or declared not in whole:
+        return whole
+    before, _, after = whole.partition(declared)
+    if "verb" in phrases("buy_labels").kinds(fold(f"{before} {after}")) and len(word_set(f"{before} {after}")) == 1:
+        return declared
+    set_apart = any(tidy(piece) == declared for piece in pieces)
+    return before + declared if set_apart and share_in(after, " ".join(_titles(page))) < 0.5 else whole
 
 
 def _is_marked_as_name(node: Node) -> bool:
@@ -144,7 +146,11 @@ def _pieces(node: Node, levels: int) -> Iterator[str]:
     yield node.text or ""
     for child in node:
         aside = not hints_of(child).isdisjoint(("hidden", "unseen", "price", "sku", "badge", "review"))
-        if not aside and levels and child.tag not in ("script", "style", "button", "svg"):
+        if (
+            (not aside or _is_marked_as_name(child))
+            and levels
+            and child.tag not in ("script", "style", "button", "svg")
+        ):
             gap = "" if child.tag in _INLINE - {"span", "a", "small"} else " "
             yield from (gap, *_pieces(child, levels - 1), gap)
         yield child.tail or ""
