@@ -80,5 +80,5 @@ def _averaged(members: list[Network]) -> Network:
     """One wider network whose logits are the mean of the members'."""
     return Network(
         [np.hstack([net.weights[0] for net in members]), np.vstack([net.weights[1] for net in members]) / len(members)],
-        [np.hstack([net.biases[0] for net in members]), np.mean([net.biases[1] for net in members], axis=0)],
+        [np.hstack([net.biases[0] for net in members]), np.array([net.biases[1] for net in members]).mean(axis=0)],
     )

@@ -1,0 +1,93 @@
+"""What targets of one page each have in common: one record for each thing, in the start page's language."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from navspider.options.options import Seed
+from navspider.page import Page
+from navspider.page.urls import site_of
+from navspider.state import SiteState, Table
+from navspider.targets.identities import Identities
+from navspider.targets.signs import Signs, language_of, signs_of
+from navspider.targets.target import Fields, Finding, Target, Verdict
+
+# A record in another language waits for the start language's page. Past this many, it is handed in as it is.
+MAX_WAITING = 2_000
+
+
+@dataclass(slots=True)
+class Waiting:
+    url: str
+    fields: Fields
+
+
+class DistinctTarget(Target):
+    record_type: ClassVar[str]
+
+    def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
+        super().__init__(site, seed, state, models)
+        self._identities = Identities(state, self.record_id, self.sku_of)
+        self._start: Table[str] = state.table("target.start")
+        self._waiting: Table[Waiting] = state.table("target.waiting", Waiting)
+        self._needed: Table[str] = state.table("target.needed")  # the id that waits for each URL
+
+    @abstractmethod
+    def fields_of(self, page: Page) -> Fields: ...
+
+    def sku_of(self, page: Page) -> str | None:
+        return None
+
+    def note_language(self, page: Page) -> None:
+        """The first page's language is the site's."""
+        if "language" not in self._start:
+            self._start["language"] = language_of(page)
+
+    def wanted(self, page: Page) -> Verdict:
+        """The verdict on a page that shows a wanted thing."""
+        signs = signs_of(page)
+        thing, is_new = self._identities.identify(page)
+        original = self._original(page, signs)
+        aliases = [url for url in (signs.canonical, *signs.translations.values()) if url not in (None, page.url)]
+        is_foreign = original is not None or self._is_foreign(signs.language)
+        if is_new and is_foreign and len(self._waiting) < MAX_WAITING and not self.seed.inputs:
+            self._waiting[thing] = Waiting(page.url, self.fields_of(page))
+            if original:
+                self._needed[original] = thing
+            return Verdict(thing, new=True, needs=[original] if original else [])
+        is_awaited = thing in self._waiting and (not is_foreign or page.url in self._needed)
+        if is_awaited:
+            del self._waiting[thing]
+        if page.url in self._needed:
+            del self._needed[page.url]
+        finding = Finding(thing, self.record_type, page.url, self.site, lambda: self.fields_of(page), page)
+        return Verdict(
+            thing,
+            new=is_new,
+            findings=[finding] if is_new or is_awaited else [],
+            aliases=[] if thing in self._waiting else list(dict.fromkeys(filter(None, aliases))),
+        )
+
+    def missed(self, url: str) -> list[Finding]:
+        thing = self._needed.take(url) if url in self._needed else ""
+        return [self._released(thing)] if thing in self._waiting else []
+
+    def finish(self) -> list[Finding]:
+        return [self._released(thing) for thing in sorted(self._waiting)]
+
+    def _released(self, thing: str) -> Finding:
+        waiting = self._waiting.take(thing)
+        return Finding(thing, self.record_type, waiting.url, self.site, lambda: waiting.fields)
+
+    def _is_foreign(self, language: str) -> bool:
+        start = self._start.get("language", "")
+        return bool(start and language) and language.partition("-")[0] != start.partition("-")[0]
+
+    def _original(self, page: Page, signs: Signs) -> str | None:
+        """The URL of the same thing in the start language, if this page is not that."""
+        start = self._start.get("language", "")
+        if not start or signs.language == start:
+            return None
+        near = {tag: url for tag, url in signs.translations.items() if site_of(url) == site_of(page.url)}
+        same_language = (url for tag, url in near.items() if tag != "x-default" and not self._is_foreign(tag))
+        return near.get(start) or (next(same_language, None) if self._is_foreign(signs.language) else None)

@@ -1,0 +1,74 @@
+"""Finds a shop's products."""
+
+import re
+from math import exp, log
+from urllib.parse import urlsplit
+
+from navspider.classify.page_type import page_type
+from navspider.extraction.identifiers import sku
+from navspider.extraction.product import product_fields
+from navspider.options.options import Seed
+from navspider.page import Page
+from navspider.state import SiteState, Table
+from navspider.targets.distinct import DistinctTarget
+from navspider.targets.target import Fields, Verdict
+from navspider.traps.walls import says_not_found
+from navspider.words import words
+
+# Beyond these probabilities a page speaks for itself, whatever the others of its layout are.
+SURELY, SURELY_NOT = 0.9, 0.03
+# A layout starts as if this many of its pages had been toss-ups.
+UNDECIDED_PAGES = 1
+# Missing a listing costs products; taking another page for one costs a few requests.
+MIN_LISTING = 0.3
+
+_ROUTES = re.compile(r"[/&=]|%2F")
+_LETTERS = re.compile(r"[a-z]+")
+
+
+class ProductTarget(DistinctTarget):
+    name = "product"
+    record_type = "product"
+
+    def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
+        super().__init__(site, seed, state, models)
+        self._votes: Table[list[float]] = state.table("product.layouts")  # pages, and the sum of their probabilities
+
+    def judge(self, page: Page, layout: int) -> Verdict:
+        self.note_language(page)
+        shares = page_type(page, self.models).probabilities
+        own = shares["product"]
+        if own > SURELY_NOT and (_is_side_page(page) or (own < SURELY and says_not_found(page))):
+            return Verdict()
+        probability = page.memo[ProductTarget] = self._informed(own, layout)
+        if probability < 0.5:
+            return Verdict(listing=shares["category"] >= MIN_LISTING)
+        return self.wanted(page)
+
+    def fields_of(self, page: Page) -> Fields:
+        return {**product_fields(page, self.seed.settings.locale), "probability": round(page.memo[ProductTarget], 3)}
+
+    def sku_of(self, page: Page) -> str | None:
+        code = sku(page)
+        return code if code and any(digit in code for digit in "123456789") else None
+
+    def _informed(self, own: float, layout: int) -> float:
+        """The page's probability, with what its layout's earlier pages were as the prior."""
+        pages, products = self._votes.get(str(layout), (0, 0.0))
+        self._votes[str(layout)] = [pages + 1, products + own]
+        if not SURELY_NOT < own < SURELY:
+            return own
+        prior = (products + UNDECIDED_PAGES / 2) / (pages + UNDECIDED_PAGES)
+        return 1 / (1 + exp(-_log_odds(own) - _log_odds(prior)))
+
+
+def _log_odds(probability: float) -> float:
+    return log(probability / (1 - probability))
+
+
+def _is_side_page(page: Page) -> bool:
+    """Review lists and question forms often repeat the whole of a product's offer."""
+    url = urlsplit(page.url)
+    values = (pair.partition("=")[2] for pair in url.query.split("&") if pair.startswith(("route=", "main_page=")))
+    routes = (" ".join(_LETTERS.findall(part.lower())) for text in (url.path, *values) for part in _ROUTES.split(text))
+    return not words("side_page_routes").isdisjoint(route.removesuffix(" php") for route in routes)

@@ -1,0 +1,135 @@
+"""What a page says about which thing it shows."""
+
+import re
+from dataclasses import dataclass
+from itertools import chain, islice, takewhile
+from urllib.parse import unquote
+
+import numpy as np
+
+from navspider.classify.cues import LABELS, NAMES, TAGS
+from navspider.classify.outline import headline, outline, word_set
+from navspider.page import Node, Page, per_page
+from navspider.page.urls import site_of
+from navspider.traps.keys import plain_key
+from navspider.words import words
+
+# With less text than this, pages that read the same have little but a name and a price in common.
+MIN_CONTENT = 80
+MAX_TRANSLATIONS = 300
+# A card is at most this many levels above its form's fields.
+CARD_LEVELS = 5
+
+_HOME = re.compile(r"(/\w\w([-_]\w\w)?)?(/(index|default|home)(\.\w+)?)?")
+_ENDING = re.compile(r"\.(html?|php|aspx?|jsp|cfm)\b")
+_POST_ID = re.compile(r"\b(?:postid|product-id|page-id)-(\d+)\b")
+_PICTURE = re.compile(r"\.(jpe?g|png|webp|gif|avif)\b|image", re.IGNORECASE)
+_NOT_LETTERS = re.compile(r"[^a-z]")
+_CODE = re.compile(r"[\w.-]*[1-9][\w.-]*")
+_CONTENT_ENDS = [NAMES.column[cue] for cue in ("related", "sidebar")]
+
+
+@dataclass(frozen=True, slots=True)
+class Signs:
+    name: str
+    language: str
+    address: str  # its canonical's if that fits the page, else its own
+    canonical: str | None  # a URL that fits the page
+    doubtful: str | None  # the address of a canonical that may as well be a template's mistake
+    translations: dict[str, str]  # URLs by language tag, its own left out
+    code: str  # the site's own id for the thing
+
+
+def address_key(url: str) -> str:
+    """The path and query, without what only chooses a view."""
+    path, _, query = plain_key(url).partition("://")[2].partition("/")[2].partition("?")
+    pairs = [pair for pair in query.split("&") if pair and not _chooses_view(pair.partition("=")[0].lower())]
+    return unquote(f"/{path}".rstrip("/") + ("?" + "&".join(pairs) if pairs else ""))
+
+
+def _chooses_view(parameter: str) -> bool:
+    return parameter in words("view_parameters") or parameter.startswith(("attribute_", "dwvar_"))
+
+
+def slug_of(address: str) -> str:
+    path, mark, query = address.partition("?")
+    return path.rpartition("/")[2] + mark + query
+
+
+@per_page
+def signs_of(page: Page) -> Signs:
+    name, own, code = (headline(page).text or page.title).casefold(), address_key(page.url), _own_code(page)
+    named = address_key(page.canonical) if page.canonical else own
+    fits = named == own or _fits(named, own, name, code)
+    doubtful = None if fits or _HOME.fullmatch(named) else named
+    tags = islice(page.translations.items(), MAX_TRANSLATIONS)
+    itself = {page.url, page.canonical if fits else None}
+    translations = {tag: url for tag, url in tags if url not in itself and not _HOME.fullmatch(address_key(url))}
+    canonical = page.canonical if fits else None
+    return Signs(name, language_of(page), named if fits else own, canonical, doubtful, translations, code)
+
+
+def language_of(page: Page) -> str:
+    """Its own `hreflang` entry comes first, since many templates have one `lang` for all languages."""
+    own = [tag for tag, url in page.translations.items() if url in (page.url, page.canonical) and tag != "x-default"]
+    return page.language if page.language in own or not own else own[0]
+
+
+def _fits(canonical: str, own: str, name: str, code: str) -> bool:
+    """A canonical fits when it names this very thing, and not its category, its script or some other page."""
+    if _HOME.fullmatch(canonical) or own.startswith(f"{canonical}/"):
+        return False
+    slug, own_slug, name_words = _slug_words(canonical), _slug_words(own), word_set(name)
+    if not slug or not slug <= own_slug | name_words | {code}:
+        return False
+    if slug == own_slug or 2 * len(slug & name_words) > len(name_words):
+        return True
+    # What is left once a query is dropped must still tell this page from the others.
+    is_script = "?" not in canonical and canonical.endswith((".php", ".asp", ".aspx", ".jsp", ".cfm"))
+    is_specific = any(map(str.isdigit, slug)) or not slug.isdisjoint(name_words)
+    return is_specific and not is_script and ("?" in own or code in slug)
+
+
+def _slug_words(address: str) -> set[str]:
+    return word_set(_ENDING.sub("", slug_of(address)))
+
+
+def _own_code(page: Page) -> str:
+    if found := _POST_ID.search(page.body.get("class", "")):
+        return found[1]
+    shape = outline(page)
+    is_field = shape.tags[:, TAGS.column["input"]] | shape.tags[:, TAGS.column["button"]]
+    for index in np.flatnonzero(is_field).tolist():
+        field = shape.nodes[index]
+        is_id = _NOT_LETTERS.sub("", field.get("name", "").lower()) in words("product_id_fields")
+        if is_id and _CODE.fullmatch(code := field.get("value", "")) and not _in_card(page, field):
+            return code
+    return ""
+
+
+def _in_card(page: Page, field: Node) -> bool:
+    """A related product's form lies beside a picture or heading that links to that product."""
+    heading = headline(page).node
+    around_heading = set() if heading is None else set(heading.iterancestors())
+    boxes = list(islice(takewhile(lambda box: box not in around_heading, field.iterancestors()), CARD_LEVELS))
+    for node in boxes[-1].iter("img", "h2", "h3", "h4") if boxes else ():
+        link = next(chain(node.iterancestors("a"), node.iter("a")), None)
+        url = page.resolve(link.get("href", "")) if link is not None else None
+        if url and site_of(url) == site_of(page.url) and url != page.url and not _PICTURE.search(url):
+            return True
+    return False
+
+
+@per_page
+def main_content(page: Page) -> str:
+    """The text and first picture that follow the headline, without links and without what is only recommended."""
+    shape = outline(page)
+    names, labels, tags = (cues[shape.start :] for cues in (shape.names, shape.labels, shape.tags))
+    ends = names[:, _CONTENT_ENDS].any(axis=1) | labels[:, LABELS.column["related"]] | tags[:, TAGS.column["aside"]]
+    ends[0] = False
+    nodes = shape.nodes[shape.start :][: int(ends.argmax()) or None]
+    pieces = [f"{'' if node.tag in ('a', 'script', 'style') else node.text or ''} {node.tail or ''}" for node in nodes]
+    text = " ".join(" ".join(pieces).split())
+    picture = page.meta.get("og:image") or next((node.get("src", "") for node in nodes if node.tag == "img"), "")
+    is_thin = len(text) - len(headline(page).text) < MIN_CONTENT
+    return f"{text} {picture.partition('?')[0].rpartition('/')[2]} {slug_of(address_key(page.url)) if is_thin else ''}"
