@@ -1,0 +1,99 @@
+"""What goes into a store and comes out of it."""
+
+import json
+from dataclasses import dataclass, field, fields
+from datetime import UTC, datetime
+from hashlib import blake2b
+from typing import Any, NamedTuple, Self
+
+from navspider.crawl.outcome import Cluster, Outcome, Route, Skipped, Trap
+from navspider.items import HISTORY_FIELDS, OFFER_FIELDS, Record
+
+
+def timestamp(moment: datetime | None = None) -> str:
+    """In UTC and of one length, so that timestamps sort as text."""
+    return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="seconds")
+
+
+def key_of(record: Record) -> str:
+    """What a record is filed under: its id, or with scope=urls its input, since two inputs may show one product."""
+    if "input" not in record:
+        return str(record["id"])
+    return blake2b(record["input"].encode(errors="replace"), digest_size=12).hexdigest()
+
+
+@dataclass(frozen=True)
+class Run:
+    number: int
+    target: str
+    scope: str
+    sites: str  # a digest of the site keys: the workers of a fleet must agree on them
+    started_at: str
+    active_at: str
+    ended_at: str | None = None
+
+
+@dataclass(frozen=True)
+class SiteRun:
+    """How one site fared in one run."""
+
+    key: str
+    outcome: Outcome
+    records: int = 0  # without the gone ones
+    filled: dict[str, int] = field(default_factory=dict)  # records with a value, by field
+    changes: dict[str, int] = field(default_factory=dict)
+    alarm: str | None = None  # why a mass of changes was not believed
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> Self:
+        outcome = dict(plain["outcome"])
+        for name, kind in {"traps": Trap, "skipped": Skipped, "clusters": Cluster, "routes": Route}.items():
+            outcome[name] = [kind(**known_to(kind, entry)) for entry in outcome.get(name, [])]
+        outcome["curve"] = [tuple(point) for point in outcome.get("curve", [])]
+        return cls(**known_to(cls, plain | {"outcome": Outcome(**known_to(Outcome, outcome))}))
+
+
+def known_to(kind: type[Any], plain: dict[str, Any]) -> dict[str, Any]:
+    """Another release may have stored fields that this one lacks."""
+    return {one.name: plain[one.name] for one in fields(kind) if one.name in plain}
+
+
+class Stored(NamedTuple):
+    record: Record
+    changed_at: str
+
+
+class Row(NamedTuple):
+    """A record on its way into the store, as text, out of reach of later pipelines."""
+
+    key: str
+    changed_at: str
+    gone: bool
+    record: str
+    history: str | None
+
+    @classmethod
+    def of(cls, record: Record, changed_at: str) -> Self:
+        news = record["change"] in ("new", "gone") or any(name in (record["previous"] or ()) for name in OFFER_FIELDS)
+        has_history = news and record["type"] == "product"
+        history = json.dumps({name: record.get(name) for name in HISTORY_FIELDS}) if has_history else None
+        return cls(
+            key_of(record), changed_at, record["change"] == "gone", json.dumps(record, ensure_ascii=False), history
+        )
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """All that happened on one site since its last checkpoint. It is stored whole or not at all."""
+
+    id: str  # saving it again, after an answer was lost, changes nothing
+    state: bytes  # a journal entry
+    rows: list[Row]
+    result: SiteRun
+    finished: bool = False
+
+
+@dataclass(frozen=True)
+class Claim:
+    site: str
+    reserved: int  # as many requests as this may have been sent in this run

@@ -1,0 +1,58 @@
+"""A site's state, as a series of compressed JSON entries that each hold what changed."""
+
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from navspider.state import LASTING, Changes
+
+NO_RUN = 0  # no entry is of this run, so it keeps only the lasting tables
+
+# Compaction rereads everything, so it waits until the journal has multiplied: its cost per change stays constant.
+GROWTH = 4
+MIN_BYTES = 2_000_000
+MAX_ENTRIES = 2_000  # a slow crawl's tiny entries: MongoDB lists them in one document
+KEYS_PER_ENTRY = 20_000  # bounds the memory of compacting and of loading
+
+
+def entry(run: int, changes: Changes) -> bytes:
+    return zlib.compress(json.dumps({"run": run, "tables": changes}, separators=(",", ":")).encode(), level=1)
+
+
+def replay(oldest_first: Iterable[bytes], run: int) -> Changes:
+    tables: Changes = defaultdict(dict)
+    for data in oldest_first:
+        for name, changes in _tables(data, run):
+            table = tables[name]
+            for key, value in changes.items():
+                if value is None:
+                    table.pop(key, None)
+                else:
+                    table[key] = value
+    return dict(tables)
+
+
+def is_overgrown(entries: int, size: int, compacted_size: int) -> bool:
+    return entries > MAX_ENTRIES or size > max(MIN_BYTES, GROWTH * compacted_size)
+
+
+def compact(newest_first: Iterable[bytes], run: int) -> Iterator[bytes]:
+    """Entries that hold only the last value of each key, so that their order does not matter."""
+    seen: dict[str, set[str]] = defaultdict(set)
+    kept: Changes = defaultdict(dict)
+    for data in newest_first:
+        for name, changes in _tables(data, run):
+            later = seen[name]
+            kept[name].update({key: value for key, value in changes.items() if value is not None and key not in later})
+            later.update(changes)
+        if sum(map(len, kept.values())) >= KEYS_PER_ENTRY:
+            yield entry(run, kept)
+            kept.clear()
+    if any(kept.values()):
+        yield entry(run, kept)
+
+
+def _tables(data: bytes, run: int) -> list[tuple[str, Changes]]:
+    read = json.loads(zlib.decompress(data))
+    return [(name, table) for name, table in read["tables"].items() if read["run"] == run or name.startswith(LASTING)]

@@ -1,0 +1,87 @@
+"""Records as MongoDB's users want them, with Decimal128 prices and real dates, and back again without loss."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from decimal import DecimalException
+from typing import Any
+
+import bson
+from bson.decimal128 import Decimal128
+from bson.errors import BSONError
+
+from navspider.items import Record
+from navspider.store.data import timestamp
+
+Document = dict[str, Any]
+
+MAX_BYTES = 15_000_000  # MongoDB takes 16 MiB
+MAX_DEPTH = 90  # and 100 levels
+_PRICES = ("price", "regular_price")
+_TIMES = ("crawled_at", "first_seen", "changed_at", "started_at", "active_at", "ended_at")
+
+
+def to_document(record: Record) -> Document:
+    document = _converted(record, _to_decimal, _to_dated_post)
+    return document | {name: datetime.fromisoformat(record[name]) for name in _TIMES if record.get(name)}
+
+
+def to_record(document: Mapping[str, Any]) -> Record:
+    record = _converted(document, _from_decimal, _from_dated_post)
+    return record | {name: timestamp(document[name]) for name in _TIMES if document.get(name)}
+
+
+def fits(document: Document) -> bool:
+    """A page's own JSON may also have what BSON has not: huge integers, NUL in a key, endless nesting."""
+    try:
+        schemas = [document.get("schema"), (document.get("previous") or {}).get("schema")]
+        return _is_shallow(schemas, MAX_DEPTH) and len(bson.encode(document)) <= MAX_BYTES
+    except (BSONError, OverflowError):
+        return False
+
+
+def _is_shallow(value: object, levels: int) -> bool:
+    if isinstance(value, dict) and "$ref" in value:  # it would be read back as a database reference
+        return False
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return levels > 0 and all(_is_shallow(part, levels - 1) for part in parts)
+
+
+def _converted(given: Mapping[str, Any], price: Callable[[Any], Any], post: Callable[[Record], Record]) -> Record:
+    fields = dict(given) | {name: price(given[name]) for name in _PRICES if name in given}
+    if isinstance(given.get("previous"), dict):
+        fields["previous"] = _converted(given["previous"], price, post)
+    if isinstance(given.get("variants"), list):
+        fields["variants"] = [
+            _converted(one, price, post) if isinstance(one, dict) else one for one in given["variants"]
+        ]
+    if isinstance(given.get("posts"), list):
+        fields["posts"] = [post(one) if isinstance(one, dict) else one for one in given["posts"]]
+    return fields
+
+
+def _to_decimal(price: object) -> object:
+    with suppress(DecimalException):
+        if isinstance(price, str) and _from_decimal(number := Decimal128(price)) == price:
+            return number
+    return price
+
+
+def _from_decimal(price: object) -> object:
+    return f"{price.to_decimal():f}" if isinstance(price, Decimal128) else price
+
+
+def _to_dated_post(post: Record) -> Record:
+    """The text is kept too: a date without a time or a zone says less than a BSON date seems to."""
+    try:
+        moment = datetime.fromisoformat(post["date"])
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return post
+    return post | {"date": moment, "date_text": post["date"]}
+
+
+def _from_dated_post(post: Record) -> Record:
+    if "date_text" not in post:
+        return post
+    return {name: post["date_text"] if name == "date" else value for name, value in post.items() if name != "date_text"}

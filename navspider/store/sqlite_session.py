@@ -1,0 +1,130 @@
+"""Writes one job to the SQLite file. A checkpoint is one transaction."""
+
+import json
+from collections.abc import Collection, Iterator
+from dataclasses import asdict, astuple
+from hashlib import blake2b
+from sqlite3 import Connection
+from typing import Any
+
+from navspider.items import Record
+from navspider.state import Saved
+from navspider.store import journal
+from navspider.store.data import Checkpoint, Claim, Run, Stored, timestamp
+from navspider.store.lock import ProcessLock
+from navspider.store.sqlite_file import SqliteFile
+from navspider.store.store import PAGE, Session, StoreError
+
+_WAITING = "FROM sites WHERE job = ?1 AND wanted = ?2 AND finished < ?2"
+_SITE = "job = ? AND site = ?"
+
+
+class SqliteSession(Session):
+    def __init__(self, file: SqliteFile, job: str) -> None:
+        self._file = file
+        self._job = job
+        self._run = 0
+        digest = blake2b(job.encode(), digest_size=6).hexdigest()
+        self._lock = ProcessLock(file.path.with_name(f"{file.path.name}-{digest}.lock"))
+        with file.using():
+            if not self._lock.acquire():
+                raise StoreError(
+                    f"The job {job} is already running on {file.name}; wait for it, or use MongoDB for several workers."
+                )
+
+    def enter(self, run: Run, sites: list[str], lease: float) -> None:
+        self._run = run.number
+        with self._file.transaction() as db:
+            db.execute(
+                "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?) "
+                "ON CONFLICT (job, number) DO UPDATE SET sites = excluded.sites, active_at = excluded.active_at",
+                (self._job, *astuple(run)),
+            )
+            db.execute("UPDATE sites SET wanted = 0 WHERE job = ?", (self._job,))
+            db.executemany(
+                "INSERT INTO sites (job, site, position, wanted) VALUES (?, ?, ?, ?) "
+                "ON CONFLICT (job, site) DO UPDATE SET position = excluded.position, wanted = excluded.wanted",
+                ((self._job, site, position, run.number) for position, site in enumerate(sites)),
+            )
+
+    def unfinished(self) -> int:
+        return int(self._select(f"SELECT count(*) {_WAITING}", self._run)[0][0])
+
+    def claim(self, held: Collection[str], limit: int) -> list[Claim]:
+        query = f"SELECT site, reserved * (reserved_in = ?2) {_WAITING} ORDER BY finished, position LIMIT ?3"
+        return [Claim(*row) for row in self._select(query, self._run, len(held) + limit) if row[0] not in held][:limit]
+
+    def load(self, site: str) -> Saved:
+        with self._file.using():
+            return journal.replay(self._entries(site, "ASC"), self._run)
+
+    def look_up(self, keys: list[str]) -> dict[str, Stored]:
+        query = "SELECT record, changed_at FROM records WHERE job = ? AND key = ?"
+        return {key: Stored(json.loads(text), at) for key in keys for text, at in self._select(query, key)}
+
+    def run_records(self, site: str, after: str) -> list[tuple[str, Record]]:
+        query = (
+            "SELECT key, record FROM records INDEXED BY records_of_site "
+            f"WHERE {_SITE} AND key > ? AND run = ? ORDER BY key LIMIT {PAGE}"
+        )
+        return [(key, json.loads(text)) for key, text in self._select(query, site, after, self._run)]
+
+    def reserve(self, site: str, requests: int) -> bool:
+        with self._file.transaction() as db:
+            query = f"UPDATE sites SET reserved = ?, reserved_in = ? WHERE {_SITE}"
+            db.execute(query, (requests, self._run, self._job, site))
+        return True
+
+    def save(self, checkpoints: list[Checkpoint]) -> set[str]:
+        with self._file.transaction() as db:
+            for checkpoint in checkpoints:
+                self._save_records(db, checkpoint)
+                self._save_state(db, checkpoint)
+            db.execute(
+                "UPDATE runs SET active_at = ? WHERE job = ? AND number = ?", (timestamp(), self._job, self._run)
+            )
+        return set()
+
+    def end_run(self) -> None:
+        with self._file.transaction() as db:
+            db.execute("UPDATE runs SET ended_at = ? WHERE job = ? AND number = ?", (timestamp(), self._job, self._run))
+
+    def close(self) -> None:
+        self._lock.release()
+
+    def _select(self, query: str, *values: object) -> list[Any]:
+        with self._file.using():
+            return self._file.db.execute(query, (self._job, *values)).fetchall()
+
+    def _entries(self, site: str, order: str) -> Iterator[bytes]:
+        query = f"SELECT entry FROM journal WHERE {_SITE} ORDER BY number {order}"
+        return (entry for (entry,) in self._file.db.execute(query, (self._job, site)))
+
+    def _save_records(self, db: Connection, checkpoint: Checkpoint) -> None:
+        job, run, site = self._job, self._run, checkpoint.result.key
+        db.executemany(
+            "REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
+            ((job, row.key, site, run, row.changed_at, row.gone, row.record) for row in checkpoint.rows),
+        )
+        offers = ((job, run, row.key, row.history) for row in checkpoint.rows if row.history)
+        db.executemany("REPLACE INTO history VALUES (?, ?, ?, ?)", offers)
+        db.execute("REPLACE INTO outcomes VALUES (?, ?, ?, ?)", (job, run, site, json.dumps(asdict(checkpoint.result))))
+
+    def _save_state(self, db: Connection, checkpoint: Checkpoint) -> None:
+        site = (self._job, checkpoint.result.key)
+        insert = "INSERT INTO journal (job, site, entry) VALUES (?, ?, ?)"
+        db.execute(insert, (*site, checkpoint.state))
+        db.execute(
+            f"UPDATE sites SET entries = entries + 1, size = size + ? WHERE {_SITE}", (len(checkpoint.state), *site)
+        )
+        if checkpoint.finished:
+            db.execute(f"UPDATE sites SET finished = ? WHERE {_SITE}", (self._run, *site))
+        sizes = db.execute(f"SELECT entries, size, compacted_size FROM sites WHERE {_SITE}", site).fetchone()
+        if checkpoint.finished or journal.is_overgrown(*sizes):
+            run = journal.NO_RUN if checkpoint.finished else self._run
+            entries = list(journal.compact(self._entries(checkpoint.result.key, "DESC"), run))
+            db.execute(f"DELETE FROM journal WHERE {_SITE}", site)
+            db.executemany(insert, ((*site, entry) for entry in entries))
+            size = sum(map(len, entries))
+            query = f"UPDATE sites SET entries = ?, size = ?, compacted_size = ? WHERE {_SITE}"
+            db.execute(query, (len(entries), size, size, *site))
