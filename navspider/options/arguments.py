@@ -1,0 +1,99 @@
+"""The spider's arguments: described, checked and turned into Options in this one place."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from difflib import get_close_matches
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, get_args
+
+from navspider.errors import UserError
+from navspider.options.options import Options, Scope
+from navspider.options.seeds import make_seeds
+from navspider.options.site_settings import TARGETS, Sites
+
+ARGUMENTS = {
+    "start": "URLs or bare domains, comma-separated, or a file of them",
+    "target": "product (default), thread, or page (every distinct content page)",
+    "examples": "a few URLs, or a file of them: find pages of that kind",
+    "scope": "site (default), section (what the start page lists), urls (only those given), or web",
+    "max_pages": "the exact budget of requests per site; with scope=web, of the whole crawl",
+    "thorough": "1: no stop rule; follow every link that is not a trap",
+    "job": "names the crawl; by default the same command is the same job",
+    "resume": "auto (default: an interrupted run of the last 12 hours), yes, or no",
+    "emit": "all (default), or changes",
+}
+MAX_JOB_NAME = 200
+
+# Words from other crawlers, which spelling alone would not lead to the right argument.
+_MEANT = {"url": "start", "urls": "start", "domain": "start", "site": "start", "budget": "max_pages"}
+_MEANT |= {"limit": "max_pages", "type": "target", "name": "job"}
+_SWITCH = {"1": "yes", "true": "yes", "on": "yes", "0": "no", "false": "no", "off": "no"}
+
+
+def parse_arguments(given: Mapping[str, Any], sites: Sites, models: str | None = None, concurrency: int = 1) -> Options:
+    for name in given:
+        if name not in ARGUMENTS and not name.startswith("_"):  # Scrapyd passes _job and _version
+            raise UserError(f"There is no argument {name!r}; {_suggestion(name)}")
+    for name in ("start", "examples"):
+        if isinstance(given.get(name), str) and not given[name].strip():
+            raise UserError(f"{name} is empty; give it {ARGUMENTS[name]}.")
+    if models and not Path(models).is_dir():
+        raise UserError(f"NAVSPIDER_MODELS is {models}, which is not a folder.")
+    scope = _choice(given, "scope", get_args(Scope))
+    target = _choice(given, "target", TARGETS)
+    options = Options(
+        seeds=(),
+        target="examples" if given.get("examples") else target,
+        scope=scope,
+        max_pages=_budget(given.get("max_pages"), scope),
+        thorough=_choice(given, "thorough", ("no", "yes")) == "yes",
+        resume=_choice(given, "resume", ("auto", "yes", "no")),
+        emit=_choice(given, "emit", ("all", "changes")),
+        models=models or None,
+        concurrency=concurrency,
+    )
+    options = replace(options, seeds=make_seeds(given.get("start"), given.get("examples"), scope, sites))
+    return replace(options, job=_job_name(given.get("job"), options))
+
+
+def _suggestion(name: str) -> str:
+    close = get_close_matches(name.lower().replace("-", "_"), [*ARGUMENTS, *_MEANT], n=1)
+    return f"did you mean {_MEANT.get(close[0], close[0])!r}?" if close else f"they are {', '.join(ARGUMENTS)}."
+
+
+def _choice(given: Mapping[str, Any], name: str, choices: tuple[str, ...]) -> Any:
+    """The first choice is the default."""
+    if given.get(name) is None:
+        return choices[0]
+    value = str(given[name]).strip().lower()
+    if (choice := _SWITCH.get(value, value)) in choices:
+        return choice
+    close = get_close_matches(value, choices, n=1)
+    advice = f"; did you mean {close[0]!r}?" if close else "."
+    raise UserError(f"{name} must be one of {', '.join(choices)}, not {given[name]!r}{advice}")
+
+
+def _budget(given: object, scope: Scope) -> int | None:
+    if given is None:
+        if scope == "web":
+            raise UserError("scope=web has no natural end: give it a budget, such as -a max_pages=10000.")
+        return None
+    if not re.fullmatch(r"[0-9]{1,15}", text := str(given).strip()) or int(text) < 1:
+        raise UserError(f"max_pages must be a whole number of 1 or more, in digits only, not {given!r}.")
+    return int(text)
+
+
+def _job_name(given: object, options: Options) -> str:
+    if given is not None:
+        name = str(given).strip()
+        if not 0 < len(name) <= MAX_JOB_NAME or not name.isprintable():
+            raise UserError(f"job must be a name of 1 to {MAX_JOB_NAME} printable characters.")
+        return name
+    start = sorted(url for seed in options.seeds for url in seed.start)
+    examples = sorted(url for seed in options.seeds for url in seed.examples)
+    digest = blake2b(json.dumps([start, options.target, examples, options.scope]).encode(), digest_size=4).hexdigest()
+    sites = options.seeds[0].key.replace(":", "-") if len(options.seeds) == 1 else f"{len(options.seeds)}-sites"
+    return f"{sites}-{options.target}-{digest}"
