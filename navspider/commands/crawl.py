@@ -1,0 +1,41 @@
+"""`scrapy crawl`, with one sentence and an exit status for a user's mistake, in place of a traceback."""
+
+import argparse
+import asyncio
+import gc
+import logging
+import sys
+
+from scrapy import signals
+from scrapy.commands import crawl
+from scrapy.spiders import Spider
+
+from navspider.errors import UserError
+
+# A crawl makes many short-lived objects and few cycles: with Python's thresholds, collecting costs a tenth of its time.
+GC_THRESHOLDS = (20_000, 20, 50)
+
+
+class Command(crawl.Command):
+    def _run_crawler(self, spidercls: type[Spider] | str, opts: argparse.Namespace) -> None:
+        assert self.crawler_process
+        gc.set_threshold(*GC_THRESHOLDS)
+        crawler = self._create_crawler(spidercls)
+        crawler.signals.connect(_freeze, signals.engine_started)
+        crawling = self.crawler_process.crawl(crawler, **opts.spargs)
+        self.crawler_process.start()
+
+        error = crawling.exception() if isinstance(crawling, asyncio.Task) and crawling.done() else None
+        if error and not isinstance(error, UserError):
+            raise error
+        if error := error or getattr(crawler.spider, "error", None):
+            print(f"navspider: {error}", file=sys.stderr)
+            if crawler.settings["LOG_FILE"]:
+                logging.getLogger(__name__).error("%s", error)
+        failed = error or self.crawler_process.bootstrap_failed or getattr(crawler.spider, "has_failed", False)
+        self.exitcode = int(bool(failed or crawler.stats.get_value("finish_reason_error")))
+        _freeze()  # the process is about to end: its last collection need not look at anything
+
+
+def _freeze() -> None:
+    gc.freeze()

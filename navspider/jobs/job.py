@@ -1,0 +1,178 @@
+"""One process's part in a run: it claims sites, checkpoints them, and closes them when they are done."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+
+from navspider.crawl.crawl import Crawl
+from navspider.crawl.outcome import Outcome, Progress
+from navspider.jobs.faulty_inputs import split_faulty_inputs
+from navspider.jobs.lease import Lease
+from navspider.jobs.open_site import OpenSite
+from navspider.jobs.recorder import Deliver, Recorder
+from navspider.jobs.runs import choose_run
+from navspider.jobs.store_link import StoreLink
+from navspider.jobs.traffic import Traffic
+from navspider.options.options import Options
+from navspider.store.store import Store
+from navspider.targets.target import Finding
+
+TICK_SECONDS = 0.25
+POLL_SECONDS = 1  # how often a worker with room looks for sites that others have let go
+
+# A worker of a fleet takes on sites gradually, so that workers that start together share them.
+FIRST_SITES = 2
+SITES_PER_SECOND = 1
+
+
+@dataclass(frozen=True)
+class JobSettings:
+    open_sites: int
+    lease: float
+    patience: float
+    repeat_output: bool  # a resumed run outputs its earlier records again
+
+
+class Job:
+    def __init__(self, options: Options, store: Store, settings: JobSettings, deliver: Deliver) -> None:
+        self._options, self._faulty_inputs = split_faulty_inputs(options)
+        self._seeds = {seed.key: seed for seed in self._options.seeds}
+        self._crawl = Crawl(self._options)
+        self._store = store
+        self._settings = settings
+        self._session = store.session(options.job)
+        try:
+            beginning = choose_run(store, self._session, self._options)
+            self._session.enter(beginning.run, list(self._seeds), settings.lease)
+        except Exception:
+            self._session.close()
+            raise
+        self.run = beginning.run.number
+        earlier = store.site_runs(options.job, self.run) if beginning.resumed else []
+        self._closed = {one.key: one.outcome for one in earlier if one.outcome.status != "running"}
+        self._link = StoreLink(self._session, settings.patience)
+        self._lease = Lease(self._link, settings.lease)
+        self._poked = asyncio.Event()
+        self._repeated: set[str] = set()
+        self._started = time.monotonic()
+        self._next_poll = 0.0
+        self.recorder = Recorder(self._link, self.run, deliver, options.emit == "changes")
+        self.traffic = Traffic(self._crawl, self._link, self._lease, self.recorder, self._poked.set)
+
+    def progress(self) -> list[Progress]:
+        closed = (Progress(o.site, o.status, o.requests, o.records, len(o.traps), 0) for o in self._closed.values())
+        return [*closed, *(site.crawl.progress() for site in self.traffic.sites.values())]
+
+    def outcomes(self) -> list[Outcome]:
+        return [*self._closed.values(), *(site.outcome() for site in self.traffic.sites.values())]
+
+    async def work(self, wake: Callable[[], None]) -> None:
+        """Returns when the run is over, or soon after `traffic.is_stopping`. `wake` says that there may be visits."""
+        renewing = asyncio.create_task(self._lease.keep())
+        try:
+            for key in list(self._closed):
+                await self._repeat_output(key)
+            while not self.traffic.is_stopping and await self._step():
+                wake()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._poked.wait(), TICK_SECONDS)
+                self._poked.clear()
+        except Exception as error:
+            self.traffic.fail(error)
+        finally:
+            renewing.cancel()
+
+    async def stop(self, at_limit: bool) -> None:
+        """After `work` and the last reply. A limit ends the run; anything else leaves it to be resumed."""
+        try:
+            sites = list(self.traffic.sites.values())
+            if self.traffic.failure is None and at_limit:
+                await self._finish(sites)
+                if not await self._link.call(self._session.colleagues, self.run):
+                    await self._link.call(self._session.end_run)
+            elif self.traffic.failure is None:
+                await self._save(leaving=sites)
+                self.traffic.sites.clear()
+                for site in sites:
+                    if site.reserved > site.crawl.requests:
+                        await self._link.call(self._session.reserve, site.seed.key, site.crawl.requests)
+        except Exception as error:
+            self.traffic.fail(error)
+        finally:
+            self._link.close()
+
+    async def _step(self) -> bool:
+        """False when the run is over."""
+        if self._link.failure:
+            raise self._link.failure
+        if self._lease.lost:
+            for site in list(self.traffic.sites.values()):
+                site.is_lost = True
+                self._close(site)
+            await self._lease.start_afresh()
+        sites = self.traffic.sites.values()
+        if done := [one for one in sites if one in self.traffic.exhausted or (not one.in_flight and one.crawl.done)]:
+            await self._finish(done)
+            self._next_poll = 0
+        if self.traffic.is_checkpoint_due:
+            await self._save()
+        if time.monotonic() < self._next_poll or len(sites) >= self._settings.open_sites:
+            return True
+        self._next_poll = time.monotonic() + POLL_SECONDS if self._session.shared else math.inf
+        await self._open_more()
+        if self.traffic.sites or await self._link.call(self._session.unfinished) > 0:
+            return True
+        await self._link.call(self._session.end_run)
+        return False
+
+    async def _open_more(self) -> None:
+        wanted = self._settings.open_sites
+        if self._session.shared:
+            workers = 1 + await self._link.call(self._session.colleagues, self.run)
+            share = math.ceil(await self._link.call(self._session.unfinished) / workers)
+            pace = FIRST_SITES + len(self._closed) + int(SITES_PER_SECOND * (time.monotonic() - self._started))
+            wanted = min(wanted, share, pace)
+        if (room := wanted - len(self.traffic.sites)) <= 0:
+            return
+        for claim in await self._link.call(self._session.claim, set(self.traffic.sites), room):
+            saved = await self._link.call(self._session.load, claim.site)
+            if "ledger" in saved:
+                await self._repeat_output(claim.site)
+            self._repeated.add(claim.site)
+            self._closed.pop(claim.site, None)
+            site = OpenSite(self._crawl, self._options, self.run, self._seeds[claim.site], saved, claim.reserved)
+            self.traffic.sites[claim.site] = site
+
+    async def _repeat_output(self, key: str) -> None:
+        if self._settings.repeat_output and key not in self._repeated:
+            self._repeated.add(key)
+            await self.recorder.repeat(key, lambda: self.traffic.is_stopping)
+
+    async def _finish(self, sites: list[OpenSite]) -> None:
+        for site in sites:
+            await self.recorder.hand_in(site, self._close(site) + self._faulty_inputs.get(site.seed.key, []))
+            await self.recorder.settle(site, complete=site.crawl.outcome().status == "complete")
+            self._closed[site.seed.key] = site.outcome()  # as interrupted, until its checkpoint is written
+            site.is_finished = True
+        await self._save(leaving=sites)
+
+    async def _save(self, leaving: Collection[OpenSite] = ()) -> None:
+        """Checkpoints all sites that have news, and for the last time those that are `leaving`."""
+        async with self.recorder.gate.emptied():
+            if failure := self.traffic.failure or self._link.failure:  # a finding may have missed its ledger
+                raise failure
+            replies = len(self.traffic.unsaved)
+            last = [site.checkpoint(last=True) for site in leaving]
+            others = [site.checkpoint(last=False) for site in self.traffic.sites.values() if site.has_news]
+        lost = await self._link.call(self._session.save, last + others)
+        del self.traffic.unsaved[:replies]
+        self._lease.lost |= bool(lost)
+        self._closed |= {one.result.key: one.result.outcome for one in last if one.result.key not in lost}
+
+    def _close(self, site: OpenSite) -> list[Finding]:
+        del self.traffic.sites[site.seed.key]
+        self.traffic.exhausted.discard(site)
+        return self._crawl.close_site(site.crawl)

@@ -1,0 +1,53 @@
+"""A site that this process is crawling."""
+
+from dataclasses import replace
+from uuid import uuid4
+
+from navspider.crawl.crawl import Crawl
+from navspider.crawl.outcome import Outcome
+from navspider.crawl.visit import Visit
+from navspider.jobs.ledger import Ledger
+from navspider.options.options import Options, Seed
+from navspider.state import Saved, SiteState
+from navspider.store import journal
+from navspider.store.data import Checkpoint
+
+
+class OpenSite:
+    def __init__(self, crawl: Crawl, options: Options, run: int, seed: Seed, saved: Saved, reserved: int) -> None:
+        self.seed = seed
+        self.state = SiteState(saved)
+        self.crawl = crawl.open_site(seed, self.state)
+        self.ledger = Ledger(self.state, options.job, run)
+        self.notes = self.state.table("job.notes")
+        self.budget = seed.settings.max_pages or options.max_pages
+        self.reserved = reserved
+        self.in_flight = 0
+        self.has_news = True
+        self.is_finished = False
+        self.is_lost = False  # to another worker
+        self._run = run
+        # What a killed process sent after its last checkpoint counts too.
+        for _ in range(reserved - self.crawl.requests):
+            crawl.spend(Visit(seed.start[0], seed.key))
+
+    def checkpoint(self, *, last: bool) -> Checkpoint:
+        """Only the `last` one of a process has the whole outcome, which takes time to work out."""
+        rows = self.ledger.take_rows()
+        result = self.ledger.result(self.seed.key, self.outcome() if last else self._outcome_so_far())
+        self.has_news = False
+        state = journal.entry(self._run, self.state.take_changes())
+        return Checkpoint(uuid4().hex, state, rows, result, self.is_finished)
+
+    def outcome(self) -> Outcome:
+        outcome = self.crawl.outcome()
+        outcome = replace(outcome, notes=[*outcome.notes, *self.notes])
+        return outcome if self.is_finished else replace(outcome, status="running", reason=_INTERRUPTED)
+
+    def _outcome_so_far(self) -> Outcome:
+        progress = self.crawl.progress()
+        return Outcome(progress.site, "running", _UNFINISHED, progress.requests, progress.records)
+
+
+_INTERRUPTED = "The crawl was interrupted; the same command resumes it."
+_UNFINISHED = "The crawl is going on, or was cut off; the same command resumes it."

@@ -1,0 +1,66 @@
+"""Calls the store off the event loop, and waits for it when it is away."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar, TypeVarTuple
+
+from navspider.store.data import Stored
+from navspider.store.store import Session, StoreAway, StoreError
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+RETRY_SECONDS = 1
+
+
+class StoreLink:
+    """Calls run one at a time, in order. Once one has failed, all fail: a journal with a gap would be wrong."""
+
+    def __init__(self, session: Session, patience: float) -> None:
+        self.session = session
+        self.failure: StoreError | None = None
+        self._patience = patience
+        self._thread = ThreadPoolExecutor(1, "store")
+        self._batch: tuple[list[str], asyncio.Task[dict[str, Stored]]] | None = None
+        self._looking_up = asyncio.Lock()
+
+    async def call(self, method: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        return await asyncio.wrap_future(self._thread.submit(self._insist, lambda: method(*arguments)))
+
+    async def look_up(self, key: str) -> Stored | None:
+        """Keys asked for while a look-up is under way share the next one."""
+        if self._batch is None:
+            keys: list[str] = []
+            self._batch = keys, asyncio.create_task(self._look_up(keys))
+        keys, found = self._batch
+        keys.append(key)
+        return (await found).get(key)
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self.session.close()
+
+    async def _look_up(self, keys: list[str]) -> dict[str, Stored]:
+        async with self._looking_up:
+            self._batch = None
+            return await self.call(self.session.look_up, keys)
+
+    def _insist(self, call: Callable[[], T]) -> T:
+        deadline = None
+        while self.failure is None:
+            try:
+                return call()
+            except StoreError as error:
+                if isinstance(error, StoreAway) and deadline is None:
+                    deadline = time.monotonic() + self._patience
+                    logger.warning("%s Waiting up to %g seconds for it.", error, self._patience)
+                if isinstance(error, StoreAway) and deadline and time.monotonic() < deadline:
+                    time.sleep(RETRY_SECONDS)
+                else:
+                    self.failure = StoreError(f"{str(error).rstrip('.')}; the same command will resume the crawl.")
+        raise self.failure

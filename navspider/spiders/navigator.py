@@ -1,0 +1,125 @@
+"""The spider: it runs a job, whose visits the scheduler sends and the navigation middleware digests."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from typing import Any, Self
+
+from scrapy import Spider
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+from twisted.python.failure import Failure
+
+from navspider import settings as project_settings
+from navspider.crawl.outcome import Outcome, Progress
+from navspider.errors import UserError
+from navspider.jobs.job import Job
+from navspider.jobs.recorder import Deliver
+from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
+from navspider.options.options import Options
+from navspider.spiders.configuration import read_job_settings, read_options
+from navspider.spiders.wiring import WIRING
+from navspider.store import open_store
+
+logger = logging.getLogger(__name__)
+
+
+class Navigator(Spider):
+    name = "navigator"
+
+    options: Options
+    job: Job  # from `begin` on
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        """At a priority below the project's, and merged with its components, so that users can add their own."""
+        own = {name: value for name, value in vars(project_settings).items() if name.startswith("NAVSPIDER_")}
+        for name, value in (*own.items(), *NAVIGATOR_SETTINGS.items(), *WIRING.items()):
+            if isinstance(settings[name], BaseSettings):
+                settings[name].update(value, priority="addon")
+            else:
+                settings.set(name, value, priority="addon")
+        super().update_settings(settings)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
+        # The arguments do not become attributes, as they usually do: `start` would replace the method.
+        spider = super().from_crawler(crawler)
+        spider.options = read_options(arguments, crawler.settings)
+        return spider
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._working: asyncio.Task[None] | None = None
+        self._at_limit = False
+
+    def begin(self, deliver: Deliver, wake: Callable[[], None]) -> Job:
+        """Called when all other components have accepted their settings, so that a mistake leaves no run behind."""
+        job_settings = read_job_settings(self.settings, self.options)
+        self._store = open_store(self.settings["NAVSPIDER_STORE"], write=True)
+        self._wake = wake
+        try:
+            self.job = Job(self.options, self._store, job_settings, deliver)
+        except Exception:
+            self._store.close()
+            raise
+        return self.job
+
+    async def start(self) -> AsyncIterator[Any]:
+        self._working = asyncio.create_task(self.job.work(self._wake))
+        try:
+            await asyncio.shield(self._working)
+        finally:  # Scrapy cancels this method as soon as it begins to close
+            self.job.traffic.is_stopping = True
+        raise CloseSpider("failed" if self.job.traffic.failure else "finished", error=self.has_failed)
+        yield
+
+    def parse(self, response: Response, **kwargs: Any) -> tuple[()]:
+        return ()
+
+    def failed(self, failure: Failure) -> list[Failure]:
+        return [failure]
+
+    def reach_limit(self) -> None:
+        self._at_limit = not self.job.traffic.is_stopping or self._at_limit
+
+    async def end(self) -> None:
+        """Called after the last response and before the pipelines close."""
+        self.job.traffic.is_stopping = True
+        if self._working:
+            await self._working
+        await self.job.stop(self._at_limit)
+        self._store.close()
+        if (failure := self.job.traffic.failure) and not self.error:
+            logger.error("The crawl broke down; the same command resumes it.", exc_info=failure)
+
+    @property
+    def run(self) -> int:
+        return self.job.run
+
+    @property
+    def store_name(self) -> str:
+        return self._store.name
+
+    @property
+    def error(self) -> UserError | None:
+        failure = self.job.traffic.failure
+        return failure if isinstance(failure, UserError) else None
+
+    @property
+    def has_failed(self) -> bool:
+        statuses = {outcome.status for outcome in self.outcomes()}
+        return self.job.traffic.failure is not None or (bool(statuses) and statuses <= {"blocked", "failed"})
+
+    def progress(self) -> list[Progress]:
+        return self.job.progress()
+
+    def outcomes(self) -> list[Outcome]:
+        return self.job.outcomes()
+
+
+def navigator_of(crawler: Crawler) -> Navigator:
+    assert isinstance(crawler.spider, Navigator)
+    return crawler.spider

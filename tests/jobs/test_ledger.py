@@ -1,0 +1,99 @@
+import json
+from collections import Counter
+
+import pytest
+
+from navspider.crawl.outcome import Outcome
+from navspider.jobs.ledger import Ledger
+from navspider.state import SiteState
+from navspider.store import journal
+from navspider.store.data import Stored
+
+
+class Site:
+    """Runs one site's ledger, and resumes it from a checkpoint after every finding."""
+
+    def __init__(self):
+        self.stored, self.entries, self.number = {}, [], 0
+
+    def run(self, findings, status="complete"):
+        self.number += 1
+        records = [self._step(lambda ledger, one=one: [self._enter(ledger, *one)]) for one in findings]
+        settled = self._step(
+            lambda ledger: [self._enter(ledger, *one) for one in ledger.doubts.settle(status == "complete")]
+        )
+        self.result = self._step(lambda ledger: ledger.result("a", Outcome("a", status, "", 0, 0)))
+        return {record["id"]: record for some in [*records, settled] for record in some if record}
+
+    def _enter(self, ledger, kind, draft):
+        return ledger.enter(kind, draft, self.stored.get(draft["id"]))
+
+    def _step(self, action):
+        state = SiteState(journal.replay(self.entries, self.number))
+        ledger = Ledger(state, "job", self.number)
+        result = action(ledger)
+        self.stored |= {row.key: Stored(json.loads(row.record), row.changed_at) for row in ledger.take_rows()}
+        self.entries.append(journal.entry(self.number, state.take_changes()))
+        return result
+
+
+def found(id, kind="read", **fields):
+    fields = {"name": "Chisel", "price": "5.00", **fields} if kind == "read" else {}
+    return kind, {"id": str(id), "type": "product", "url": f"/{id}", "site": "a", **fields}
+
+
+def changes(records):
+    return Counter(record["change"] for record in records.values())
+
+
+@pytest.fixture
+def site():
+    site = Site()
+    assert changes(site.run([found(n) for n in range(12)])) == {"new": 12}
+    return site
+
+
+def test_each_kind_of_finding_is_compared_with_the_stored_record(site):
+    records = site.run([found(0), found(1, price="6.00"), found(2, "unchanged"), found(3, "gone"), found(99)])
+    assert {id: (one["change"], one["price"], one["previous"]) for id, one in records.items()} == {
+        "0": ("unchanged", "5.00", None),
+        "1": ("changed", "6.00", {"price": "5.00"}),
+        "2": ("unchanged", "5.00", None),
+        "3": ("gone", "5.00", None),
+        "99": ("new", "5.00", None),
+    }
+    assert (site.result.records, site.result.filled, site.result.alarm) == (4, {"name": 4, "price": 4}, None)
+
+
+def test_what_is_gone_is_announced_once_and_is_new_when_it_returns(site):
+    site.stored["3"].record["first_seen"] = "2020-01-01T00:00:00+00:00"
+    site.run([found(3, "gone")])
+    assert site.run([found(3, "gone"), found("never seen", "gone")]) == {}
+    back = site.run([found(3)])["3"]
+    assert (back["change"], back["first_seen"]) == ("new", "2020-01-01T00:00:00+00:00")
+
+
+def test_a_few_emptied_prices_are_changes(site):
+    records = site.run([found(n, price=None if n < 3 else "5.00") for n in range(12)])
+    assert changes(records) == {"changed": 3, "unchanged": 9}
+    assert site.result.outcome.status == "complete"
+
+
+def test_a_redesign_that_empties_most_prices_flags_the_site_and_changes_nothing(site):
+    records = site.run([found(n, price=None if n < 10 else "5.00") for n in range(12)])
+    assert changes(records) == {"unchanged": 12}
+    assert {one.record["price"] for one in site.stored.values()} == {"5.00"}
+    assert site.result.outcome.status == "partial"
+    assert "10 of 12 records lost their price" in site.result.alarm
+
+
+def test_a_mass_of_dead_urls_is_believed_only_when_the_next_whole_run_agrees(site):
+    survivors = [found(n) for n in range(8, 12)]
+    assert changes(site.run([*survivors, *(found(n, "gone") for n in range(8))])) == {"unchanged": 4}
+    assert "8 of 12 records vanished" in site.result.alarm
+    assert changes(site.run(survivors, status="partial")) == {"unchanged": 4}
+    assert changes(site.run([*survivors, found(0)])) == {"unchanged": 5, "gone": 7}
+
+
+def test_half_an_emoji_does_not_lose_the_record():
+    assert Site().run([found(1, name="Chisel \ud83d")])["1"]["name"] == "Chisel ?"
