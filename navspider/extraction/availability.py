@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from navspider.extraction.controls import is_disabled, own_buy_controls
+from navspider.extraction.controls import buy_controls, is_disabled
 from navspider.extraction.declared import declared_offers, stock_state
 from navspider.extraction.evidence import Candidate, ranked, weigh
 from navspider.extraction.focus import focus_of
@@ -13,7 +13,7 @@ from navspider.page.page import Page, per_page
 from navspider.page.tree import Node
 
 # A stock note stands between the title and the description, which this many lines cover even with long size lists.
-LINES_BEFORE, LINES_AFTER = 25, 150
+LINES_AFTER = 150
 # "Sorry, this item is currently out of stock." fits; a paragraph on delivery terms does not.
 MAX_NOTE_LENGTH = 90
 # A plain note adds no more than a label or a count to its phrase.
@@ -91,7 +91,7 @@ def read_stock(written: str | None) -> str | None:
 
 
 def _controls(page: Page) -> Iterator[Candidate[str]]:
-    if control := [control for control in own_buy_controls(page) if not is_disabled(control)]:
+    if control := [control for control in buy_controls(page) if not is_disabled(control)]:
         yield Candidate("InStock", "control", weigh(WEIGHTS, buy_control=True), control[0])
     else:
         # An input's label is no part of the page's text.
@@ -109,9 +109,8 @@ def _controls(page: Page) -> Iterator[Candidate[str]]:
 def _notes(page: Page) -> Iterator[Candidate[str]]:
     focus = focus_of(page)
     shown = focus.shown
-    start, end = shown.offset(focus.line - LINES_BEFORE), shown.offset(focus.line + LINES_AFTER)
     found: dict[int, Found] = {}
-    for note in phrases("stock_notes").find(shown.folded, start, end):
+    for note in focus.find("stock_notes", LINES_AFTER):
         if note.kind in _STATES:
             found.setdefault(shown.line_at(note.start), note)
     notes = {
@@ -120,7 +119,7 @@ def _notes(page: Page) -> Iterator[Candidate[str]]:
         if len(shown.lines[line]) <= MAX_NOTE_LENGTH
         if "hidden" not in focus.hints(shown.nodes[line]) and not focus.is_elsewhere(shown.nodes[line])
     }
-    can_press = any(not is_disabled(control) for control in own_buy_controls(page))
+    can_press = any(not is_disabled(control) for control in buy_controls(page))
     several = len(variants(page)) > 1 and any(variant.availability == "InStock" for variant in variants(page))
     for line, note in notes.items():
         node, state = shown.nodes[line], _STATES[note.kind]

@@ -2,35 +2,33 @@
 
 from collections.abc import Iterator
 
-from navspider.extraction.focus import focus_of
+from navspider.extraction.focus import Focus, focus_of
 from navspider.extraction.hints import hints_of
 from navspider.extraction.phrases import fold, phrases
-from navspider.extraction.shown import shown_text
 from navspider.page.page import Page, per_page
 from navspider.page.tree import Node, text_of
 
 # "Add to shopping basket - $1,299.00" fits; a sentence that mentions buying does not.
 MAX_LABEL_LENGTH = 45
 MAX_CONSIDERED = 6
+# Long lists of sizes, or the whole description, may come between the title and the button.
+LINES_AFTER = 400
 
 
 @per_page
 def buy_controls(page: Page) -> list[Node]:
-    """In document order, other products' and disabled ones included."""
-    shown = shown_text(page)
-    return sorted(dict.fromkeys((*_by_text(page), *_by_attributes(page))), key=shown.position)
-
-
-@per_page
-def own_buy_controls(page: Page) -> list[Node]:
-    """The visible ones that are for the page's product, the closest to its title first."""
+    """The visible ones that are for the page's product, the closest to its title first. They may be disabled."""
     focus = focus_of(page)
-    closest = sorted(buy_controls(page), key=lambda control: -focus.nearness(focus.shown.position(control)))
-    return [
-        control
-        for control in closest[:MAX_CONSIDERED]
-        if "hidden" not in focus.hints(control) and not focus.is_elsewhere(control)
-    ]
+    for found in (_by_text(focus), _by_attributes(page)):
+        closest = sorted(dict.fromkeys(found), key=lambda control: -focus.nearness(focus.shown.position(control)))
+        own = [
+            node
+            for node in closest[:MAX_CONSIDERED]
+            if "hidden" not in focus.hints(node) and not focus.is_elsewhere(node)
+        ]
+        if own:
+            return own
+    return []
 
 
 def is_disabled(control: Node) -> bool:
@@ -38,9 +36,9 @@ def is_disabled(control: Node) -> bool:
     return control.get("disabled") is not None or control.get("aria-disabled") == "true" or "disabled" in classes
 
 
-def _by_text(page: Page) -> Iterator[Node]:
-    shown = shown_text(page)
-    for found in phrases("buy_labels").find(shown.folded):
+def _by_text(focus: Focus) -> Iterator[Node]:
+    shown = focus.shown
+    for found in focus.find("buy_labels", LINES_AFTER):
         line = shown.line_at(found.start)
         node, label = shown.nodes[line], shown.lines[line]
         control = node if node.tag in ("button", "a") else next(node.iterancestors("button", "a"), None)

@@ -7,9 +7,9 @@ from functools import lru_cache
 from navspider.extraction.declared import declared_offers
 from navspider.extraction.embedded import scripts
 from navspider.extraction.evidence import Candidate, ranked, weigh, winner
+from navspider.extraction.focus import focus_of
 from navspider.extraction.money import currencies_by_sign, currencies_of, read_money
 from navspider.extraction.price import price_candidates
-from navspider.extraction.prices import shown_prices
 from navspider.page.page import Page, per_page
 from navspider.page.urls import site_of
 
@@ -35,8 +35,8 @@ def currency_candidates(page: Page, locale: str | None = None) -> list[Candidate
     paid = winner(price_candidates(page))
     if paid is None:
         return []
-    signs = [price.symbol for price in shown_prices(page) if price.amount == paid.value and price.symbol]
-    beside = [price.symbol for price in shown_prices(page) if price.node is paid.node and price.amount == paid.value]
+    signs = [price.symbol for price in focus_of(page).prices if price.amount == paid.value and price.symbol]
+    beside = [price.symbol for price in focus_of(page).prices if price.node is paid.node and price.amount == paid.value]
     written = (money.sign for offer in declared_offers(page)[:1] if (money := read_money(offer.price or "")))
     return currencies_for(page, next(filter(None, (*beside, *signs, *written)), ""), locale)
 

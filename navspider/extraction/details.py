@@ -40,8 +40,9 @@ FULL_DESCRIPTION = 300
 # Icons, swatches and thumbnails are smaller.
 MIN_IMAGE_PIXELS = 120
 MAX_CONSIDERED = 25
+MAX_NAMED = 6
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
-_NAMED_PARTS = etree.XPath("descendant::*/@class[contains(., $part)]/.. | descendant::*/@id[contains(., $part)]/..")
+_NAMED_PARTS = [etree.XPath(f"descendant::*/@{name}[contains(., $part)]/..") for name in ("class", "id")]
 _IMAGE_SOURCES = ("data-zoom-image", "data-large_image", "data-src", "data-original", "data-lazy-src", "src")
 
 
@@ -85,7 +86,7 @@ def description_candidates(page: Page) -> list[Candidate[str]]:
 
 def _shown_descriptions(page: Page) -> Iterator[Candidate[str]]:
     focus = focus_of(page)
-    for node in islice(_NAMED_PARTS(page.body, part="escription"), MAX_CONSIDERED):
+    for node in _named(page, "escription"):
         if (
             node not in focus.around_title
             and node.tag not in ("a", "button", "li", "meta")
@@ -158,7 +159,7 @@ def breadcrumb_candidates(page: Page) -> list[Candidate[list[str]]]:
             steps.sort(key=lambda step: (text(step, "position") or "").zfill(4))
             if names := [name for step in steps if (name := text(step, "name", "item")) and "://" not in name]:
                 return [Candidate(names, "markup", weigh(WEIGHTS, declared=True))]
-    for node in islice(_NAMED_PARTS(page.body, part="rumb"), MAX_CONSIDERED):
+    for node in _named(page, "rumb"):
         if node not in focus_of(page).around_title or len(text_of(node)) < FULL_DESCRIPTION:
             pieces = (tidy(piece).strip(" >/»›|\\") for piece in node.itertext(with_tail=True))
             names = [
@@ -176,3 +177,10 @@ def _stated(declared: str | None, in_meta: str | None) -> Iterator[Candidate[str
         yield Candidate(declared, "markup", weigh(WEIGHTS, declared=True))
     if in_meta and (value := tidy(in_meta)):
         yield Candidate(value, "meta", weigh(WEIGHTS, in_meta=True))
+
+
+def _named(page: Page, part: str) -> Iterator[Node]:
+    """The first elements with that in their class, then in their id."""
+    if part in page.html:
+        for search in _NAMED_PARTS:
+            yield from islice(search(page.body, part=part), MAX_NAMED)

@@ -1,10 +1,15 @@
 """Tells the part of a page that is about its product from the frame and from other products."""
 
 import re
+from collections import deque
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
-from navspider.extraction.hints import Hints, InheritedHints, hints_of
+from navspider.extraction.hints import Hints, InheritedHints
 from navspider.extraction.name import title_node
+from navspider.extraction.phrases import Found, phrases
+from navspider.extraction.prices import ShownPrice, shown_prices
 from navspider.extraction.shown import nearness, shown_text
 from navspider.page.page import Page, per_page
 from navspider.page.tree import Node
@@ -15,6 +20,10 @@ MAX_CARD_ELEMENTS = 120
 # Half of all prices, codes and stock notes are within about this many lines after the title.
 HALF_NEAR_AFTER = 30
 HALF_NEAR_BEFORE = 6
+# Some layouts put the whole buy box before the title.
+LINES_BEFORE = 70
+PRICES_BEFORE, PRICES_AFTER = 8, 16
+PRICE_LINES_AFTER = 300
 _NOT_A_PAGE = re.compile(r"^\s*(?:#|javascript:|mailto:|tel:|$)|\.(?:jpe?g|png|gif|webp|pdf)\b", re.I)
 
 
@@ -34,10 +43,29 @@ class Focus:
     def nearness(self, line: int) -> float:
         return nearness(line - self.line, HALF_NEAR_AFTER if line >= self.line else HALF_NEAR_BEFORE)
 
+    @cached_property
+    def prices(self) -> list[ShownPrice]:
+        """Those closest to the title, in document order. Beyond them there are only other products'."""
+        found = shown_prices(self.shown, self.line - LINES_BEFORE, self._end(PRICE_LINES_AFTER))
+        before: deque[ShownPrice] = deque(maxlen=PRICES_BEFORE)
+        for price in found:
+            if price.line >= self.line:
+                return [*before, price, *islice(found, PRICES_AFTER - 1)]
+            before.append(price)
+        return list(before)
+
+    def find(self, word_list: str, lines_after: int) -> Iterator[Found]:
+        """The list's phrases from a little before the title on. What comes earlier is the site's menus."""
+        start, end = self.shown.offset(self.line - LINES_BEFORE), self.shown.offset(self._end(lines_after))
+        return phrases(word_list).find(self.shown.folded, start, end)
+
+    def _end(self, lines_after: int) -> int:
+        return len(self.shown.lines) if self.title is None else self.line + lines_after
+
     def close_hints(self, node: Node, levels: int = 3) -> Hints:
         """The hints of the node and its closest ancestors: those that describe it rather than its region."""
         close = (node, *islice(node.iterancestors(), levels - 1))
-        return frozenset().union(*(hints_of(part) for part in close if part not in self.around_title))
+        return frozenset().union(*(self.hints.own(part) for part in close if part not in self.around_title))
 
     def is_elsewhere(self, node: Node) -> bool:
         return not ELSEWHERE.isdisjoint(self.hints(node)) or self.in_card(node)

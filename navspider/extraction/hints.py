@@ -37,17 +37,18 @@ _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|t
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-price-type", "role")
+_TELLING = frozenset({*_NAMING, "style", "hidden"})
 
 
 def hints_of(node: Node) -> Hints:
     """The element's own hints: the kinds of `words/markup_hints.txt`, `hidden` and `choice`."""
-    attributes = dict(node.items())
-    names = " ".join([attributes[name] for name in _NAMING if name in attributes])
-    return _hints(str(node.tag), names, attributes.get("style"), "hidden" in attributes)
+    return _hints(str(node.tag), *[pair for pair in node.items() if pair[0] in _TELLING])
 
 
 @lru_cache(maxsize=20_000)
-def _hints(tag: str, names: str, style: str | None, hidden: bool) -> Hints:
+def _hints(tag: str, *attributes: tuple[str, str]) -> Hints:
+    names = " ".join([value for name, value in attributes if name in _NAMING])
+    style, hidden = dict(attributes).get("style"), "hidden" in dict(attributes)
     # `has-sidebar` and `no-discount` tell of a state, not of a role.
     roles = [name for name in names.split() if not name.startswith(("has-", "no-", "with-")) and ":" not in name]
     hints = set(phrases("markup_hints").kinds(fold(_CAMEL_HUMP.sub(" ", "\n".join(roles)))))
@@ -66,6 +67,12 @@ class InheritedHints:
 
     def __init__(self, ignoring: frozenset[Node] = frozenset()) -> None:
         self._known: dict[Node | None, Hints] = dict.fromkeys((None, *ignoring), frozenset())
+        self._own: dict[Node, Hints] = {}
+
+    def own(self, node: Node) -> Hints:
+        if (hints := self._own.get(node)) is None:
+            hints = self._own[node] = hints_of(node)
+        return hints
 
     def __call__(self, node: Node) -> Hints:
         unknown = []
@@ -75,7 +82,7 @@ class InheritedHints:
             above = above.getparent()
         hints = self._known[above]
         for below in reversed(unknown):
-            if below.tag not in ("body", "html"):
-                hints = hints | hints_of(below)
+            if (own := self.own(below)) and below.tag not in ("body", "html"):
+                hints = hints | own
             self._known[below] = hints
         return hints

@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from navspider.extraction.phrases import phrases
-from navspider.extraction.shown import shown_text
+from navspider.extraction.focus import focus_of
 from navspider.page.page import Page, per_page
 from navspider.page.tree import Node
 
 # A listing has a label on every card; the product's own are among the first.
 MAX_LABELS = 200
+# Enough to reach the table of specifications below the description.
+LINES_AFTER = 600
 _SEPARATOR = re.compile(r"[ .)]{0,2}(?:\n?[:：#№=–-][ .]?){0,2}\n?")
 _PHRASE_START = re.compile(r"(?:\A|[\n(\[|,;/•·–#-] ?|\d |\. )\Z")
 
@@ -31,8 +32,9 @@ class LabelledValue:
 
 @per_page
 def labelled_values(page: Page) -> list[LabelledValue]:
-    shown, found = shown_text(page), []
-    for label in islice(phrases("field_labels").find(shown.folded), MAX_LABELS):
+    focus, found = focus_of(page), []
+    shown = focus.shown
+    for label in islice(focus.find("field_labels", LINES_AFTER), MAX_LABELS):
         separator = _SEPARATOR.match(shown.text, label.end)
         start = separator.end() if separator else label.end
         line = shown.line_at(start)

@@ -51,13 +51,13 @@ def currencies_of(sign: str) -> tuple[str, ...]:
     return table.get(sign) or table.get(sign.lower()) or ("$" in sign and table.get(sign.strip("$"))) or ()
 
 
-def find_money(text: str, together: Callable[[int, int], bool] = lambda one, other: True) -> Iterator[Money]:
+def find_money(text: str, begin: int, stop: int, together: Callable[[int, int], bool]) -> Iterator[Money]:
     """The numbers that have a currency sign or fill a line.
 
     `together` says whether two offsets on different lines belong to one phrase.
     """
     taken = 0
-    for number in _NUMBER.finditer(text):
+    for number in _NUMBER.finditer(text, begin, stop):
         start, end = number.span()
         if start < taken or end - start > 2 * MAX_DIGITS:
             continue
@@ -135,7 +135,7 @@ def _amount(digits: str, sign: str) -> Decimal | None:
 def read_money(text: str) -> Money | None:
     """The price in a text that is known to hold one, such as the content of a price element."""
     text = re.sub(r"[^\S\n]+", " ", re.sub(r"\s*\n\s*", "\n", text.strip()[:MAX_PRICE_TEXT]))
-    if found := sorted(find_money(text), key=lambda money: not money.sign):
+    if found := sorted(find_money(text, 0, len(text), lambda one, other: True), key=lambda money: not money.sign):
         return found[0]
     digits = extract_price_text(text)
     amount = _amount(digits, "") if digits else None

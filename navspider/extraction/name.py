@@ -1,7 +1,7 @@
 """The product's name, and the element that shows it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from urllib.parse import unquote
 
@@ -20,6 +20,8 @@ MAX_NAME_LENGTH = 300
 # The product's heading is among the first few of its rank; the rest head sections and teasers.
 MAX_PER_KIND = 12
 HALF_NEAR_PRICE = 12
+# An `h1` with this score agrees with the titles, and no other element need be looked at.
+CONVINCING = 4.8
 WEIGHTS = {
     "h1": 3.0,
     "h2": 1.0,
@@ -71,12 +73,11 @@ def name_candidates(page: Page) -> list[Candidate[str]]:
 def _headings(page: Page) -> list[Candidate[str]]:
     shown, declared, titles = shown_text(page), _declared_name(page), _titles(page)
     slug = unquote(page.url.partition("://")[2].partition("/")[2])
-    price_lines = [price.line for price in shown_prices(page)]
     inherited = InheritedHints()
 
     def candidate(node: Node, name: str) -> Candidate[str]:
-        own, around, line = hints_of(node), inherited(node), shown.position(node)
-        next_price = next((other for other in price_lines if other >= line - 2), None)
+        own, around, line = inherited.own(node), inherited(node), shown.position(node)
+        price = next(shown_prices(shown, line - 2, line + 4 * HALF_NEAR_PRICE), None)
         link = next(node.iter("a"), None)
         link = next(node.iterancestors("a"), None) if link is None else link
         evidence = weigh(
@@ -90,7 +91,7 @@ def _headings(page: Page) -> list[Candidate[str]]:
             like_declared_name=overlap(name, declared) if declared else 0,
             like_page_title=max((_resemblance(name, title) for title in titles), default=0),
             like_url=share_in(name, slug) * min(1, len(word_set(name)) / 3),
-            price_follows=0 if next_price is None else nearness(next_price - line, HALF_NEAR_PRICE),
+            price_follows=nearness(price.line - line, HALF_NEAR_PRICE) if price else 0,
             shop_name=_is_shop_name(page, name),
             logo="logo" in own,
             link=link is not None
@@ -102,13 +103,18 @@ def _headings(page: Page) -> list[Candidate[str]]:
         )
         return Candidate(name, str(node.tag), evidence, node)
 
-    named = ((node, _own_text(page, node)) for node in dict.fromkeys(_possible_headings(page)))
-    return ranked(candidate(node, name) for node, name in named if 1 < len(name) <= MAX_NAME_LENGTH)
+    def rank(nodes: Iterable[Node]) -> list[Candidate[str]]:
+        named = ((node, _own_text(page, node)) for node in dict.fromkeys(nodes))
+        return ranked(candidate(node, name) for node, name in named if 1 < len(name) <= MAX_NAME_LENGTH)
+
+    top = rank(islice(page.root.iter("h1"), MAX_PER_KIND))
+    if top and top[0].score >= CONVINCING:
+        return top
+    return ranked([*top, *rank(node for node in _lesser_headings(page) if node.tag != "h1")])
 
 
-def _possible_headings(page: Page) -> Iterator[Node]:
-    for tag in ("h1", "h2"):
-        yield from islice(page.root.iter(tag), MAX_PER_KIND)
+def _lesser_headings(page: Page) -> Iterator[Node]:
+    yield from islice(page.root.iter("h2"), MAX_PER_KIND)
     shown = shown_text(page)
     stated = "\n".join([_declared_name(page) or "", *_titles(page)]).lower()
     # A third of a title is enough to be its name; less is a word that the title happens to have too.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from navspider.extraction.controls import own_buy_controls
+from navspider.extraction.controls import buy_controls
 from navspider.extraction.evidence import Candidate, ranked, weigh, winner
 from navspider.extraction.focus import ELSEWHERE, focus_of
 from navspider.extraction.price_context import NOT_THE_PRICE, Sighting, sightings
@@ -107,7 +107,7 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
     plain = [seen for seen in sightings(page) if seen.is_plain]
     payable = [seen for seen in plain if not seen.is_former]
     first = next((seen for seen in payable if seen.price.line >= focus.line), None)
-    buy_line = next(map(focus.shown.position, own_buy_controls(page)), None)
+    buy_line = next(map(focus.shown.position, buy_controls(page)), None)
     for seen in sightings(page):
         price, labels = seen.price, seen.labels
         beside = [other for other in plain if abs(other.price.line - price.line) <= PAIR_LINES]

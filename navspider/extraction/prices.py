@@ -1,13 +1,13 @@
-"""All the prices that a page shows, whichever product they belong to."""
+"""The prices that a page shows, whichever product they belong to."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
 
 from navspider.extraction.hints import hints_of
 from navspider.extraction.money import find_money
-from navspider.extraction.shown import shown_text
-from navspider.page.page import Page, per_page
+from navspider.extraction.shown import ShownText
 from navspider.page.tree import Node
 
 # A price is written in at most five pieces: sign, units, mark, cents, code. Its element may hold a label too.
@@ -24,26 +24,22 @@ class ShownPrice:
     end: int
 
 
-@per_page
-def shown_prices(page: Page) -> list[ShownPrice]:
+def shown_prices(shown: ShownText, first_line: int, end_line: int) -> Iterator[ShownPrice]:
     """In document order. A number without a currency sign counts only in an element that is marked as a price."""
-    shown = shown_text(page)
 
     def together(one: int, other: int) -> bool:
-        first, second = (_closest(shown.nodes[shown.line_at(offset)]) for offset in (one, other))
-        common = next((node for node in first if node in second), None)
+        first, second = (shown.nodes[shown.line_at(offset)] for offset in (one, other))
+        around_second = _closest(second)
+        common = next((node for node in _closest(first) if node in around_second), None)
         if common is None or len(common) > MAX_PARTS or common.tag in ("tr", "ul", "select", "body"):
             return False
-        return ("hidden" in hints_of(first[0])) == ("hidden" in hints_of(second[0]))
+        return ("hidden" in hints_of(first)) == ("hidden" in hints_of(second))
 
-    found = []
-    for money in find_money(shown.text, together):
+    for money in find_money(shown.text, shown.offset(first_line), shown.offset(end_line), together):
         line = shown.line_at(money.start)
         node = shown.nodes[line]
-        alone = len(shown.lines[line]) <= money.end - money.start + 2
-        if money.sign or (alone and any("price" in hints_of(part) for part in _closest(node)[:2])):
-            found.append(ShownPrice(money.amount, money.sign, node, line, money.start, money.end))
-    return found
+        if money.sign or any("price" in hints_of(part) for part in _closest(node)[:2]):
+            yield ShownPrice(money.amount, money.sign, node, line, money.start, money.end)
 
 
 def _closest(node: Node) -> list[Node]:

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from navspider.extraction.declared import declared_offers
 from navspider.extraction.embedded import near_name
-from navspider.extraction.prices import shown_prices
+from navspider.extraction.focus import focus_of
 from navspider.extraction.variants import chosen_variant, stated_amount, variants
 from navspider.page.page import Page, per_page
 
@@ -67,6 +67,6 @@ def embedded_price(page: Page) -> Decimal | None:
     """For pages that a script fills in: the price closest to the product's name in the script's data."""
     for match in near_name(page, _SCRIPT_PRICE):
         if amount := stated_amount(page, match[2]):
-            in_cents = match[2].isdigit() and any(price.amount * 100 == amount for price in shown_prices(page))
+            in_cents = match[2].isdigit() and any(price.amount * 100 == amount for price in focus_of(page).prices)
             return amount.scaleb(-2) if in_cents else amount
     return None

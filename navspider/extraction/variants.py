@@ -22,7 +22,6 @@ from navspider.extraction.embedded import MAX_MENTIONS, json_at, scripts
 from navspider.extraction.focus import focus_of
 from navspider.extraction.money import decimal_string, read_money
 from navspider.extraction.name import product_name
-from navspider.extraction.prices import shown_prices
 from navspider.extraction.wording import share_in
 from navspider.page.page import Page, per_page
 from navspider.page.structured import Thing, listed, types_of
@@ -86,7 +85,7 @@ def stated_amount(page: Page, written: object) -> Decimal | None:
 
 @per_page
 def _shown_amounts(page: Page) -> frozenset[Decimal]:
-    return frozenset(price.amount for price in shown_prices(page))
+    return frozenset(price.amount for price in focus_of(page).prices)
 
 
 def _from_markup(page: Page) -> list[Variant]:
