@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from itertools import islice
 
 from navspider.extraction.post_byline import choose_authors
-from navspider.extraction.post_regions import Region, find_regions, place_of, regions_at
+from navspider.extraction.post_frames import Region, place_of
+from navspider.extraction.post_regions import find_regions, regions_at
 from navspider.extraction.post_roles import DATE
 from navspider.extraction.post_text import post_text
 from navspider.page import Node, Page
 from navspider.page.paging import without_session
 
 _NUMBERED_ID = re.compile(r"[A-Za-z_-]{0,30}?(\d{1,18})")
-_ORDINAL = re.compile(r"#\s?[\d,.]+")
+_ORDINAL = re.compile(r"#?\s?[\d,.]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +41,9 @@ class Cut:
         return place_of(self.regions[0].body)
 
 
-def cut_posts(page: Page, places: tuple[str, ...] = ()) -> Cut:
-    regions = (regions_at(page, places) if places else []) or find_regions(page)
+def cut_posts(page: Page, places: tuple[str, ...] = (), depth: int = 0) -> Cut:
+    """`places` and `depth` are what other pages of the site have shown of its template."""
+    regions = (regions_at(page, places, depth) if places else []) or find_regions(page)
     authors = choose_authors([region.byline for region in regions])
     return Cut([_post(page, region, author) for region, author in zip(regions, authors, strict=True)], regions)
 
@@ -54,15 +56,10 @@ def _post(page: Page, region: Region, author: str | None) -> Post:
 
 def _anchor(region: Region) -> tuple[str | None, str]:
     """The outermost numbered id between the post's frame and its text, or a named anchor in or before it."""
-    path = [region.body]
-    for above in region.body.iterancestors():
-        if path[-1] is region.frame[-1]:
-            break
-        path.append(above)
     before = region.frame[0].getprevious()
     marks: list[Node] = [before] if before is not None and before.tag == "a" else []
     marks += [piece.link for piece in islice(region.byline.links, 10) if piece.link is not None]
-    for node in (*reversed(path), *region.frame, *marks):
+    for node in (*reversed(region.path), *region.frame, *marks):
         name = node.get("id") or node.get("name") or ""
         if match := _NUMBERED_ID.fullmatch(name):
             return name, match[1]
@@ -77,7 +74,7 @@ def _permalink(page: Page, region: Region, number: str) -> str | None:
         if number not in href or href[0] == "#" or not re.search(rf"(?<!\d){number}(?!\d)", href):
             continue
         fragment = href.partition("#")[2]
-        dated = bool(piece.near & DATE) or (bool(piece.text) and piece.text in (region.byline.date or ""))
+        dated = bool(piece.near & DATE) or bool(region.byline.date and piece.text.endswith(region.byline.date))
         evidence = 2.0 * fragment.endswith(number) + bool(_ORDINAL.fullmatch(piece.text)) + dated
         if evidence > best_evidence and (url := page.resolve(href)):
             best, best_evidence = without_session(url) + (f"#{fragment}" if fragment else ""), evidence

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from navspider.extraction.dates import Order, iso_date, order_shown
 from navspider.extraction.posts import Cut, Post, cut_posts
 from navspider.extraction.thread_heading import thread_board, thread_title
-from navspider.page import Page
+from navspider.page import Link, Page
 from navspider.page.pager import pager
 from navspider.page.paging import numbers_in, paging_of, shape_of, without_session
+from navspider.page.urls import origin_of
 
 
 @dataclass(frozen=True)
@@ -19,8 +21,8 @@ class ThreadPage:
     title: str | None
 
     @classmethod
-    def read(cls, page: Page, places: tuple[str, ...] = ()) -> "ThreadPage":
-        cut = cut_posts(page, places)
+    def read(cls, page: Page, places: tuple[str, ...] = (), depth: int = 0) -> "ThreadPage":
+        cut = cut_posts(page, places, depth)
         return cls(page, cut, thread_title(page, cut))
 
     @property
@@ -33,11 +35,22 @@ class ThreadPage:
         url, flips = self.page.canonical, pager(self.page)
         if not url or any(url == link.url for link in flips.links):
             return None
-        named, here = paging_of(url), paging_of(self.page.url)
+        named, home = paging_of(url), paging_of(origin_of(url)).rest
         if flips.previous and not named.word and not _counts_on(url, flips.previous):
             return None
-        numbered = any(map(str.isdigit, named.rest - paging_of(url[: url.find("/", 8)]).rest))
-        return url if numbered or named.rest == here.rest else None
+        if named.rest == paging_of(self.page.url).rest:
+            return url
+        # Else it must have a number, and say no more than the title and another address of this thread do.
+        titled = (link.url for link in self.page.links if self._is_titled(link))
+        addresses = [self.page.url, *(link.url for link in flips.links[:2]), *islice(titled, 2)]
+        said = named.rest - home - paging_of(self.title or "").rest
+        unexplained = min((said - paging_of(address).rest for address in addresses), key=len)
+        counted = flips.previous and len(unexplained) == 1 and min(unexplained).isdigit()
+        return url if any(map(str.isdigit, named.rest - home)) and (counted or not unexplained) else None
+
+    def _is_titled(self, link: Link) -> bool:
+        label = link.node[0].text if len(link.node) == 1 else link.node.text
+        return (label or "").strip() == self.title
 
     def post_fields(self, post: Post, order: Order | None) -> dict[str, Any]:
         page = self.page

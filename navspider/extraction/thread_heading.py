@@ -7,6 +7,8 @@ from navspider.extraction.posts import Cut
 from navspider.page import Node, Page, text_of
 from navspider.page.urls import origin_of
 
+MAX_CANDIDATES = 100
+
 _HEADINGS = {"h1": 2.0, "h2": 1.5, "h3": 0.5}
 _NAMING_TAGS = (*_HEADINGS, "h4", "a", "span", "strong", "b", "div", "td", "th", "li", "font")
 _SEPARATOR = re.compile(r" [-|•–—·»:]{1,2} ")
@@ -26,7 +28,7 @@ def thread_title(page: Page, cut: Cut) -> str | None:
     above = set() if stop is None else set(stop.iterancestors())
     nodes: dict[str, list[Node]] = {}
     for node in page.body.iter(*_NAMING_TAGS, *([] if stop is None else [str(stop.tag)])):
-        if node is stop:
+        if node is stop or len(nodes) > MAX_CANDIDATES:
             break
         texts = [node.text, *(child.tail for child in node)] if node.tag in _HEADINGS else [node.text]
         if node.tag in _HEADINGS and node not in above:

@@ -28,7 +28,7 @@ _NUMBER = re.compile(
 )
 _DIGITS = re.compile(r"\d+")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
-_CURRENT = re.compile(r"(?<!in)(?<!not_)(?<!un)(?:current|active|selected)", re.I)
+_CURRENT = re.compile(r"(?<!in)(?<!not_)(?<!un)(?:current|active|selected|highlight)", re.I)
 _PAGER_CLASS = re.compile(r"pagin|pager|paging|page-?_?(?:nav|link|num)", re.I)
 _DIRECTION = re.compile(r"(next|older)|prev(?!iew)|newer", re.I)
 _ARROWS = dict.fromkeys(">›»→▶►⟩❯", 1) | dict.fromkeys("<‹«←◀◄⟨❮", -1) | {">>": 1, "<<": -1}
@@ -179,9 +179,10 @@ class _Bar:
             yield from sorted(unlinked, key=lambda n: (n - 1 not in self.urls and n > 1, n))
 
     def _implied_number(self) -> int | None:
-        selves = [number for number, url in self.urls.items() if url == self.page.url]
-        first = None if paging_of(self.page.url).word or not paging_of(self.urls[max(self.urls)]).word else 1
-        guesses = (*selves, page_number(self.page.url, self.urls), paging_of(self.page.url).value, first)
+        address = _address(self.page)
+        selves = [number for number, url in self.urls.items() if url == address]
+        first = None if paging_of(address).word or not paging_of(self.urls[max(self.urls)]).word else 1
+        guesses = (*selves, page_number(address, self.urls), paging_of(address).value, first)
         return next((number for number in guesses if number and self._has_neighbour(number)), None)
 
 
@@ -191,6 +192,12 @@ def _is_week(node: Node) -> bool:
         and len(node) == 7
         and any(len(row) == 7 for row in (*node.itersiblings(), *node.itersiblings(preceding=True)))
     )
+
+
+def _address(page: Page) -> str:
+    """A link to one post does not say on which page it is, but the canonical may."""
+    canonical = page.canonical
+    return canonical if canonical and paging_of(canonical).word and not paging_of(page.url).word else page.url
 
 
 def _same_list(page: Page, url: str) -> bool:
@@ -209,7 +216,7 @@ def _same_list(page: Page, url: str) -> bool:
 
 def _flips(page: Page, url: str) -> bool:
     """Whether an arrow with no numbers beside it stays in this list: "next" also leads to the next article."""
-    here, there = paging_of(page.url), paging_of(url)
+    here, there = paging_of(_address(page)), paging_of(url)
     if not there.word:
         return bool(here.word) and here.word != "p" and there.rest == here.rest
     if there.word == "p" and (there.value is None or abs(there.value - (here.value or 1)) > 1):
@@ -248,7 +255,7 @@ def _assemble(page: Page, current: int | None, links: list[PageLink], arrows: li
 
 def _counted_page(page: Page, steps: dict[int, str]) -> int | None:
     """This page's number where only arrows show: unknown when the URLs count by offset or cursor."""
-    here = paging_of(page.url)
+    here = paging_of(_address(page))
     if not here.word:
         return None if -1 in steps else 1
     after, before = (paging_of(steps[step]).value if step in steps else None for step in (1, -1))

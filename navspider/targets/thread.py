@@ -33,7 +33,7 @@ class ThreadTarget(Target):
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         super().__init__(site, seed, state, models)
         self.stitcher = Stitcher(state)
-        self.templates: Table[int] = state.table("thread.templates")  # first pages, by where their posts' texts stood
+        self.templates: Table[int] = state.table("thread.templates")  # first pages, by how they were cut
         self.layouts: Table[int] = state.table("thread.layouts")  # pages of threads, by layout
         self.openings: Table[str] = state.table("thread.openings")  # how each page's first words were cut
         self.emitted: Table[str] = state.table("thread.emitted")  # by identity, the thread's title
@@ -45,8 +45,8 @@ class ThreadTarget(Target):
         awaited = self.stitcher.awaited_position(page.url)
         if awaited is None and names_another_view(page.url):
             return Verdict()
-        template = self._template()
-        if template and regions_at(page, template):
+        template, depth = self._template(page)
+        if template and regions_at(page, template, depth):
             # The model has little to add about a layout that has often been a thread's.
             known = awaited is not None or self.layouts.get(str(layout), 0) >= SETTLED
             kinds = {} if known else page_type(page, self.models).probabilities
@@ -54,7 +54,7 @@ class ThreadTarget(Target):
             kinds = page_type(page, self.models).probabilities
             if template and awaited is None and kinds["thread"] < 0.5:
                 return self._no_thread(page, kinds)
-        shown = ThreadPage.read(page, template)
+        shown = ThreadPage.read(page, template, depth)
         familiar = any(set(shown.cut.places) <= set(places.split("|")) for places in self.templates)
         expected = awaited is not None and shown.cut.posts
         if not expected and (thread_evidence(shown, kinds, familiar=familiar) < ENOUGH or self._is_copy(shown)):
@@ -76,9 +76,14 @@ class ThreadTarget(Target):
             else []
         )
 
-    def _template(self) -> tuple[str, ...]:
-        places = max(self.templates, key=self.templates.__getitem__, default="")
-        return tuple(places.split("|")) if self.templates.get(places, 0) >= SETTLED else ()
+    def _template(self, page: Page) -> tuple[tuple[str, ...], int]:
+        """Before it is settled, the commonest is still the better guide to a lone post, which repeats nothing."""
+        if not self.templates:
+            return (), 0
+        commonest = max(self.templates, key=self.templates.__getitem__)
+        depth, *places = commonest.split("|")
+        template = tuple(places), int(depth)
+        return template if self.templates[commonest] >= SETTLED or len(regions_at(page, *template)) == 1 else ((), 0)
 
     def _no_thread(self, page: Page, kinds: Mapping[str, float]) -> Verdict:
         listing = kinds.get("board", 0) >= 0.5
@@ -99,8 +104,8 @@ class ThreadTarget(Target):
         self.layouts[str(layout)] = self.layouts.get(str(layout), 0) + 1
         # Only a first page with replies shows both the opening post's place and theirs.
         if len(shown.cut.posts) > 1 and not pager(shown.page).previous:
-            places = "|".join(shown.cut.places)
-            self.templates[places] = self.templates.get(places, 0) + 1
+            template = "|".join([str(len(shown.cut.regions[0].path)), *shown.cut.places])
+            self.templates[template] = self.templates.get(template, 0) + 1
         if "order" not in self.habits:
             self._learn_order([post.date or "" for post in shown.cut.posts])
 
@@ -113,16 +118,19 @@ class ThreadTarget(Target):
         mark = _digest(shown.title, *((post.number, post.author, post.text) for post in posts[:2]))
         own = list(dict.fromkeys(filter(None, (page.url, shown.canonical))))
         new = mark not in self.stitcher.owners
-        key = self.stitcher.join(mark, [*own, *(link.url for link in flips.links)])
+        # A page that stands alone has nothing to gain from its canonical, and a wrong one would cost its record.
+        key = self.stitcher.join(mark, [*own, *(link.url for link in flips.links)] if flips else [page.url])
         self.stitcher.arrived(key, own)
-        new, needs = new and key in self.stitcher.open, []
+        new, needs, spare = new and key in self.stitcher.open, [], []
         if new:
             part = self._part(shown, awaited)
             needs = self.stitcher.add(key, mark, part, _neighbours(page, part.position))
+            held = self.stitcher.numbers_held(key)
+            spare = [link.url for link in flips.links if link.number in held]
         permalinks = [post.permalink.partition("#")[0] for post in posts if post.permalink]
         others = {link.url for link in flips.links}
         aliases = [url for url in dict.fromkeys([*own, *permalinks]) if url != page.url and url not in others]
-        return Verdict(shows=mark, new=new, findings=self._findings(key), needs=needs, aliases=aliases)
+        return Verdict(shows=mark, new=new, findings=self._findings(key), needs=needs, aliases=aliases + spare)
 
     def _part(self, shown: ThreadPage, awaited: int | None) -> Part:
         page, flips = shown.page, pager(shown.page)

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from navspider.extraction.dates import find_date
 from navspider.extraction.post_byline import links_to_profile
-from navspider.extraction.post_regions import Region
+from navspider.extraction.post_frames import Region
 from navspider.extraction.post_roles import EXTRA
 from navspider.extraction.thread import ThreadPage
 from navspider.words import words
@@ -16,6 +16,7 @@ from navspider.words import words
 ENOUGH = 3.0
 MIN_HEADLINE = 12
 
+_WORDS = re.compile(r"\w+")
 _SEPARATORS = re.compile(r"[&;=]")
 # What a visitor searched for, where they came from, and what is switched off.
 _NO_VIEW = re.compile(r"\b(?:hilit|highlight|hl|q|fr|from|ref|source|src|utm_\w+)=[^&;]*|\w+=(?:0|no|false)(?=[&;]|$)")
@@ -36,10 +37,10 @@ def thread_evidence(shown: ThreadPage, kinds: Mapping[str, float], *, familiar: 
         return 0
     profiles = fmean(region.byline.profile_link for region in regions)
     anchors = fmean(post.number is not None for post in posts)
-    # A folder may also be a board that is called "archive", so this counts only against a bare page.
+    # A folder may also be a board that is called "archive", so it counts fully only against a bare page.
     folders = shown.page.url.lower().replace("?", "/").split("/")[3:]
-    bare_view = not words("thread_other_views").isdisjoint(folders) and not (profiles and anchors)
-    bare_view = bare_view or (not familiar and "print" in folders[-2:])
+    view_folder = not words("thread_other_views").isdisjoint(folders)
+    bare_view = view_folder and (not (profiles and anchors) or (not familiar and "print" in folders[-2:]))
     return (
         3.0 * kinds.get("thread", 0)
         - 1.0 * kinds.get("other", 0)
@@ -50,8 +51,27 @@ def thread_evidence(shown: ThreadPage, kinds: Mapping[str, float], *, familiar: 
         + 0.5 * anchors
         + 1.0 * fmean(post.permalink is not None for post in posts)
         + 3.0 * familiar
-        - 6.0 * bare_view
+        + 1.0 * _has_profile_box(regions[0])
+        - 2.0 * view_folder
+        - 5.0 * bare_view
+        - 3.0 * _is_among_profiles(shown)
     )
+
+
+def _has_profile_box(region: Region) -> bool:
+    labels = (piece.text.lower() for piece in region.byline.pieces if len(piece.text) < 40 and piece.link is None)
+    return any(not words("post_member_facts").isdisjoint(_WORDS.findall(label)) for label in labels)
+
+
+def _is_among_profiles(shown: ThreadPage) -> bool:
+    """The messages on a member's page look like posts, but it lies in the folder that their authors' links lead to."""
+    for piece in shown.cut.regions[0].byline.links:
+        if piece.link is not None and links_to_profile(piece):
+            folder = (shown.page.resolve(piece.link.get("href", "")) or "").rstrip("/").rpartition("/")[0]
+            below = shown.page.url.removeprefix(f"{folder}/")
+            named = folder.rpartition("/")[2] in words("thread_other_views")
+            return named and below != shown.page.url and below.strip("/").count("/") < 2
+    return False
 
 
 def _gathers_threads(shown: ThreadPage) -> bool:

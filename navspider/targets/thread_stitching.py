@@ -55,7 +55,7 @@ class Stitched:
 def _keys(post: dict[str, Any]) -> list[tuple[Any, ...]]:
     number, said = post["number"], (post["author"], post["text"])
     if number and number >= MIN_LASTING_ID:
-        return [(number, *said)]
+        return [(number, *said), *([(number, post["author"], post["date"], "edited")] if post["date"] else [])]
     return [(post["date"], *said), *([(number, *said)] if number else [])]
 
 
@@ -124,6 +124,9 @@ class Stitcher:
         self.open[key].lost[url] = self.open[key].awaited.pop(url)
         self.open.touch(key)
         return key
+
+    def numbers_held(self, key: str) -> set[int]:
+        return {part.position for mark in self.open[key].parts if (part := self.parts[mark]).numbered}
 
     def is_ready(self, key: str) -> bool:
         return key in self.open and self._positions(self.open[key]).issuperset(self.open[key].awaited.values())

@@ -1,0 +1,52 @@
+import pytest
+
+from navspider.demo.forum import Forum
+from navspider.extraction.board_rows import row_fingerprints
+from navspider.page import Page
+
+SITE = "https://forum.example"
+
+
+def changed(before, after, kind):
+    old, new = (row_fingerprints(Page(html, f"{SITE}/board/0")) for html in (before, after))
+    urls = [url for url in new if f"/{kind}/" in url]
+    assert len(urls) > 1
+    return [url.removeprefix(SITE) for url in urls if old.get(url) != new[url]]
+
+
+def test_a_reply_changes_its_thread_and_its_board_only():
+    forum = Forum()
+    index, board = forum("/"), forum("/board/0")
+    forum.reply(12, "One more thought.")
+    assert changed(board, forum("/board/0"), "thread") == ["/thread/12"]
+    assert changed(index, forum("/"), "board") == ["/board/0"]
+
+
+def test_views_under_a_column_heading_change_nothing():
+    forum = Forum()
+    board = forum("/board/0")
+    for thread in forum.threads.values():
+        thread.views += 17
+    assert changed(board, forum("/board/0"), "thread") == []
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        ({"views": "1.2K"}, []),
+        ({"when": "Yesterday, 10:15"}, []),
+        ({"when": "3 May 2021"}, []),
+        ({"key": "b" * 32}, []),
+        ({"replies": 4}, ["/thread/1", "/thread/2"]),
+    ],
+)
+def test_only_replies_change_a_labelled_row(later, expected):
+    def board(replies=3, views=980, when="5 minutes ago", key="a" * 32):
+        rows = (
+            f'<li><dl><dt><a href="/thread/{n}">Topic {"AB"[n - 1]}</a></dt><dd>{views} <i>Views</i></dd>'
+            f'<dd>{replies} <i>Replies</i></dd><dd><a href="/last?t={n}&s={key}">{when}</a></dd></dl></li>'
+            for n in (1, 2)
+        )
+        return f"<ul>{''.join(rows)}</ul>"
+
+    assert changed(board(), board(**later), "thread") == expected

@@ -1,0 +1,253 @@
+import json
+from collections import deque
+from itertools import permutations
+
+import pytest
+
+from navspider.demo.forum import Forum
+from navspider.options.options import Seed
+from navspider.page import Page
+from navspider.state import SiteState
+from navspider.targets.thread import ThreadTarget
+from tests.support.forum_templates import TEMPLATES, TITLE, Said, articles, said, thread_html, unlinked_names
+
+SITE = "https://forum.example"
+LONG = 3  # the demo forum's thread of twelve posts on three pages
+
+
+class Reader:
+    """Stands in for the crawl: fetches each URL once, and what the target needs before all else."""
+
+    def __init__(self, site, saved=None):
+        self.site, self.state, self.fetched, self.findings = site, SiteState(saved), [], []
+        self.target = ThreadTarget("forum.example", Seed("forum.example", (SITE,)), self.state, None)
+
+    def judge(self, path):
+        self.fetched.append(path)
+        verdict = self.target.judge(Page(self.site(path), SITE + path), layout=0)
+        self.findings += verdict.findings
+        return verdict
+
+    def read(self, *paths):
+        queue = deque(paths)
+        while queue:
+            path = queue.popleft()
+            if path in self.fetched or self.site(path) is None:
+                self.findings += self.target.missed(SITE + path)
+            else:
+                queue.extendleft(url.removeprefix(SITE) for url in reversed(self.judge(path).needs))
+        return self.records
+
+    @property
+    def records(self):
+        return [{"id": finding.id, **finding.read()} for finding in self.findings]
+
+    def checkpoint(self, prefix=""):
+        changes = json.loads(json.dumps(self.state.take_changes()))
+        tables = {name: table for name, table in changes.items() if name.startswith(prefix)}
+        return {name: {key: kept for key, kept in table.items() if kept is not None} for name, table in tables.items()}
+
+
+def post_ids(record):
+    return [int(post["url"].rpartition("#p")[2]) for post in record["posts"]]
+
+
+def ids_in(forum, thread=LONG):
+    return [post.id for post in forum.threads[thread].posts]
+
+
+def without(site, *paths):
+    return lambda path: None if path in paths else site(path)
+
+
+def paged(pages, template=articles, step=lambda n: f"/t/7?page={n}"):
+    """A thread whose pages hold the given posts, and are joined by arrows alone."""
+
+    def html(n):
+        arrows = [("Previous", n - 1)] * (n > 1) + [("Next", n + 1)] * (n < len(pages))
+        return thread_html(template, pages[n - 1], " ".join(f'<a href="{url(to)}">{label}</a>' for label, to in arrows))
+
+    def url(n):
+        return "/t/7" if n == 1 else step(n)
+
+    return {url(n): html(n) for n in range(1, len(pages) + 1)}.get
+
+
+@pytest.mark.parametrize("start", ["/thread/3", "/thread/3?page=2", "/thread/3?page=3", "/post/112"])
+def test_whole_thread_is_read_from_any_of_its_pages(start):
+    forum = Forum()
+    reader = Reader(forum)
+    (record,) = reader.read(start)
+    assert post_ids(record) == ids_in(forum)
+    assert (record["title"], record["board"]) == (forum.threads[LONG].title, "Vegetables")
+    assert (record["pages"], record["complete"], len(reader.fetched)) == (3, True, 3)
+
+
+@pytest.mark.parametrize("order", list(permutations([0, 5, 10])))
+def test_pages_that_arrive_by_links_to_posts_make_one_record(order):
+    forum = Forum()
+    reader = Reader(forum)
+    for at in order:
+        reader.judge(f"/post/{ids_in(forum)[at]}")
+    assert [post_ids(record) for record in reader.records] == [ids_in(forum)]
+
+
+def test_two_halves_with_no_link_in_common_make_one_record():
+    forum = Forum()
+    reader, ids = Reader(forum), ids_in(forum, 5)
+    needs = [url for at in (0, 6) for url in reader.judge(f"/post/{ids[at]}").needs]
+    reader.read(*(url.removeprefix(SITE) for url in needs))
+    assert ([post_ids(record) for record in reader.records], reader.target.finish()) == ([ids], [])
+
+
+def test_page_is_the_same_under_a_permalink_which_is_its_alias():
+    forum = Forum()
+    reader, permalink = Reader(forum), f"/post/{ids_in(forum, 2)[1]}"
+    first, second = reader.judge("/thread/2"), reader.judge(permalink)
+    assert (first.shows, first.new, second.new, len(reader.records)) == (second.shows, True, False, 1)
+    assert SITE + permalink in first.aliases
+
+
+def test_canonical_that_names_the_first_page_is_no_alias_of_the_second():
+    forum = Forum()
+    canonical = f'<link rel="canonical" href="{SITE}/thread/3"></head>'
+    reader = Reader(lambda path: forum(path).replace("</head>", canonical))
+    assert f"{SITE}/thread/3" not in reader.judge("/thread/3?page=2").aliases
+
+
+def test_canonical_that_is_the_same_everywhere_joins_no_threads():
+    forum = Forum()
+    canonical = f'<link rel="canonical" href="{SITE}/board/1"></head>'
+    assert len(Reader(lambda path: forum(path).replace("</head>", canonical)).read("/thread/2", "/thread/4")) == 2
+
+
+@pytest.mark.parametrize("path", ["/thread/2?view=print", "/thread/2?mode=threaded", "/member/1", "/board/2", "/"])
+def test_other_views_make_no_record(path):
+    reader = Reader(Forum())
+    reader.read("/thread/4", "/thread/6", "/thread/8")
+    assert reader.judge(path).shows is None
+
+
+def test_copy_in_another_template_makes_no_second_record():
+    site = {"/t/7": thread_html(articles, said(3)), "/plain/7": thread_html(unlinked_names, said(3))}
+    assert len(Reader(site.get).read("/t/7", "/plain/7")) == 1
+
+
+def test_posts_gathered_from_many_threads_make_no_record():
+    def found(post):
+        heading = f'<h3><a href="/t/{post.id}">{post.text[:30]} and so on</a></h3><header>'
+        return articles(post).replace("<header>", heading)
+
+    assert Reader({"/latest": thread_html(found, said(5))}.get).read("/latest") == []
+
+
+def test_messages_on_a_members_page_make_no_record():
+    def message(post):
+        return articles(post).replace("/member.php?u=", "/members/")
+
+    site = {"/members/8/": thread_html(message, said(3)).replace(TITLE, "Piet")}
+    assert Reader(site.get).read("/members/8/") == []
+
+
+def test_boards_and_the_index_are_listings():
+    reader = Reader(Forum())
+    assert [reader.judge(path).listing for path in ("/", "/board/1", "/thread/2")] == [True, True, False]
+
+
+@pytest.mark.parametrize("template", TEMPLATES)
+def test_thread_of_one_post_is_cut_like_the_longer_ones(template):
+    site = {
+        f"/t/{n}": thread_html(
+            template, [Said(n * 10 + k, f"ann{k}", f"{post.text} {n}") for k, post in enumerate(said(3))]
+        )
+        for n in (11, 12, 13)
+    }
+    site["/t/14"] = thread_html(template, [Said(900, "Piet", "Why?")])
+    records = Reader(site.get).read(*site)
+    assert [len(record["posts"]) for record in records] == [3, 3, 3, 1]
+    assert (records[-1]["posts"][0]["author"], records[-1]["posts"][0]["text"]) == ("Piet", "Why?")
+
+
+@pytest.mark.parametrize(
+    "step", [lambda n: f"/t/7?page={n}", lambda n: f"/t/7?start={n * 20 - 20}", lambda n: f"/t/7?after={'xyzw'[n - 1]}"]
+)
+@pytest.mark.parametrize("start", [2, 3, 4])
+def test_pages_joined_only_by_arrows_come_in_order(step, start):
+    posts = said(8)
+    (record,) = Reader(paged([posts[n : n + 2] for n in range(0, 8, 2)], step=step)).read(step(start))
+    assert ([post["date"][8:10] for post in record["posts"]], record["complete"]) == (
+        [str(post.day) for post in posts],
+        True,
+    )
+
+
+def test_first_post_that_heads_every_page_appears_once():
+    first, *replies = said(5)
+    (record,) = Reader(paged([[first, *replies[:2]], [first, *replies[2:]]])).read("/t/7")
+    assert [post["text"] for post in record["posts"]] == [post.text for post in said(5)]
+
+
+def test_post_pushed_on_to_the_next_page_is_not_doubled():
+    posts = said(5)
+    (record,) = Reader(paged([posts[:3], posts[2:]])).read("/t/7")
+    assert [post["text"] for post in record["posts"]] == [post.text for post in posts]
+
+
+def test_same_words_said_twice_are_two_posts():
+    (record,) = Reader(paged([[*said(2), Said(601, "Piet", "Bump")], [Said(602, "Piet", "Bump")]])).read("/t/7")
+    assert len(record["posts"]) == 4
+
+
+def test_missing_page_leaves_the_thread_incomplete():
+    forum = Forum()
+    reader = Reader(without(forum, "/thread/3?page=2"))
+    (record,) = reader.read("/thread/3")
+    assert (post_ids(record), record["complete"]) == (ids_in(forum)[:5] + ids_in(forum)[10:], False)
+    assert "complete: false" in reader.target.notes()[0]
+
+
+def test_open_thread_is_handed_in_when_the_run_ends():
+    reader = Reader(Forum())
+    assert not reader.judge("/thread/3").findings
+    assert [finding.read()["complete"] for finding in reader.target.finish()] == [False]
+
+
+def test_half_read_thread_survives_a_resume():
+    forum = Forum()
+    before = Reader(forum)
+    needs = before.judge("/thread/3?page=2").needs
+    assert Reader(forum, before.checkpoint()).read(*(url.removeprefix(SITE) for url in needs)) == Reader(forum).read(
+        "/thread/3"
+    )
+
+
+def test_id_survives_replies_renaming_and_another_way_in():
+    forum = Forum()
+    (before,) = Reader(forum).read("/thread/2")
+    forum.threads[2].title = "Solved at last"
+    for n in range(4):
+        forum.reply(2, f"Reply number {n}.")
+    (after,) = Reader(forum).read(f"/post/{ids_in(forum, 2)[-1]}")
+    assert (after["id"], after["pages"]) == (before["id"], 2)
+
+
+def test_id_survives_a_first_page_that_fails():
+    forum = Forum()
+    first = Reader(forum)
+    (whole,) = first.read("/thread/3")
+    (rest,) = Reader(without(forum, "/thread/3"), first.checkpoint("lasting.")).read("/thread/3?page=2")
+    assert (rest["id"], rest["complete"]) == (whole["id"], False)
+
+
+def test_threads_with_the_same_title_stay_apart():
+    forum = Forum()
+    forum.threads[4].title = forum.threads[2].title
+    assert len({record["id"] for record in Reader(forum).read("/thread/2", "/thread/4")}) == 2
+
+
+def test_date_order_seen_in_one_thread_holds_for_the_next():
+    def dated(shown):
+        return lambda post: unlinked_names(post).replace(f"2021-03-{post.day} 21:05:00", shown)
+
+    site = {"/t/1": thread_html(dated("13/04/2020"), said(2)), "/t/2": thread_html(dated("03/04/2020"), said(5)[3:])}
+    assert Reader(site.get).read("/t/1", "/t/2")[1]["posts"][0]["date"] == "2020-04-03"
