@@ -6,18 +6,18 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "navspider"
-GLUE = {"__init__", "__main__", "addon", "cli", "demo", "items", "lab", "middlewares", "pipelines", "report"}
-GLUE |= {"scheduler", "settings", "spiders"}
+GLUE = {"__init__", "__main__", "addon", "cli", "commands", "demo", "lab", "middlewares", "pipelines", "report"}
+GLUE |= {"downloader", "scheduler", "settings", "spiders"}
 # Each may import from its own layer and from those after it.
 LAYERS = [
     GLUE,
     {"jobs"},
     {"crawl"},
     {"targets", "navigate", "traps", "store", "polite", "render"},
-    {"classify", "extraction"},
+    {"classify", "extraction", "single_page"},
     {"page"},
 ]
-FOR_ANYBODY = ("options", "state", "errors", "network", "words", "models", "crawl.visit", "crawl.outcome")
+FOR_ANYBODY = ("options", "items", "state", "errors", "network", "words", "models", "crawl.visit", "crawl.outcome")
 
 
 def imports_of(path):

@@ -5,6 +5,7 @@ import os
 from typing import TYPE_CHECKING
 
 from navspider.errors import UserError
+from navspider.options.url_lists import read_addresses
 
 if TYPE_CHECKING:
     from scrapy.settings import Settings
@@ -43,3 +44,10 @@ def project_settings(assignments: list[str]) -> "Settings":
             raise UserError(f"-s takes NAME=VALUE, not {assignment!r}.")
         settings.set(name, value, priority="cmdline")
     return settings
+
+
+def one_url(typed: str) -> str:
+    [address] = read_addresses("The command", [typed.strip()])
+    if not address.url:
+        raise UserError(address.problem)
+    return address.url

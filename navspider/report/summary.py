@@ -74,7 +74,7 @@ def _in_full(outcome: Outcome) -> Iterator[str]:
     yield from _section("Traps left", traps)
     yield from _section(f"Skipped {counted(sum(group.links for group in outcome.skipped), 'link')}", skipped)
     if outcome.refusals:
-        yield f"  Not requested: {_tally(Counter(outcome.refusals))}"
+        yield f"  Not requested: {tally(Counter(outcome.refusals))}"
 
 
 def _section(title: str, entries: list[str]) -> Iterator[str]:
@@ -85,16 +85,16 @@ def _section(title: str, entries: list[str]) -> Iterator[str]:
 
 
 def _totals(outcomes: Sequence[Outcome]) -> Iterator[str]:
-    yield f"{counted(len(outcomes), 'site')}: {_tally(Counter(status_word(site.status) for site in outcomes))}"
+    yield f"{counted(len(outcomes), 'site')}: {tally(Counter(status_word(site.status) for site in outcomes))}"
     if traps := Counter(trap.kind for site in outcomes for trap in site.traps):
-        yield f"Traps left: {_tally(traps)}"
+        yield f"Traps left: {tally(traps)}"
     if skipped := sum(group.links for site in outcomes for group in site.skipped):
         yield f"Skipped {counted(skipped, 'link')}."
     if refusals := sum((Counter(site.refusals) for site in outcomes), Counter()):
-        yield f"Not requested: {_tally(refusals)}"
+        yield f"Not requested: {tally(refusals)}"
 
 
-def _tally(counts: Counter[str]) -> str:
+def tally(counts: Counter[str]) -> str:
     return ", ".join(f"{name} {number:,}" for name, number in counts.most_common())
 
 

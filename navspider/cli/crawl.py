@@ -1,0 +1,53 @@
+"""`navspider crawl URL`: `scrapy crawl navigator` from any folder, with the spider's arguments as options."""
+
+import argparse
+
+from navspider.cli.project import add_settings_option, project_settings
+from navspider.options.arguments import ARGUMENTS
+
+# The spider checks the values, so that both ways to start it give the same messages.
+OPTIONS = [name for name in ARGUMENTS if name not in ("start", "thorough")]
+SETTINGS = {
+    "store": ("NAVSPIDER_STORE", "STORE", "a SQLite file (default: navspider.db) or a mongodb:// URI"),
+    "render": ("NAVSPIDER_RENDER", "WHEN", "use a browser: auto (default), never or always"),
+    "models": ("NAVSPIDER_MODELS", "FOLDER", "weights from 'navspider train', in place of the shipped ones"),
+    "log_level": ("LOG_LEVEL", "LEVEL", "DEBUG shows every request; ERROR leaves out progress and summary"),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("start", nargs="*", metavar="URL", help="start URLs or bare domains, or a file of them")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument(
+        "-O", dest="overwrite", action="append", default=[], metavar="FILE", help="write records to a .jsonl or .csv"
+    )
+    output.add_argument("-o", dest="append", action="append", default=[], metavar="FILE", help="append them instead")
+    for name in OPTIONS:
+        parser.add_argument(f"--{name.replace('_', '-')}", help=ARGUMENTS[name])
+    parser.add_argument("--thorough", action="store_true", help="follow every link that is not a trap")
+    for name, (_, metavar, purpose) in SETTINGS.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=purpose)
+    add_settings_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from scrapy.cmdline import execute
+
+    given = {name: value for name, value in vars(args).items() if value is not None}
+    assignments = [f"{setting}={given[name]}" for name, (setting, _, _) in SETTINGS.items() if name in given]
+    words = [f"-a{name}={given[name]}" for name in OPTIONS if name in given]
+    words += [f"-astart={','.join(args.start)}"] if args.start else []
+    words += ["-athorough=1"] if args.thorough else []
+    words += [f"--overwrite-output={_feed(name)}" for name in args.overwrite]
+    words += [f"--output={_feed(name)}" for name in args.append]
+    try:
+        execute(["scrapy", "crawl", "navigator", *words], project_settings([*assignments, *args.set]))
+    except SystemExit as ending:
+        if isinstance(ending.code, str):
+            raise
+        return ending.code or 0
+    return 0
+
+
+def _feed(name: str) -> str:
+    return "-:jsonl" if name == "-" else name

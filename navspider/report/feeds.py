@@ -1,0 +1,33 @@
+"""Scrapy's CSV feed, with the columns and cells of `navspider export`."""
+
+from collections.abc import Mapping
+from io import BytesIO
+from typing import Any, Self
+
+from scrapy import Field
+from scrapy.crawler import Crawler
+from scrapy.exporters import CsvItemExporter
+
+from navspider.options.options import Options
+from navspider.report.rows import cell, columns, record_type
+
+
+class CsvFeed(CsvItemExporter):
+    """FEED_EXPORT_FIELDS and a feed's `fields` still choose other columns."""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, file: BytesIO, **kwargs: Any) -> Self:
+        options = getattr(crawler.spider, "options", None)
+        if isinstance(options, Options) and not kwargs.get("fields_to_export"):
+            types = {record_type(seed.settings.target or options.target) for seed in options.seeds}
+            kwargs["fields_to_export"] = columns(types, inputs=options.scope == "urls")
+        return cls(file, **{"errors": "replace", **kwargs})
+
+    def serialize_field(self, field: Mapping[str, Any] | Field, name: str, value: Any) -> str:
+        return cell(field["serializer"](value) if "serializer" in field else value)
+
+    def finish_exporting(self) -> None:
+        if self._headers_not_written and self.fields_to_export:
+            # A crawl without records still gives a table that can be read.
+            self._write_headers_and_set_fields_to_export({})
+        super().finish_exporting()

@@ -1,0 +1,89 @@
+"""Renders a run as one HTML page that loads nothing else."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from importlib.resources import files
+from itertools import islice
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from navspider.items import Record
+from navspider.report.health import JobHealth, fill_rates
+from navspider.report.plot import curves_svg
+from navspider.report.site_map import site_graph
+from navspider.report.summary import harvest
+from navspider.report.text import counted, printable
+from navspider.store.store import Store
+
+# These keep the page light enough for a browser, whatever the job's size.
+SITES_IN_FULL = 25
+ROWS = 30
+SAMPLES = 10
+CHANGES = 50
+
+SAMPLE_FIELDS = {
+    "product": ("price", "regular_price", "currency", "availability", "sku", "brand"),
+    "thread": ("board", "posts", "pages", "complete"),
+    "page": ("page_type", "description"),
+}
+
+
+def report_page(store: Store, health: JobHealth) -> str:
+    templates = Environment(
+        loader=PackageLoader(__package__, "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    templates.filters |= {"counted": counted, "brief": _brief, "number": "{:,}".format}
+    counts = sum((Counter(site.now.changes) for site in health.sites), Counter[str]())
+    samples = list(islice(_of_run(store.records(health.job), health), SAMPLES if counts else 0))
+    return templates.get_template("report.html").render(
+        health=health,
+        style=Markup((files(__package__) / "templates" / "report.css").read_text(encoding="utf-8")),
+        counts=counts,
+        samples=samples,
+        sample_fields=dict.fromkeys(field for record in samples for field in SAMPLE_FIELDS.get(record["type"], ())),
+        changes=_changes(store, health, counts),
+        sites_in_full=SITES_IN_FULL,
+        rows=ROWS,
+        harvest=harvest,
+        fill_rates=fill_rates,
+        site_graph=site_graph,
+        curve=lambda outcome: Markup(curves_svg({outcome.site: outcome.curve})),
+    )
+
+
+def _of_run(records: Iterable[Record], health: JobHealth) -> Iterator[Record]:
+    """A store keeps the latest record of each id, so an earlier run shows only what no later one has seen."""
+    sites = {site.now.outcome.site for site in health.sites}
+    several = health.run.scope == "web"
+    return (record for record in records if record["run"] == health.run.number and (several or record["site"] in sites))
+
+
+def _changes(store: Store, health: JobHealth, counts: Counter[str]) -> list[Record]:
+    """Some of each kind. In a site's first run everything is new, which is no news."""
+    kinds = ("changed", "gone", "new") if any(site.before for site in health.sites) else ("changed", "gone")
+    room = {kind: min(counts[kind], CHANGES) for kind in kinds}
+    found: list[Record] = []
+    recent = store.records(health.job, gone=True, since=datetime.fromisoformat(health.run.started_at))
+    for record in _of_run(recent, health) if any(room.values()) else ():
+        if room.get(record["change"]):
+            room[record["change"]] -= 1
+            found.append(record)
+        if not any(room.values()):
+            break
+    return sorted(found, key=lambda record: kinds.index(record["change"]))
+
+
+def _brief(value: Any, width: int = 80) -> str:
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return f"{len(value):,}"
+    if isinstance(value, list):
+        value = ", ".join(map(str, value))
+    return "–" if value in (None, "") else printable(value, width)

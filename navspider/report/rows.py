@@ -1,0 +1,52 @@
+"""Records as the rows of a table: for `navspider export` and Scrapy's CSV feed alike."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from navspider.items import COMMON_FIELDS, FIELDS, INPUT_FIELDS, Record
+
+VARIANT_FIELDS = ("options", "sku", "gtin", "price", "availability")
+
+# A spreadsheet runs a cell that starts with one of these; East Asian editions take the full-width forms too.
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
+
+def record_type(target: str) -> str:
+    return target if target in FIELDS else "page"
+
+
+def columns(types: Iterable[str], *, inputs: bool = False) -> list[str]:
+    """They depend on what was asked for, never on what a record happens to hold."""
+    wanted = set(types)
+    own = [field for kind, fields in FIELDS.items() if kind in wanted for field in fields]
+    return list(dict.fromkeys([*COMMON_FIELDS, *own, *(INPUT_FIELDS if inputs else ())]))
+
+
+def cell(value: object) -> str:
+    """Nested values become JSON, and an apostrophe keeps what looks like a formula as text."""
+    if value is None:
+        return ""
+    if not isinstance(value, str):
+        nested = isinstance(value, (bool, dict, list, tuple))
+        return json.dumps(value, ensure_ascii=False, default=str) if nested else str(value)
+    text = value if value.isprintable() else _CONTROL.sub("", value)
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def variant_columns(names: list[str]) -> list[str]:
+    return ["options" if name == "variants" else name for name in names]
+
+
+def variant_rows(records: Iterable[Record]) -> Iterator[Record]:
+    """A row for each variant. A record without variants keeps its one row."""
+    for record in records:
+        shared = {name: value for name, value in record.items() if name != "variants"}
+        if not record.get("variants"):
+            yield {**shared, "options": None} if "variants" in record else shared
+        for variant in record.get("variants") or ():
+            row = shared | {name: variant.get(name) for name in VARIANT_FIELDS}
+            if row["price"] != record.get("price"):
+                row["regular_price"] = None
+            yield row
