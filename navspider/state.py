@@ -1,6 +1,7 @@
 """What a site's crawl must remember, kept so that a checkpoint writes only what changed."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import fields
 from typing import Any, TypeVar
 
@@ -55,10 +56,17 @@ class SiteState:
     def __init__(self, saved: Saved | None = None) -> None:
         self._saved = dict(saved or {})
         self._tables: dict[str, Table[Any]] = {}
+        self._prefix = ""
+
+    def part(self, name: str) -> "SiteState":
+        """A state with tables of its own, which is saved with this one."""
+        part = copy(self)
+        part._prefix = f"{self._prefix}{name}/"
+        return part
 
     def table(self, name: str, kind: type[Any] | None = None, *, lasting: bool = False) -> Table[Any]:
         """`kind` is the dataclass of the values, if they are not plain JSON data. Saved keys come in no set order."""
-        name = LASTING + name if lasting else name
+        name = f"{LASTING if lasting else ''}{self._prefix}{name}"
         if name not in self._tables:
             self._tables[name] = Table(self._saved.pop(name, {}), kind)
         return self._tables[name]

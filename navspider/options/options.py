@@ -53,3 +53,4 @@ class Options:
     emit: Literal["all", "changes"] = "all"
     models: str | None = None
     concurrency: int = 1  # requests in flight per site
+    sites: Mapping[str, SiteSettings] = field(default_factory=dict)  # NAVSPIDER_SITES, by domain

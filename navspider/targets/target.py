@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from navspider.options.options import Seed
 from navspider.page import Page
@@ -23,6 +23,8 @@ class Finding:
     site: str
     read: Callable[[], Fields]  # its type's fields as JSON data; called in the pipeline, and not at all in a replay
     page: Page | None = None  # for per-field overrides, where one page shows it all
+    # "unchanged" and "gone" speak of the stored record with this id; a "grown" thread has only its later posts.
+    kind: Literal["read", "unchanged", "gone", "grown"] = "read"
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,11 @@ class Target(ABC):
     @abstractmethod
     def judge(self, page: Page, layout: int) -> Verdict:
         """Called for each HTML page with status 200. `layout` numbers its cluster in the site map."""
+
+    def read_alone(self, page: Page) -> Finding | None:
+        """The record of a page that the user named, even if another URL has shown the same. Nothing else is fetched."""
+        alone = type(self)(self.site, self.seed, SiteState(), self.models)
+        return next(iter([*alone.judge(page, 0).findings, *alone.finish()]), None)
 
     def learn_examples(self, pages: list[Page]) -> None:  # noqa: B027
         """Called once, before any `judge`, with those of `seed.examples` that are alive. May raise UserError."""

@@ -1,0 +1,73 @@
+"""Whether a site is answering, and the status that its run ends with."""
+
+from navspider.crawl.outcome import Status
+from navspider.crawl.visit import Reply
+from navspider.state import SiteState
+
+# After this many bad answers in a row, a page that worked before is asked for again.
+SUSPICIOUS_STREAK = 8
+SITE_WIDE_REFUSALS: dict[str, Status] = {
+    "robots-unavailable": "failed",
+    "crawl-delay": "blocked",
+    "rate-limited": "blocked",
+}
+SHUT_OUT = (401, 403, 407, 429, 451)
+
+
+def trouble_of(reply: Reply, wall: str | None = None) -> tuple[Status, str] | None:
+    """What this reply would mean if the whole site answered so. A 404 is an answer, not trouble."""
+    if reply.refusal:
+        detail = "robots.txt forbids it" if reply.refusal == "robots" else reply.error or reply.refusal
+        return SITE_WIDE_REFUSALS.get(reply.refusal, "blocked"), detail
+    if wall:
+        return "blocked", f"a {wall}"
+    if reply.status in SHUT_OUT:
+        return "blocked", f"HTTP {reply.status}"
+    if not reply.status or reply.status >= 500:
+        return "failed", reply.error or f"HTTP {reply.status}"
+    return None
+
+
+class Health:
+    def __init__(self, state: SiteState) -> None:
+        self._facts = state.table("health")
+        self.refusals = state.table("refusals")
+        self._streak = 0
+
+    @property
+    def verdict(self) -> tuple[Status, str] | None:
+        """Set once the site's run must stop."""
+        verdict = self._facts.get("verdict")
+        return (verdict[0], verdict[1]) if verdict else None
+
+    @property
+    def losses(self) -> tuple[int, str]:
+        """How many pages that were probably wanted could not be had, and an example."""
+        return self._facts.get("losses", 0), self._facts.get("loss", "")
+
+    @property
+    def walls(self) -> tuple[int, str]:
+        return self._facts.get("walls", 0), self._facts.get("wall", "")
+
+    def stop(self, status: Status, reason: str) -> None:
+        if not self.verdict:
+            self._facts["verdict"] = [status, reason]
+
+    def refused(self, reason: str) -> None:
+        self.refusals[reason] = self.refusals.get(reason, 0) + 1
+
+    def worked(self, url: str, wanted: bool) -> None:
+        self._streak = 0
+        if wanted or "witness" not in self._facts:
+            self._facts["witness"] = url
+
+    def troubled(self, url: str, trouble: tuple[Status, str], wanted: bool) -> str | None:
+        """Gives the URL of a page that worked, when it is time to ask whether the whole site has turned."""
+        status, cause = trouble
+        if wanted:
+            self._facts["losses"], self._facts["loss"] = self.losses[0] + 1, f"{url} ({cause})"
+        if status == "blocked":
+            self._facts["walls"], self._facts["wall"] = self.walls[0] + 1, f"{url} ({cause})"
+        self._streak += 1
+        witness: str | None = self._facts.get("witness")
+        return witness if self._streak % SUSPICIOUS_STREAK == 0 else None

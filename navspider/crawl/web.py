@@ -1,0 +1,151 @@
+"""`scope=web`: explorers leave the start sites, and exploiters sweep the rich sites that they find."""
+
+from collections import Counter
+from dataclasses import replace
+
+from navspider.crawl.bounds import is_file
+from navspider.crawl.domains import TRIAL_WORTH, Domains
+from navspider.crawl.outcome import Outcome, Progress, Status
+from navspider.crawl.site import SiteCrawl
+from navspider.crawl.unit import Unit
+from navspider.crawl.visit import Reply, Visit
+from navspider.errors import UserError
+from navspider.navigate.navigator import Steering
+from navspider.options.options import Options, Seed
+from navspider.options.site_settings import Sites
+from navspider.page.urls import site_of
+from navspider.state import SiteState
+from navspider.targets.target import Finding
+from navspider.traps.url_rules import hard_refusal
+
+# So many requests that are not to a rich site may be in flight; a slow site then holds up one explorer, not all.
+EXPLORERS = 3
+SITES_NAMED = 10
+
+
+class WebCrawl(Unit):
+    """Each host has a crawl of its own. This chooses between them, and holds the budget."""
+
+    def __init__(self, seed: Seed, state: SiteState, options: Options, steering: Steering) -> None:
+        if seed.examples:
+            raise UserError("Examples describe one site's pages, so they cannot be combined with scope=web.")
+        super().__init__(seed, state, options)
+        self._steering = steering
+        self._domains = Domains(state)
+        self._opened = state.table("opened")  # each opened host's domain
+        self._sites: dict[str, SiteCrawl] = {}
+        self._claims: dict[str, str] = {}
+        self._flying: dict[Visit, tuple[str, SiteCrawl, bool]] = {}
+        self._exhausted = False
+        for url in seed.start:
+            self._domains.hear_of(url, None)
+        for host, domain in self._opened.items():
+            self._site(domain, host)
+
+    @property
+    def done(self) -> bool:
+        return not self._flying and (self.out_of_budget or self._exhausted)
+
+    def next_visit(self) -> Visit | None:
+        if self.out_of_budget:
+            return None
+        for name, worth in self._domains.take_best():
+            explores = worth <= TRIAL_WORTH
+            if explores and sum(explorer for _, _, explorer in self._flying.values()) >= EXPLORERS:
+                self._domains.rank(name, worth)
+                return None
+            if visit := self._visit_to(name, explores):
+                if not explores and self._domains.known[name].records:
+                    self._rerank(name)
+                self.spend()
+                return visit
+        self._exhausted = not self._flying
+        return None
+
+    def digest(self, visit: Visit, reply: Reply) -> list[Finding]:
+        name, site, _ = self._flying.pop(visit)
+        if reply.refusal:
+            self.refund()
+        listings = site.listings
+        try:
+            findings = site.digest(visit, reply)
+            self._domains.note(name, len(findings), site.listings > listings)
+        finally:
+            self._rerank(name)
+        self._count("records", len(findings))
+        for link in reply.page.links if reply.page and reply.status == 200 else []:
+            if site_of(link.url) not in self._opened and not is_file(link.url) and not hard_refusal(link.url):
+                self._domains.hear_of(link.url, visit.url)
+        return findings
+
+    def close(self) -> list[Finding]:
+        self.closed = True
+        findings = [finding for site in self._sites.values() for finding in site.close()]
+        self._counts["records"] = sum(site.records for site in self._sites.values())
+        return findings
+
+    def progress(self) -> Progress:
+        parts = [site.progress() for site in self._sites.values()]
+        traps, queued = sum(part.traps for part in parts), sum(part.queued for part in parts)
+        return Progress(self.name, self._ending()[0], self.requests, self.records, traps, queued)
+
+    def outcome(self) -> Outcome:
+        parts = sorted((site.outcome() for site in self._sites.values()), key=lambda part: -part.records)
+        rich = [part for part in parts if part.records]
+        notes = [f"{len(parts)} sites were visited, of which {len(rich)} gave records."]
+        notes += [f"{part.site}: {part.records} records from {part.requests} requests." for part in rich[:SITES_NAMED]]
+        return Outcome(
+            self.name,
+            *self._ending(),
+            self.requests,
+            self.records,
+            refusals=dict(sum((Counter(part.refusals) for part in parts), Counter())),
+            notes=notes,
+            traps=[trap for part in parts for trap in part.traps],
+        )
+
+    def _ending(self) -> tuple[Status, str]:
+        if not self.closed:
+            return "running", ""
+        verdicts = [site.health.verdict for site in self._sites.values()]
+        if verdicts and verdicts[0] and all(verdicts) and not self.records:
+            return verdicts[0]
+        if self._exhausted:
+            return "complete", "Every site within reach was crawled or found barren."
+        if self.out_of_budget:
+            return "partial", f"The budget of {self.budget} requests was spent."
+        return "partial", "The run was ended early."
+
+    def _visit_to(self, name: str, explores: bool) -> Visit | None:
+        domain = self._domains.known[name]
+        # A host that has been looked at goes on while it gives records; otherwise the least known comes first.
+        for host in sorted(domain.hosts, key=self._precedence):
+            site, source = self._site(name, host), domain.hosts[host][1]
+            if visit := site.next_visit():
+                if visit.chosen_by_user and source:
+                    visit.chosen_by_user, visit.referer = False, source
+                visit.site = self.seed.key
+                self._flying[visit] = name, site, explores
+                return visit
+            if not site.done:
+                break
+        return None
+
+    def _precedence(self, host: str) -> float:
+        site = self._sites.get(host)
+        if site is None:
+            return -TRIAL_WORTH / 4
+        return -site.promise() if site.records else -TRIAL_WORTH / (site.requests or 1)
+
+    def _rerank(self, name: str) -> None:
+        self._domains.rank(name, -min(map(self._precedence, self._domains.known[name].hosts)))
+
+    def _site(self, domain: str, host: str) -> SiteCrawl:
+        if host not in self._sites:
+            url = self._domains.known[domain].hosts[host][0]
+            seed = Seed(host, (url,), settings=Sites(self.options.sites).of(url))
+            options = replace(self.options, max_pages=None)
+            self._sites[host] = SiteCrawl(seed, self.state.part(host), options, self._steering, self._claims)
+            if host not in self._opened:
+                self._opened[host] = domain
+        return self._sites[host]

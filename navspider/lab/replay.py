@@ -1,0 +1,45 @@
+"""Runs a crawl against recordings, with no network and the same result every time."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from navspider.crawl.crawl import Crawl
+from navspider.crawl.unit import Unit
+from navspider.crawl.visit import Reply, Visit
+from navspider.page.urls import origin_of
+from navspider.polite.robots import Robots
+from navspider.targets.target import Finding
+
+Answer = Callable[[str], Reply]
+
+
+class Replayer:
+    """Stands in for the downloader: it obeys robots.txt, and answers in the order in which it was asked."""
+
+    def __init__(self, answer: Answer) -> None:
+        self._answer = answer
+        self._robots: dict[str, Robots] = {}
+        self.requested: list[str] = []
+
+    def fetch(self, url: str) -> Reply:
+        origin = origin_of(url)
+        if origin not in self._robots:
+            reply = self._request(f"{origin}/robots.txt")
+            self._robots[origin] = Robots(reply.body if reply.status == 200 else b"")
+        robots = self._robots[origin]
+        return replace(self._request(url) if robots.allows(url) else Reply(refusal="robots"), robots=robots)
+
+    def run(self, crawl: Crawl, site: Unit) -> Iterator[Finding]:
+        flying: deque[tuple[Visit, Reply]] = deque()
+        while True:
+            while visit := crawl.next_visit():
+                flying.append((visit, self.fetch(visit.url)))
+            if not flying:
+                break
+            yield from crawl.digest(*flying.popleft())
+        yield from crawl.close_site(site)
+
+    def _request(self, url: str) -> Reply:
+        self.requested.append(url)
+        return self._answer(url)

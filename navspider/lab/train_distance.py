@@ -1,0 +1,91 @@
+"""Trains the distance model, and writes it with its card."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+
+from navspider.errors import UserError
+from navspider.lab.answer_key import AnswerKey
+from navspider.lab.fit import fit
+from navspider.lab.labelled import labelled_pages
+from navspider.lab.link_samples import Samples, labelled_samples, recorded_samples
+from navspider.lab.recording import Recording, recording_folders
+from navspider.navigate.features import INPUTS
+from navspider.navigate.prior import DISTANCES, MODEL, WORTHS
+from navspider.network import Network
+
+HIDDEN = 24
+EPOCHS = 12
+# Recordings are few, so the network must not lean on any one feature, nor be sure of anything.
+DROPOUT = 0.15
+SMOOTHING = 0.04
+# All labelled pages together count as this many recordings: they have many domains, but only URLs.
+LABELLED_WEIGHT = 2
+
+
+def fit_distance(parts: list[Samples]) -> Network:
+    samples = Samples.joined(parts)
+    labels = np.eye(len(DISTANCES), dtype=np.float32)[samples.distances] * (1 - SMOOTHING) + SMOOTHING / len(DISTANCES)
+    weights = np.array(samples.weights, np.float32)
+    return fit(samples.rows, labels, weights, hidden=[HIDDEN], epochs=EPOCHS, dropout=DROPOUT, decay=0.05)
+
+
+def train_distance(folders: list[Path], out: Path, leave_out: Collection[str] = (), target: str = "product") -> None:
+    """`target` says what is wanted in recordings that have no `truth.json`."""
+    by_site, sources = {}, {}
+    for folder in recording_folders(folders):
+        if folder.name not in leave_out:
+            recording = Recording(folder)
+            samples = recorded_samples(recording, AnswerKey(recording, target))
+            if samples and 0 in samples.distances:
+                by_site[folder.name], sources[folder.name] = samples, recording.truth
+    if not by_site:
+        raise UserError(f"No recording in {', '.join(map(str, folders))} links to a {target} page.")
+    labelled = labelled_samples(labelled_pages(folders))
+    extra = [labelled] * LABELLED_WEIGHT if labelled else []
+    out.mkdir(parents=True, exist_ok=True)
+    fit_distance([*by_site.values(), *extra]).save(out / f"{MODEL}.npz")
+    rows = []
+    for name, samples in by_site.items():
+        others = [other for other in by_site.values() if other is not samples]
+        figure = f"{_ranking_quality(fit_distance([*others, *extra]), samples):.2f}" if others else "n/a"
+        source, licence = (sources[name].get(key, "not stated") for key in ("source", "licence"))
+        rows.append(f"| {name} | {source} | {licence} | {len(samples.distances)} | {figure} |")
+    urls = len(labelled.distances) // 2 if labelled else 0
+    (out / f"{MODEL}.md").write_text(_CARD.format(rows="\n".join(rows), urls=urls, inputs=INPUTS), "utf-8")
+
+
+def _ranking_quality(network: Network, samples: Samples) -> float:
+    """Of two links at different distances, how often the nearer is ranked first."""
+    worths, distances = network.probabilities(samples.rows) @ WORTHS, np.array(samples.distances)
+    right = pairs = 0
+    for distance in DISTANCES:
+        nearer, further = worths[distances == distance], np.sort(worths[distances > distance])
+        right += int(np.searchsorted(further, nearer).sum())
+        pairs += len(nearer) * len(further)
+    return right / (pairs or 1)
+
+
+_CARD = f"""# Distance model
+
+Estimates how many clicks a link is from the nearest new target: 0, 1, 2 or more. It orders a site's first requests;
+what the crawl then learns about each group of links corrects it.
+
+## Method
+
+A network of {{inputs}} inputs, {HIDDEN} hidden units and 4 outputs, trained with torch by `navspider train` (seed 0,
+{EPOCHS} epochs). The inputs are the URL's shape, the classes of words in the URL, the anchor and its place in the DOM,
+nearby images and prices, and the role of the source page. No input is a word learned from the data.
+Distances come from each recording's link graph. Links in the site's frame, and other views of a listing, are not new.
+
+## Data and figures
+
+The URLs and page types of {{urls}} labelled pages (licences: see the page-type model's card), and these recordings.
+The pages remain the work of their owners; the weights hold none of their text. "Ranking" is the share of pairs of
+links at different distances that are ranked rightly by a network trained **without that site** (0.5 is chance).
+
+| Site | Source | Licence | Rows | Ranking |
+|---|---|---|---|---|
+{{rows}}
+"""

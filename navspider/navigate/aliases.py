@@ -1,0 +1,87 @@
+"""Guesses, before a request is spent, that a link leads to a target that we already have."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from navspider.navigate.address import Address
+from navspider.state import SiteState
+
+# A part of the URL names the target once it has told this many apart, with few values shared by two.
+ENOUGH_VALUES = 3
+MAX_SHARED = 0.1
+_NUMBER = re.compile(r"\d+")
+
+
+@dataclass(slots=True)
+class Record:
+    """How well one part of a link has told targets apart."""
+
+    values: int = 0
+    shared: int = 0
+
+    @property
+    def trusted(self) -> bool:
+        return self.values >= ENOUGH_VALUES and self.shared <= MAX_SHARED * self.values
+
+
+class Alias(NamedTuple):
+    target: str
+    evidence: str  # guesses with the same evidence form one link group, whose yield shows whether they are right
+
+
+def _parts(address: Address, text: str) -> Iterator[tuple[str, str]]:
+    """The strongest first, so that weak evidence is judged only on the cases that rest on it."""
+    last = address.segments[-1].removesuffix(".html") if address.segments else ""
+    if last and not last.isdigit():
+        yield "slug", last
+    for key, value in address.query:
+        if value:
+            yield f"?{key}", number[0] if (number := _NUMBER.match(value)) and len(value) < 20 else value
+    if len(address.segments) > 1 and (numbers := _NUMBER.findall(address.path)):
+        yield "number", f"{address.segments[0]} {max(numbers, key=len)}"
+    if len(text) > 8:
+        yield "text", text
+
+
+def _folder_numbers(address: Address) -> str:
+    return " ".join(segment for segment in address.segments[:-1] if segment.isdigit())
+
+
+class Aliases:
+    """Learns which parts of a link name its target: the slug, an id parameter, a number, the anchor's text."""
+
+    def __init__(self, state: SiteState) -> None:
+        self._known = state.table("alias-parts")
+        self._records = state.table("alias-records", Record)
+        self._patterns = state.table("target-patterns")
+
+    def learn(self, address: Address, text: str, target: str) -> None:
+        if address.pattern not in self._patterns:
+            self._patterns[address.pattern] = len(self._patterns)
+        for part, value in _parts(address, text):
+            record = self._records.get(part) or Record()
+            known = self._known.get(f"{part} {value}")
+            if known is None:
+                record.values += 1
+                # A part that names nothing is not worth its memory.
+                if record.trusted or record.values < 100:
+                    self._known[f"{part} {value}"] = [target, self._patterns[address.pattern], _folder_numbers(address)]
+            else:
+                record.shared += known[0] != target
+            self._records[part] = record
+
+    def guess(self, address: Address, text: str) -> Alias | None:
+        pattern = self._patterns.get(address.pattern)
+        for part, value in _parts(address, text):
+            known = self._known.get(f"{part} {value}")
+            # A category may well have the same id or name as a product.
+            if not known or not self._records[part].trusted or (pattern is None and part != "slug"):
+                continue
+            target, known_pattern, folder_numbers = known
+            if part == "text" and pattern == known_pattern:
+                continue  # two products with one name
+            shape = "same-shape" if pattern == known_pattern else "other-shape"
+            return Alias(target, f"{part} {shape}{'' if folder_numbers == _folder_numbers(address) else ' other-id'}")
+        return None

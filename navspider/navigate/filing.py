@@ -1,0 +1,200 @@
+"""Scores a page's new links in one batch, and files each in its group."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from navspider.navigate.address import Address, address_of
+from navspider.navigate.aliases import Aliases
+from navspider.navigate.features import Role, Sighting
+from navspider.navigate.frontier import Frontier, Lead, Standing
+from navspider.navigate.places import Places, Region, words_in
+from navspider.navigate.prior import Prior, sightings
+from navspider.navigate.sitemaps import Sitemap
+from navspider.navigate.trails import Trail
+from navspider.navigate.yields import Kind, Yields
+from navspider.page import Link, Page
+from navspider.words import words
+
+# However sure the model is, a new kind of link stays worth one look in the audit.
+LEAST_PRIOR = 0.03
+# The worth of the kinds that are told by their structure rather than by the model.
+PRIORS = {Kind.FLIP: 0.5, Kind.OWED_FLIP: 0.15, Kind.SPARE_FLIP: 0.06, Kind.ALIAS: 0.11, Kind.SITEMAP: 0.4}
+DISCOUNTS: dict[str, float] = {Kind.VARIANT: 0.5, Kind.FOREIGN: 0.1}
+# A sitemap that is named after the target, and its URLs.
+NAMED_SITEMAP_PRIOR = 0.7
+# After this many requests a group's own record speaks, so its new links need not be scored.
+WELL_KNOWN = 5
+BATCH = 2_000
+REMEMBERED_DEAD_ENDS = 20_000
+_DIGITS = re.compile(r"\d+")
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """The page whose links are being filed."""
+
+    page: Page
+    layout: int
+    role: Role
+    trail: Trail | None
+    places: Places
+
+
+class Filer:
+    def __init__(
+        self,
+        frontier: Frontier,
+        yields: Yields,
+        aliases: Aliases,
+        prior: Prior | None,
+        admit: Callable[[str], str | None],
+        target: str,
+    ) -> None:
+        """`admit` gives a URL's key, or None if it is not to be fetched."""
+        self.languages: set[str] = set()
+        self._frontier, self._yields, self._aliases, self._prior, self._admit = frontier, yields, aliases, prior, admit
+        self._target_words = words("link-thread" if target == "thread" else "link-item")
+        self._keys: dict[str, str | None] = {}
+        self._last_prior: dict[str, float] = {}
+
+    def key_of(self, url: str) -> str | None:
+        if url in self._frontier.done or url in self._frontier.leads:
+            return url
+        if url not in self._keys:
+            if len(self._keys) >= REMEMBERED_DEAD_ENDS:
+                self._keys.clear()
+            self._keys[url] = self._admit(url)
+        return self._keys[url]
+
+    def file_links(self, source: Source, links: list[Link]) -> None:
+        done, leads, layout_bit = self._frontier.done, self._frontier.leads, 1 << source.layout
+        fresh, keys = [], []
+        for link in links:
+            if link.url in done or (key := self.key_of(link.url)) is None or key in done:
+                continue
+            if (lead := leads.get(key)) is None or not (lead.layouts & layout_bit or lead.urgent or lead.alias_of):
+                fresh.append(link)
+                keys.append(key)
+        if not fresh:
+            return
+        seen = sightings(source.page, fresh, source.places, source.role)
+        here = address_of(source.page.url)
+        groups = [self._group_of(link, source, here) for link in seen]
+        priors = self._priors(seen, groups, source.page.url, source.role)
+        for key, one, group, prior in zip(keys, seen, groups, priors, strict=True):
+            standing = self._standing(one, group, source.trail)
+            self._offer(key, Lead(one.url, group, prior, source.page.url, one.text, layout_bit, standing))
+
+    def file_sitemap(self, url: str, sitemap: Sitemap) -> None:
+        if sitemap.is_index:
+            self.file_sitemap_urls(sitemap.urls, url)
+            return
+        least = NAMED_SITEMAP_PRIOR if self._names_target(url) else 0.0
+        name = _DIGITS.sub("", address_of(url).path)
+        for start in range(0, len(sitemap.urls), BATCH):
+            keyed = {key: found for found in sitemap.urls[start : start + BATCH] if (key := self._new_key(found))}
+            seen = [Sighting(found, address_of(found)) for found in keyed.values()]
+            kinds = [Kind.FOREIGN if self._is_foreign(link.address) else Kind.LINK for link in seen]
+            groups = [
+                self._yields.group(kind, -1, name, link.address.pattern) for kind, link in zip(kinds, seen, strict=True)
+            ]
+            for key, link, group, prior in zip(
+                keyed, seen, groups, self._priors(seen, groups, None, None, least), strict=True
+            ):
+                self._offer(key, Lead(link.url, group, prior, url, standing=Standing.SKELETON))
+
+    def file_sitemap_urls(self, urls: list[str], source: str | None) -> None:
+        for url in urls:
+            if url not in self._frontier.done and url not in self._frontier.leads:
+                name = _DIGITS.sub("", address_of(url).path)
+                prior = NAMED_SITEMAP_PRIOR if self._names_target(url) else PRIORS[Kind.SITEMAP]
+                self._frontier.add(url, Lead(url, self._yields.group(Kind.SITEMAP, -1, "", name), prior, source))
+
+    def file_flip(self, url: str, kind: Kind, source: str, layout: int, standing: int) -> str | None:
+        """Files a listing's next page, wherever it stood before, and gives its key."""
+        key = self.key_of(url)
+        if key is None or key in self._frontier.done or key in self._frontier.in_flight:
+            return None
+        if key not in self._frontier.leads or not self._frontier.leads[key].urgent:
+            group = self._yields.group(kind, layout, "pager", address_of(url).pattern)
+            self._frontier.add(key, Lead(url, group, PRIORS[kind], source, layouts=-1, standing=standing))
+        return key
+
+    def set_aside_if_alias(self, key: str, lead: Lead) -> bool:
+        if lead.alias_of or self._yields.groups[lead.group].kind not in (Kind.LINK, Kind.VARIANT, Kind.FOREIGN):
+            return False
+        alias = self._aliases.guess(address_of(lead.url), lead.text)
+        if alias:
+            lead.group = self._yields.group(Kind.ALIAS, -1, alias.evidence, alias.evidence)
+            lead.prior, lead.alias_of = PRIORS[Kind.ALIAS], alias.target
+            self._frontier.add(key, lead)
+        return alias is not None
+
+    def _offer(self, key: str, lead: Lead) -> None:
+        """A link seen in several places stays in the group that promises most."""
+        old = self._frontier.leads.get(key)
+        if old is None:
+            if not self.set_aside_if_alias(key, lead):
+                self._frontier.add(key, lead)
+            return
+        lead.layouts = old.layouts = lead.layouts | old.layouts
+        lead.standing = old.standing = max(lead.standing, old.standing)
+        lead.text = old.text = old.text or lead.text
+        self._frontier.leads.touch(key)
+        if old.alias_of or key in self._frontier.in_flight:
+            return
+        if self._yields.estimate(lead.group, lead.prior) > self._yields.estimate(old.group, old.prior):
+            self._frontier.add(key, lead)
+
+    def _new_key(self, url: str) -> str | None:
+        key = self._admit(url)
+        return None if key is None or key in self._frontier.done else key
+
+    def _group_of(self, link: Sighting, source: Source, here: Address) -> str:
+        within_variant = source.trail is not None and source.trail.variant and link.address.path == here.path
+        if link.variant or within_variant:
+            kind = Kind.VARIANT
+        elif link.flips:
+            kind = Kind.SPARE_FLIP
+        else:
+            kind = Kind.FOREIGN if self._is_foreign(link.address) else Kind.LINK
+        return self._yields.group(kind, source.layout, link.place.name if link.place else "", link.address.pattern)
+
+    def _priors(
+        self, links: list[Sighting], groups: list[str], source: str | None, role: Role | None, least: float = 0.0
+    ) -> list[float]:
+        priors = [self._settled_prior(group) for group in groups]
+        unsettled = [n for n, prior in enumerate(priors) if not prior]
+        if self._prior is None:
+            worths = [0.3] * len(unsettled)
+        else:
+            worths = self._prior.worths([links[n] for n in unsettled], source, role) if unsettled else []
+        for n, worth in zip(unsettled, worths, strict=True):
+            discount = DISCOUNTS.get(self._yields.groups[groups[n]].kind, 1.0)
+            priors[n] = self._last_prior[groups[n]] = round(max(max(worth, least) * discount, LEAST_PRIOR), 3)
+        return priors
+
+    def _settled_prior(self, group: str) -> float:
+        """0 if the model must be asked."""
+        if self._yields.groups[group].kind == Kind.SPARE_FLIP:
+            return PRIORS[Kind.SPARE_FLIP]
+        tally = self._yields.of(group)
+        one_sided = tally.requests >= WELL_KNOWN and (not tally.total or tally.targets > 0.9 * tally.requests)
+        return self._last_prior.get(group, 0.0) if one_sided else 0.0
+
+    def _standing(self, link: Sighting, group: str, trail: Trail | None) -> Standing:
+        regions = link.place.regions if link.place else 0
+        if self._yields.groups[group].kind != Kind.LINK or regions & Region.FILTER:
+            return Standing.ASIDE
+        if regions & Region.MENU or (trail and trail.source is None):
+            return Standing.MENU
+        return Standing.SKELETON if trail and trail.standing else Standing.ASIDE
+
+    def _is_foreign(self, address: Address) -> bool:
+        language = address.language
+        return language is not None and language not in self.languages
+
+    def _names_target(self, url: str) -> bool:
+        said = set(words_in(address_of(url).path))
+        return not said.isdisjoint(self._target_words) and said.isdisjoint({"cat", "category", "tag", "brand"})

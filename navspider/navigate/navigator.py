@@ -1,0 +1,257 @@
+"""Chooses one site's next link, and learns from where each one led."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from navspider.navigate.address import address_of
+from navspider.navigate.aliases import Aliases
+from navspider.navigate.chart import FLIPS, Chart
+from navspider.navigate.features import Role
+from navspider.navigate.filing import Filer, Source
+from navspider.navigate.frontier import Frontier, Lead, Standing
+from navspider.navigate.places import CHROME, Places
+from navspider.navigate.prior import Prior
+from navspider.navigate.sitemaps import Sitemap
+from navspider.navigate.stopping import PROMISING, StopRule
+from navspider.navigate.trails import Trail, Trails
+from navspider.navigate.yields import Kind, Yields
+from navspider.page import Link, Page
+from navspider.page.pager import pager
+from navspider.state import SiteState
+from navspider.targets.target import Target, Verdict
+
+# At or above this expected gain a group is swept with all the slots that it has earned.
+RICH = 0.62
+# A listing goes on while this share of a page's targets are not on its earlier pages.
+FRESH_SHARE = 0.7
+# A menu entry that lists only known targets was still the right kind of page: it keeps its siblings in the audit.
+CONSOLATION = 0.05
+# Ranking every group again costs about as much as a request does for each this many groups.
+GROUPS_PER_RERANK = 40
+
+
+@dataclass(frozen=True)
+class Steering:
+    """The lab turns these off to show what each adds."""
+
+    prior: bool = True
+    learning: bool = True
+    target: type[Target] | None = None  # in place of the crawl's own
+
+
+class Navigator:
+    def __init__(
+        self,
+        state: SiteState,
+        target: str,
+        models: str | None,
+        admit: Callable[[str], str | None],
+        exhaustive: bool,
+        steering: Steering,
+    ) -> None:
+        self.yields = Yields(state, learning=steering.learning)
+        self.frontier = Frontier(state, self._estimate)
+        self.stop_rule = StopRule(state, enabled=not exhaustive)
+        self.chart = Chart(state)
+        self.trails = Trails(state)
+        self._aliases = Aliases(state)
+        prior = Prior(target, models) if steering.prior else None
+        self.filer = Filer(self.frontier, self.yields, self._aliases, prior, admit, target)
+        self._flying: dict[str, tuple[str, float]] = {}  # each key's group, and its estimate when it was picked
+        self._listed_by: dict[str, str] = {}
+        self._credited = False
+        self._picks_since_rerank = 0
+
+    def urge(self, key: str, url: str, purpose: str, source: str | None = None) -> None:
+        """Puts a URL before all others."""
+        group = self.yields.group(Kind.GIVEN, place=purpose)
+        self.frontier.add(key, Lead(url, group, source=source, standing=Standing.MENU, urgent=True))
+
+    def relabel(self, key: str, purpose: str) -> None:
+        """A link in flight has turned out to have that purpose."""
+        self.frontier.leads[key].group = self.yields.group(Kind.GIVEN, place=purpose)
+        self.frontier.leads.touch(key)
+
+    def suggest(self, url: str) -> None:
+        """A page that nothing may link to, and that is likely to lead everywhere."""
+        if key := self.filer.key_of(url):
+            self.frontier.add(key, Lead(url, self.yields.group(Kind.LINK), 0.4, layouts=-1, standing=Standing.MENU))
+
+    def know(self, key: str, url: str, shows: str) -> None:
+        """A target from an earlier run: links to it are not new."""
+        self.frontier.close(key, shows)
+        self._aliases.learn(address_of(url), "", shows)
+
+    def useful_pages(self) -> list[str]:
+        return [url for url, trail in self.trails.pages.items() if trail.found or trail.lists_targets]
+
+    def promising_links(self) -> list[str]:
+        leads = self.frontier.leads.values()
+        return [
+            lead.asked
+            for lead in leads
+            if not self.purpose(lead) and self._estimate(lead.group, lead.prior) >= PROMISING
+        ]
+
+    def expected(self, key: str) -> float:
+        return self._flying[key][1]
+
+    def turns_page(self, lead: Lead) -> bool:
+        return self.yields.groups[lead.group].kind in (Kind.FLIP, Kind.OWED_FLIP)
+
+    def purpose(self, lead: Lead) -> str:
+        """As given to `urge`; empty for a link of the navigator's own choice."""
+        group = self.yields.groups[lead.group]
+        return str(group.place) if group.kind == Kind.GIVEN else ""
+
+    def peek(self) -> tuple[str, float] | None:
+        """The key of the link to follow next and its expected gain. None: there is none, or the stop rule says no."""
+        if key := self.frontier.urgent():
+            return key, 1.0
+        best = self._best()
+        overdue = self._picks_since_rerank * GROUPS_PER_RERANK >= self.frontier.group_count
+        if best and self._credited and best[1] < RICH and (overdue or not self.stop_rule.allows(best[1])):
+            self.frontier.rerank()
+            self._credited, self._picks_since_rerank = False, 0
+            best = self._best()
+        if best and not self.stop_rule.allows(best[1]):
+            best = self._owed()
+        return best
+
+    def has_room(self, key: str, estimate: float) -> bool:
+        """Exploiters sweep a rich group in parallel. Explorers wait: what is in flight may change their way."""
+        lead = self.frontier.leads[key]
+        if lead.urgent or not self._flying:
+            return True
+        same_group = sum(group == lead.group for group, _ in self._flying.values())
+        if not self.stop_rule.enabled:
+            return same_group <= self.yields.of(lead.group).requests // 2
+        if estimate >= RICH or self.yields.groups[lead.group].kind == Kind.FLIP:
+            return same_group <= self.yields.of(lead.group).total
+        # The longer nothing has been found, the less there is to wait for.
+        return len(self._flying) < self.stop_rule.dry / 4 and same_group <= self.yields.of(lead.group).requests // 4
+
+    def launch(self, key: str, estimate: float) -> Lead:
+        lead: Lead = self.frontier.leads[key]
+        self.frontier.in_flight.add(key)
+        self._flying[key] = lead.group, estimate
+        self._picks_since_rerank += 1
+        return lead
+
+    def park(self, key: str) -> None:
+        """Keeps a launched link out of the ranking until it is launched again."""
+        del self._flying[key]
+
+    def drop(self, key: str) -> None:
+        """The link is dealt with, and says nothing about its group."""
+        self._flying.pop(key, None)
+        self.frontier.close(key)
+
+    def redirect(self, key: str, new_key: str, url: str) -> None:
+        lead = self.frontier.leads[key]
+        self.drop(key)
+        via = [*(lead.via or []), lead.url]
+        self.frontier.add(
+            new_key, Lead(url, lead.group, lead.prior, lead.source, lead.text, -1, lead.standing, "", True, via)
+        )
+
+    def arrive_nowhere(self, key: str) -> None:
+        self._spend(key, Verdict())
+
+    def arrive_at_sitemap(self, key: str, sitemap: Sitemap) -> None:
+        lead = self._spend(key, Verdict())
+        lists_targets = any(map(self.frontier.done.get, sitemap.urls))
+        self.trails.pages[lead.url] = Trail(
+            lead.group, lead.source, Standing.SKELETON, lead.url, lists_targets=lists_targets
+        )
+        self.filer.file_sitemap(lead.url, sitemap)
+
+    def arrive(self, key: str, page: Page, layout: int, verdict: Verdict, links: list[Link]) -> None:
+        lead = self._spend(key, verdict)
+        role: Role = "target" if verdict.shows else "listing" if verdict.listing else "other"
+        self.chart.arrive(self.yields.groups[lead.group], layout, role, page.url, verdict.new)
+        is_start = lead.source is None and self.purpose(lead) == "start"
+        trail = self._leave_trail(lead) if role != "target" or is_start else None
+        source = Source(page, layout, role, trail, Places(page.root))
+        self.filer.file_links(source, links)
+        if trail and role != "target":
+            self._turn_page(source, trail, lead)
+
+    def _best(self) -> tuple[str, float] | None:
+        while best := self.frontier.best():
+            if not self.filer.set_aside_if_alias(best[0], self.frontier.leads[best[0]]):
+                break
+        return best
+
+    def _estimate(self, group: str, prior: float) -> float:
+        estimate = self.yields.estimate(group, prior)
+        return max(estimate, PROMISING) if self.yields.groups[group].kind == Kind.OWED_FLIP else estimate
+
+    def _owed(self) -> tuple[str, float] | None:
+        owed = (
+            group for group in self.frontier.groups() if self.yields.groups[group].kind in (Kind.OWED_FLIP, Kind.FLIP)
+        )
+        return next(((key, PROMISING) for group in owed if (key := self.frontier.head(group))), None)
+
+    def _spend(self, key: str, verdict: Verdict) -> Lead:
+        lead: Lead = self.frontier.leads[key]
+        _, estimate = self._flying.pop(key)
+        self.frontier.close(key, verdict.shows or "")
+        self.yields.spend(lead.group, lead.prior, verdict.shows is not None)
+        if verdict.shows and self.purpose(lead) != "needed":
+            self._aliases.learn(address_of(lead.url), lead.text, verdict.shows)
+        if verdict.new:
+            self._reward(lead)
+        elif self.yields.groups[lead.group].kind != Kind.OWED_FLIP:
+            self.stop_rule.spend(estimate)
+        return lead
+
+    def _reward(self, lead: Lead) -> None:
+        self.stop_rule.found()
+        self._credit(lead.group, 1.0)
+        for url, trail, gain in self.trails.share_credit(lead.source):
+            self._credit(trail.group, gain)
+            if trail.found == 1:
+                trail.standing = max(trail.standing, Standing.SKELETON)
+                if onward := self.frontier.leads.get(trail.next or ""):
+                    self.filer.file_flip(
+                        onward.url, Kind.FLIP, url, self.yields.groups[onward.group].layout, trail.standing
+                    )
+
+    def _credit(self, group: str, gain: float) -> None:
+        self.yields.credit(group, gain)
+        self.frontier.rerank(group)
+        self._credited = True
+
+    def _leave_trail(self, lead: Lead) -> Trail:
+        kind = self.yields.groups[lead.group].kind
+        before = self.trails.pages.get(lead.source or "") if kind in FLIPS else None
+        variant = kind == Kind.VARIANT or (before is not None and before.variant)
+        trail = Trail(lead.group, lead.source, lead.standing, before.chain if before else lead.url, variant)
+        self.trails.pages[lead.url] = trail
+        return trail
+
+    def _turn_page(self, source: Source, trail: Trail, lead: Lead) -> None:
+        listed = self._known_targets_listed(source)
+        fresh = sum(self._listed_by.get(target) != trail.chain for target in listed)
+        self._listed_by.update(dict.fromkeys(listed, trail.chain))
+        moves_on = bool(listed) and fresh >= FRESH_SHARE * len(listed)
+        trail.lists_targets = moves_on and bool(trail.standing)
+        if moves_on and lead.standing == Standing.MENU and trail.chain == lead.url:
+            self._credit(lead.group, CONSOLATION)
+        if onward := pager(source.page).next:
+            kind = Kind.OWED_FLIP if trail.lists_targets else Kind.SPARE_FLIP
+            trail.next = self.filer.file_flip(onward, kind, source.page.url, source.layout, trail.standing)
+
+    def _known_targets_listed(self, source: Source) -> set[str]:
+        """Those at the one place in the page's own content that has the most."""
+        by_place: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        for link in source.page.links:
+            key = self.filer.key_of(link.url) or ""
+            lead = self.frontier.leads.get(key)
+            if target := lead.alias_of if lead else self.frontier.done.get(key):
+                place = source.places.of(link.node)
+                by_place[place.steps[-2:] if not place.regions & CHROME else ()].add(target)
+        in_chrome = by_place.pop((), set())
+        return max(by_place.values(), key=len, default=in_chrome)

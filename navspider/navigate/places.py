@@ -1,0 +1,79 @@
+"""Where in its page a link stands."""
+
+import re
+from enum import IntFlag, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from navspider.page import Node
+from navspider.page.layout import class_name
+from navspider.words import words
+
+# The anchor and this many ancestors tell a card from a menu entry, without telling one card from the next.
+ANCESTORS = 3
+_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+")
+_LAYOUT_NOTE = re.compile(r"\b(?:has|no|with|without)[-_]\S*")
+
+
+class Region(IntFlag):
+    MENU = auto()
+    FOOTER = auto()
+    SIDE = auto()
+    TRAIL = auto()
+    TEASER = auto()
+    FILTER = auto()
+
+
+CHROME = int(Region.MENU | Region.FOOTER | Region.SIDE | Region.TRAIL | Region.TEASER)
+_BY_TAG = {"nav": Region.MENU, "header": Region.MENU, "footer": Region.FOOTER, "aside": Region.SIDE}
+# Their classes describe the whole page ("has-sidebar"), and a header inside them is not the site's.
+_FRESH_START = ("html", "body", "main")
+
+
+class Place(NamedTuple):
+    steps: tuple[str, ...]
+    regions: int
+
+    @property
+    def name(self) -> str:
+        return ">".join(self.steps)
+
+
+def words_in(text: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(text)]
+
+
+@lru_cache(maxsize=20_000)
+def _step(tag: str, classes: str, identifier: str) -> tuple[str, int]:
+    said = set(words_in(_LAYOUT_NOTE.sub("", f"{classes} {identifier}")))
+    regions = sum(region for region in Region if not said.isdisjoint(words(f"region-{str(region.name).lower()}")))
+    name = class_name(classes)[:30]
+    return f"{tag}.{name}" if name else tag, int(regions | _BY_TAG.get(tag, 0))
+
+
+class Places:
+    """The places of one page's nodes. Links share ancestors, so each is looked at once."""
+
+    def __init__(self, root: Node) -> None:
+        # What wraps the headline is the content, even if its class mentions the sidebar next to it.
+        self._spine = {node for headline in root.iter("h1") for node in headline.iterancestors("div", "section")}
+        self._known: dict[Node | None, Place] = {None: Place((), 0)}
+
+    def of(self, node: Node) -> Place:
+        known, unknown = self._known, []
+        current: Node | None = node
+        while current is not None and current not in known:
+            unknown.append(current)
+            current = current.getparent()
+        place = known[current]
+        for element in reversed(unknown):
+            tag = str(element.tag)
+            if tag in _FRESH_START:
+                place = Place((tag,), 0)
+            else:
+                step, regions = _step(tag, element.get("class", ""), element.get("id", ""))
+                place = Place(
+                    (*place.steps[-ANCESTORS:], step), 0 if element in self._spine else place.regions | regions
+                )
+            known[element] = place
+        return place
