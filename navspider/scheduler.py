@@ -9,7 +9,7 @@ from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 
 from navspider.crawl.visit import Visit
-from navspider.middlewares.exchange import GATE, VISIT, visit_of
+from navspider.middlewares.exchange import GATE, UNSENT, VISIT, visit_of
 from navspider.middlewares.navigation import OverBudget, Withheld
 from navspider.pipelines.processor import Processor
 from navspider.spiders.navigator import navigator_of
@@ -37,7 +37,10 @@ class Scheduler(BaseScheduler):
 
     def enqueue_request(self, request: Request) -> bool:
         """Retries come back here. They are charged when they leave again, which a closing crawl never lets them."""
-        self._returned.append(request)
+        if request.meta.get(UNSENT) and (visit := visit_of(request)):
+            self._traffic.withdraw(visit)
+        else:
+            self._returned.append(request)
         return True
 
     def next_request(self) -> Request | None:

@@ -1,6 +1,7 @@
 """One process's part in a run: it claims sites, checkpoints them, and closes them when they are done."""
 
 import asyncio
+import logging
 import math
 import time
 from collections.abc import Callable, Collection
@@ -19,6 +20,8 @@ from navspider.jobs.traffic import Traffic
 from navspider.options.options import Options
 from navspider.store.store import Store
 from navspider.targets.target import Finding
+
+logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.25
 POLL_SECONDS = 1  # how often a worker with room looks for sites that others have let go
@@ -109,6 +112,7 @@ class Job:
         if self._link.failure:
             raise self._link.failure
         if self._lease.lost:
+            logger.warning("This worker was silent for longer than its lease; others have taken over its sites.")
             for site in list(self.traffic.sites.values()):
                 site.is_lost = True
                 self._close(site)
@@ -154,7 +158,7 @@ class Job:
     async def _finish(self, sites: list[OpenSite]) -> None:
         for site in sites:
             await self.recorder.hand_in(site, self._close(site) + self._faulty_inputs.get(site.seed.key, []))
-            await self.recorder.settle(site, complete=site.crawl.outcome().status == "complete")
+            await self.recorder.settle(site)
             self._closed[site.seed.key] = site.outcome()  # as interrupted, until its checkpoint is written
             site.is_finished = True
         await self._save(leaving=sites)

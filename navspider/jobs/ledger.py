@@ -14,7 +14,7 @@ from navspider.store.data import Row, SiteRun, Stored, timestamp
 
 class Ledger:
     def __init__(self, state: SiteState, job: str, run: int) -> None:
-        self.doubts = Doubts(state, run)
+        self.doubts = Doubts(state)
         self._job = job
         self._run = run
         self._rows: list[Row] = []
@@ -28,29 +28,27 @@ class Ledger:
 
     def enter(self, kind: str, draft: Record, stored: Stored | None) -> Record | None:
         """`draft` has a finding's id, type, url, site and fields. None: there is no record, or none yet."""
-        old = stored.record if stored else None
-        if old and old["run"] == self._run:  # two start URLs led to one site
-            return None
-        is_live = old is not None and old["change"] != "gone"
-        if kind in ("unchanged", "gone") and not (old and (is_live or kind == "unchanged")):
-            return None
-        if old and kind in ("unchanged", "gone"):
-            draft = old
-        elif old and draft["type"] == "thread" and (kind == "grown" or draft.get("complete") is False):
-            draft = _with_stored_posts(draft, old, kind)
-        if self.doubts.holds_back(kind, draft, old if is_live else None):
-            return None
-
         now = timestamp()
-        record = dict.fromkeys(COMMON_FIELDS) | draft | {"job": self._job, "run": self._run}
-        if old and kind == "read" and self.doubts.is_broken(draft, old):
-            record = old | {"run": self._run}
-        else:
-            record |= {"crawled_at": now, "first_seen": old["first_seen"] if old else now}
-        previous = differences(old, record) if old and is_live else None
-        change = "gone" if kind == "gone" else "new" if not is_live else "changed" if previous else "unchanged"
-        record |= {"change": change, "previous": previous or None}
-        return self._file(record, stored.changed_at if stored and change == "unchanged" else now)
+        if stored is None:
+            is_read = kind in ("read", "grown")
+            return self._file(draft | {"crawled_at": now, "first_seen": now, "change": "new"}, now) if is_read else None
+        old, was_gone = stored.record, stored.record["change"] == "gone"
+        if old["run"] == self._run or (kind == "gone" and was_gone):  # said already
+            return None
+        if kind == "gone":
+            return self._file(old | {"crawled_at": now, "change": "gone", "previous": None}, now)
+        if kind == "unchanged":
+            draft = old
+        elif draft["type"] == old["type"] == "thread" and (kind == "grown" or draft.get("complete") is False):
+            draft = _with_stored_posts(draft, old)
+        if was_gone:
+            return self._file(draft | _seen(old, now) | {"change": "new", "previous": None}, now)
+        if self.doubts.holds_back(draft, old):
+            return None
+        record = old if self.doubts.is_broken(draft, old) else draft | _seen(old, now)
+        if previous := differences(old, record):
+            return self._file(record | {"change": "changed", "previous": previous}, now)
+        return self._file(record | {"change": "unchanged", "previous": None}, stored.changed_at)
 
     def take_rows(self) -> list[Row]:
         """Call it before the state's changes are taken."""
@@ -67,6 +65,7 @@ class Ledger:
         return SiteRun(key, outcome, self.records, dict(self._filled), dict(self._changes), alarm)
 
     def _file(self, record: Record, changed_at: str) -> Record:
+        record = dict.fromkeys(COMMON_FIELDS) | record | {"job": self._job, "run": self._run}
         row = Row.of(record, changed_at)
         try:
             row.record.encode()
@@ -80,7 +79,11 @@ class Ledger:
         return record
 
 
-def _with_stored_posts(draft: Record, old: Record, kind: str) -> Record:
+def _seen(old: Record, now: str) -> Record:
+    return {"crawled_at": now, "first_seen": old["first_seen"]}
+
+
+def _with_stored_posts(draft: Record, old: Record) -> Record:
     """Only some of the thread's pages were read, so the posts of the others are not gone."""
     from navspider.targets.thread_merge import merged
 

@@ -5,7 +5,6 @@ from uuid import uuid4
 
 from navspider.crawl.crawl import Crawl
 from navspider.crawl.outcome import Outcome
-from navspider.crawl.visit import Visit
 from navspider.jobs.ledger import Ledger
 from navspider.options.options import Options, Seed
 from navspider.state import Saved, SiteState
@@ -20,7 +19,6 @@ class OpenSite:
         self.crawl = crawl.open_site(seed, self.state)
         self.ledger = Ledger(self.state, options.job, run)
         self.notes = self.state.table("job.notes")
-        self.budget = seed.settings.max_pages or options.max_pages
         self.reserved = reserved
         self.in_flight = 0
         self.has_news = True
@@ -29,7 +27,7 @@ class OpenSite:
         self._run = run
         # What a killed process sent after its last checkpoint counts too.
         for _ in range(reserved - self.crawl.requests):
-            crawl.spend(Visit(seed.start[0], seed.key))
+            self.crawl.spend()
 
     def checkpoint(self, *, last: bool) -> Checkpoint:
         """Only the `last` one of a process has the whole outcome, which takes time to work out."""

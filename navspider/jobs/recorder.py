@@ -30,9 +30,9 @@ class Recorder:
         for finding in findings:
             await self._hand(site, finding.kind, finding, response)
 
-    async def settle(self, site: OpenSite, complete: bool) -> None:
-        for kind, draft in site.ledger.doubts.settle(complete):
-            await self._hand(site, kind, draft, None)
+    async def settle(self, site: OpenSite) -> None:
+        for draft in site.ledger.doubts.settle():
+            await self._hand(site, "read", draft, None)
 
     def site_settings(self) -> SiteSettings:
         """For the extract pipeline: those of the site whose finding it has in hand."""

@@ -69,14 +69,14 @@ class Traffic:
         return not site.is_lost and self._crawl.spend(visit)
 
     def needs_clearance(self, visit: Visit) -> bool:
-        return self._link.session.shared or self._in_flight[visit].budget is not None
+        return self._link.session.shared or self._in_flight[visit].crawl.budget is not None
 
     async def clear(self, visit: Visit) -> bool:
         """Awaited at the last moment before a request is sent: the site must be ours, and its budget on record."""
         site = self._in_flight[visit]
         try:
-            if site.budget and site.crawl.requests > site.reserved:
-                await self._reserve(site, site.budget)
+            if site.crawl.budget and site.crawl.requests > site.reserved:
+                await self._reserve(site, site.crawl.budget)
         except UserError as error:
             self.fail(error)
         while not (self._lease.holds or self._lease.lost or self.is_stopping):
@@ -85,7 +85,7 @@ class Traffic:
 
     def withdraw(self, visit: Visit) -> None:
         """It was not sent. The site's state has it as in flight, so whoever resumes the site sends it."""
-        self._in_flight.pop(visit)
+        self._in_flight.pop(visit).crawl.refund()
 
     async def digest(self, visit: Visit, reply: Reply, response: object = None, note: str | None = None) -> None:
         site = self._in_flight.pop(visit)

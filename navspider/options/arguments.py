@@ -54,6 +54,7 @@ def parse_arguments(given: Mapping[str, Any], sites: Sites, models: str | None =
         emit=_choice(given, "emit", ("all", "changes")),
         models=models or None,
         concurrency=concurrency,
+        sites=sites.entries,
     )
     options = replace(options, seeds=make_seeds(given.get("start"), given.get("examples"), scope, sites))
     return replace(options, job=_job_name(given.get("job"), options))

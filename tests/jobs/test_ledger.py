@@ -16,13 +16,11 @@ class Site:
     def __init__(self):
         self.stored, self.entries, self.number = {}, [], 0
 
-    def run(self, findings, status="complete"):
+    def run(self, findings):
         self.number += 1
         records = [self._step(lambda ledger, one=one: [self._enter(ledger, *one)]) for one in findings]
-        settled = self._step(
-            lambda ledger: [self._enter(ledger, *one) for one in ledger.doubts.settle(status == "complete")]
-        )
-        self.result = self._step(lambda ledger: ledger.result("a", Outcome("a", status, "", 0, 0)))
+        settled = self._step(lambda ledger: [self._enter(ledger, "read", one) for one in ledger.doubts.settle()])
+        self.result = self._step(lambda ledger: ledger.result("a", Outcome("a", "complete", "", 0, 0)))
         return {record["id"]: record for some in [*records, settled] for record in some if record}
 
     def _enter(self, ledger, kind, draft):
@@ -85,14 +83,6 @@ def test_a_redesign_that_empties_most_prices_flags_the_site_and_changes_nothing(
     assert {one.record["price"] for one in site.stored.values()} == {"5.00"}
     assert site.result.outcome.status == "partial"
     assert "10 of 12 records lost their price" in site.result.alarm
-
-
-def test_a_mass_of_dead_urls_is_believed_only_when_the_next_whole_run_agrees(site):
-    survivors = [found(n) for n in range(8, 12)]
-    assert changes(site.run([*survivors, *(found(n, "gone") for n in range(8))])) == {"unchanged": 4}
-    assert "8 of 12 records vanished" in site.result.alarm
-    assert changes(site.run(survivors, status="partial")) == {"unchanged": 4}
-    assert changes(site.run([*survivors, found(0)])) == {"unchanged": 5, "gone": 7}
 
 
 def test_half_an_emoji_does_not_lose_the_record():

@@ -49,7 +49,9 @@ class Mongod:
         options = ["--dbpath", self.folder, "--bind_ip", "127.0.0.1", "--port", str(self.port), "--nounixsocket"]
         options += ["--wiredTigerCacheSizeGB", "0.25", "--setParameter", "diagnosticDataCollectionEnabled=false"]
         log = self.folder / "mongod.log"
-        self.process = subprocess.Popen([require("mongod"), *options, "--logpath", log, "--logappend"])
+        self.process = subprocess.Popen(
+            [require("mongod"), *options, "--logpath", log, "--logappend"], stdout=subprocess.DEVNULL
+        )
         wait_until(lambda: is_listening(self.port) or self.process.poll() is not None, "mongod listens")
         assert self.process.poll() is None, log.read_text()[-2000:]
 
