@@ -1,40 +1,118 @@
-"""One site's trap logic."""
+"""One site's trap logic, as the crawl sees it."""
 
 from navspider.crawl.outcome import Trap
 from navspider.page import Page
 from navspider.state import SiteState
 from navspider.targets.target import Finding, Verdict
-from navspider.traps.keys import plain_key
+from navspider.traps.aliases import Aliases
+from navspider.traps.currency import Currency
+from navspider.traps.families import Families
+from navspider.traps.family import Trace
+from navspider.traps.irrelevant import Irrelevant, has_token
+from navspider.traps.redirects import RedirectChains
 from navspider.traps.url_rules import hard_refusal
+from navspider.traps.walls import says_not_found, wall_of
+
+# Where a stop rule is at work, a family's pages are read only once this many in a row have led to no new target.
+UNPAID_BEFORE_READING = 2
+# Targets that are found only on each other, this many deep, may be made up.
+SUSPECT_CHAIN = 4
 
 
 class Traps:
     def __init__(self, state: SiteState, exhaustive: bool) -> None:
+        """`exhaustive`: no stop rule starves what is barren, so every page is read."""
         self._exhaustive = exhaustive
+        self._irrelevant = Irrelevant(state)
+        self._aliases = Aliases(state)
+        self._currency = Currency(state)
+        self._redirects = RedirectChains(state)
+        self._families = Families(state, self._irrelevant.key)
 
     def key(self, url: str) -> str:
-        return plain_key(url)
+        """Equal for URLs that show the same page. Not for fetching."""
+        return self._irrelevant.key(url)
 
     def refusal(self, url: str) -> str | None:
-        return hard_refusal(url)
+        if reason := hard_refusal(url):
+            return reason
+        if self._currency.switches(url):
+            return "currency-switch"
+        if self._irrelevant.was_fetched(url) or self._aliases.is_known(url):
+            return "alias"
+        if self._redirects.is_endless(url):
+            return "trap:redirect-chain"
+        kind = self._families.refusal(url)
+        return kind and f"trap:{kind}"
 
     def postpones(self, url: str) -> bool:
-        return False
+        """Whether the link can be judged better once all others have been fetched."""
+        return self._exhaustive and self._families.postpones(url)
 
     def observe(self, url: str, referer: str | None, status: int, page: Page | None, verdict: Verdict | None) -> None:
-        return
+        if status != 200 or page is None:
+            return
+        families = self._families
+        self._currency.learn(url, page)
+        self._redirects.answered(url)
+        trace = families.lineage.trace(url, referer, page.layout)
+        family = families[trace.family]
+        family.pages += 1
+        family.unpaid += 1
+        families.convictions.spend(trace.family)
+        content, copy = (verdict.shows, not verdict.new) if verdict else (None, False)
+        if content and not copy:
+            self._pay(trace)
+        if self._exhaustive or self._is_worth_reading(trace, is_new_target=bool(content) and not copy):
+            if not content:
+                content, new = families.reader.originals.of(page)
+                copy = not new
+            families.examine(page, trace, copy)
+            if wall_of(page) or says_not_found(page):
+                return
+        if content:
+            self._irrelevant.learn(url, content)
+            self._aliases.learn(url, content)
+
+    def redirected(self, url: str, to: str) -> None:
+        self._redirects.redirected(url, to)
 
     def probe(self) -> str | None:
-        return None
+        """An invented sibling to request now. Each must be reported to `probed`."""
+        return self._families.trials.next_probe()
 
     def probed(self, url: str, status: int, page: Page | None) -> None:
-        return
+        self._families.probed(url, page if status == 200 else None)
 
     def admit(self, findings: list[Finding]) -> list[Finding]:
-        return findings
+        """Holds back those of suspect families, and returns all that are cleared by now."""
+        admitted = [finding for finding in findings if self._families.admits(finding)]
+        return self._families.holding.take_cleared() + admitted
 
     def finish(self) -> list[Finding]:
-        return []
+        """What was not convicted is innocent."""
+        self._families.holding.release_all()
+        return self._families.holding.take_cleared()
 
     def reports(self) -> list[Trap]:
-        return []
+        parts = (self._families.convictions, self._irrelevant, self._aliases, self._redirects)
+        return [trap for part in parts for trap in part.reports()]
+
+    def _pay(self, trace: Trace) -> None:
+        for paid in filter(None, (trace, trace.parent)):
+            self._families[paid.family].unpaid = 0
+
+    def _is_worth_reading(self, trace: Trace, is_new_target: bool) -> bool:
+        family = self._families[trace.family]
+        if trace.family in self._families.convictions:
+            return True
+        if is_new_target:
+            return not family.probed_at and _chain_length(trace) >= SUSPECT_CHAIN
+        return family.unpaid >= UNPAID_BEFORE_READING or has_token(trace.url)
+
+
+def _chain_length(trace: Trace) -> int:
+    length, ancestor = 0, trace.parent
+    while ancestor and ancestor.family == trace.family and length < SUSPECT_CHAIN:
+        length, ancestor = length + 1, ancestor.parent
+    return length

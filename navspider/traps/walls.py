@@ -3,7 +3,7 @@
 import re
 
 from navspider.page import Page, per_page, text_of
-from navspider.traps.content import content_text, heading_of, main_of
+from navspider.page.content import content_text, heading_of, main_of
 from navspider.words import words
 
 # A wall says a few sentences. A page with more content than this is there for its own sake.

@@ -1,0 +1,82 @@
+"""Every distinct content page: an index of the site."""
+
+import re
+from functools import partial
+
+from navspider.classify.page_type import page_type
+from navspider.extraction.page_record import page_fields
+from navspider.options.options import Seed
+from navspider.page import Page
+from navspider.page.content import content_of
+from navspider.state import SiteState, Table
+from navspider.targets.target import Fields, Finding, Target, Verdict
+from navspider.traps.keys import plain_key
+from navspider.traps.originals import Originals
+from navspider.traps.walls import says_not_found, wall_of
+
+_NOINDEX = re.compile(r"\b(?:noindex|none)\b")
+# In the header, "googlebot: noindex" speaks to another crawler. These are followed by a colon too.
+_ADDRESSEE = re.compile(r"(?!max-|unavailable_after)([\w-]+)\s*:")
+_US = ("robots", "navspider")
+
+
+class PageTarget(Target):
+    name = "page"
+    exhaustive = True
+
+    def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
+        super().__init__(site, seed, state, models)
+        self._originals = Originals(state)
+        self._left_out: Table[int] = state.table("page.left_out")
+        self._ids: Table[bool] = state.table("page.ids")
+
+    def judge(self, page: Page, layout: int) -> Verdict:
+        if reason := _reason_to_leave_out(page):
+            self._count(reason)
+            return Verdict()
+        original = self._originals.of(page)
+        record_id = self.record_id(self._identity(page)) if original.new else None
+        if record_id is None or record_id in self._ids:
+            self._count("a copy of another")
+            return Verdict(shows=original.url)
+        self._ids[record_id] = True
+        finding = Finding(record_id, "page", page.url, self.site, partial(self._fields, page), page)
+        return Verdict(shows=original.url, new=True, findings=[finding])
+
+    def notes(self) -> list[str]:
+        counts = ", ".join(f"{reason} ({count})" for reason, count in sorted(self._left_out.items()))
+        return [f"Pages that gave no record: {counts}."] if counts else []
+
+    def _identity(self, page: Page) -> str:
+        """The page's address, so that its id outlives a change of its text."""
+        return plain_key(page.url).partition("://")[2].removeprefix("www.")
+
+    def _fields(self, page: Page) -> Fields:
+        return {**page_fields(page), "page_type": page_type(page, self.models).kind}
+
+    def _count(self, reason: str) -> None:
+        self._left_out[reason] = self._left_out.get(reason, 0) + 1
+
+
+def _reason_to_leave_out(page: Page) -> str | None:
+    if _forbids_indexing(page):
+        return "noindex"
+    if says_not_found(page):
+        return '"not found" with status 200'
+    return wall_of(page) or (None if page.text or content_of(page).images else "empty")
+
+
+def _forbids_indexing(page: Page) -> bool:
+    directives = [
+        part
+        for node in page.root.iter("meta")
+        if node.get("name", "").lower() in _US
+        for part in node.get("content", "").lower().split(",")
+    ]
+    addressee = _US[0]
+    for part in page.headers.get("x-robots-tag", "").lower().split(","):
+        if named := _ADDRESSEE.match(part.strip()):
+            addressee = named[1]
+        if addressee in _US:
+            directives.append(part)
+    return any(_NOINDEX.search(part) and "max-" not in part for part in directives)

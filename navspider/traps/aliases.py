@@ -1,0 +1,107 @@
+"""Learns which part of a URL says what it shows, so that one more alias of a known page is not fetched."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from navspider.crawl.outcome import Trap
+from navspider.state import SiteState, Table
+from navspider.traps.address import address_of
+from navspider.traps.patterns import is_pager, kin_of
+
+# Right predictions, with no wrong one, before a part is trusted.
+MIN_HITS = 10
+# A rule is tried again after this many refusals, then after four times as many, and so on.
+FIRST_RECHECK = 32
+# A real shop shows a product under a few categories. More addresses than this for one page are made up.
+MAX_HONEST_ALIASES = 12
+_ID = re.compile(r"\d+")
+_AMBIGUOUS = ""
+
+
+@dataclass
+class Rule:
+    example: str
+    hits: int = 0
+    misses: int = 0
+    refused: int = 0
+    recheck_at: int = FIRST_RECHECK
+    endless: bool = False
+
+
+class Aliases:
+    """A rule is `LOOK PART`: among URLs of that look, that part names the page. It never refuses an unknown name."""
+
+    def __init__(self, state: SiteState) -> None:
+        self._rules: Table[Rule] = state.table("traps.alias_rules", Rule)
+        self._trusted = {name for name, rule in self._rules.items() if rule.hits >= MIN_HITS and not rule.misses}
+        self._content: dict[str, str] = {}  # by the value of a part; only a cache, as a miss costs one request
+        self._addresses: dict[str, int] = {}  # by content
+        self._answers: dict[str, bool] = {}
+
+    def learn(self, url: str, content: str) -> None:
+        for name, value in _parts(url):
+            expected = self._content.get(value)
+            if expected:
+                self._score(name, url, expected == content)
+        for _, value in _parts(url):
+            self._content[value] = content if self._content.get(value, content) == content else _AMBIGUOUS
+
+    def is_known(self, url: str) -> bool:
+        if not self._trusted:
+            return False
+        if url not in self._answers:
+            known = [(name, value) for name, value in _parts(url) if name in self._trusted and self._content.get(value)]
+            if not known:
+                return False
+            self._answers[url] = self._refuse(known[0][0], self._content[known[0][1]])
+        return self._answers[url]
+
+    def reports(self) -> list[Trap]:
+        endless = {name.partition(" ")[0]: rule for name, rule in self._rules.items() if rule.endless}
+        evidence = "one page was offered under more than {} addresses; {} addresses of known pages were left"
+        return [
+            Trap("aliases", look, evidence.format(MAX_HONEST_ALIASES, rule.refused), rule.example, rule.hits)
+            for look, rule in endless.items()
+        ]
+
+    def _score(self, name: str, url: str, right: bool) -> None:
+        rule = self._rules.get(name) or Rule(url)
+        rule.hits += right
+        rule.misses += not right
+        self._rules[name] = rule
+        if rule.hits >= MIN_HITS and not rule.misses:
+            self._trusted.add(name)
+        else:
+            self._trusted.discard(name)
+
+    def _refuse(self, name: str, content: str) -> bool:
+        rule = self._rules[name]
+        self._rules.touch(name)
+        if rule.refused >= rule.recheck_at:
+            rule.recheck_at *= 4
+            return False
+        rule.refused += 1
+        self._addresses[content] = self._addresses.get(content, 0) + 1
+        rule.endless |= self._addresses[content] > MAX_HONEST_ALIASES
+        return True
+
+
+def _parts(url: str) -> Iterator[tuple[str, str]]:
+    """Each rule that could apply, with the value that it goes by."""
+    address = address_of(url)
+    paging = "&".join(f"{name}={value}" for name, value in address.pairs if is_pager(name))
+    names = "&".join(f"{name}=*" for name in address.names)
+    # The second look serves aliases whose folders are made up as well.
+    looks = (kin_of(url).text, f"/**?{names}" if names else "/**")
+    parts = {f"?{name}": f"{name}={value}" for name, value in address.pairs if not is_pager(name)}
+    parts["path"] = address.path
+    if address.segments:
+        parts["name"] = address.segments[-1]
+        parts["id"] = max(_ID.findall(address.path), key=len, default="")
+        parts["last-id"] = "".join(_ID.findall(address.path)[-1:])
+    if len(address.segments) > 2:
+        parts["folder"] = address.segments[-2]
+    for part, value in parts.items():
+        if value:
+            yield from ((f"{look} {part}", f"{value} {paging}") for look in looks)

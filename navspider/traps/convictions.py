@@ -1,0 +1,130 @@
+"""The families that were found to be traps, and which of their URLs are refused."""
+
+from dataclasses import dataclass, field
+from time import time
+
+from navspider.crawl.outcome import Trap
+from navspider.page.layout import Layout
+from navspider.state import SiteState, Table
+from navspider.traps.address import address_of
+from navspider.traps.family import Charge, Trace, likeness
+from navspider.traps.patterns import Pattern, kin_of
+
+# After this a family is tried afresh.
+LIFETIME_SECONDS = 30 * 24 * 3600
+# Real pages also link into a trap's pattern, and may mean real pages. So many barren ones in a row end that doubt.
+PATIENCE = 3
+PATIENCE_AFTER_A_REAL_PAGE = 12
+# A listing may be cut off where its filters are not. So many listings, and all long ones, get a filter tried.
+MAX_LISTINGS_RETRIED = 10
+MIN_PAGES_OF_A_LONG_LISTING = 5
+_SAME_TEMPLATE = 0.9
+
+
+@dataclass
+class Conviction:
+    kind: str
+    evidence: str
+    example: str
+    kin: str
+    expires: float
+    template: list[str] | None = field(default=None)  # the layout of a generator's pages
+
+
+@dataclass(slots=True)
+class _Streak:
+    """How the latest URLs of one look turned out."""
+
+    family: str = ""
+    barren: int = 0
+    any_real: bool = False
+
+
+class Convictions:
+    def __init__(self, state: SiteState) -> None:
+        self._convicted: Table[Conviction] = state.table("traps.convictions", Conviction, lasting=True)
+        self._requests: Table[int] = state.table("traps.requests")
+        self._by_look: dict[str, _Streak] = {}
+        self._views_by_path: dict[str, _Streak] = {}
+        self._pages_by_path: dict[str, int] = {}
+        self._retried: set[str] = set()
+        for pattern in [pattern for pattern, conviction in self._convicted.items() if conviction.expires < time()]:
+            del self._convicted[pattern]
+
+    def __bool__(self) -> bool:
+        return bool(self._convicted)
+
+    def __contains__(self, family: Pattern) -> bool:
+        return family.text in self._convicted
+
+    def convict(self, family: Pattern, charge: Charge) -> None:
+        last = charge.pages[-1].trace
+        template = sorted(last.layout) if charge.invents else None
+        expires = time() + LIFETIME_SECONDS
+        self._convicted[family.text] = Conviction(
+            charge.kind, charge.evidence, last.url, kin_of(last.url).text, expires, template
+        )
+
+    def acquit(self, family: Pattern) -> None:
+        del self._convicted[family.text]
+
+    def has_kin_of(self, url: str) -> bool:
+        look = kin_of(url).text
+        return any(conviction.kin == look for conviction in self._convicted.values())
+
+    def generates(self, family: Pattern, layout: Layout) -> bool:
+        """Whether the family is a generator, and that the layout of its pages."""
+        conviction = self._convicted.get(family.text)
+        template = conviction.template if conviction else None
+        return template is not None and likeness(frozenset(template), layout) >= _SAME_TEMPLATE
+
+    def spend(self, family: Pattern) -> None:
+        self._requests[family.text] = self._requests.get(family.text, 0) + 1
+
+    def note(self, trace: Trace) -> None:
+        streaks = [self._by_look.setdefault(kin_of(trace.url).text, _Streak())]
+        address = address_of(trace.url)
+        if trace.family.sort == "views":
+            streaks.append(self._views_by_path.setdefault(address.path, _Streak()))
+        elif address.pairs:
+            self._pages_by_path[address.path] = self._pages_by_path.get(address.path, 0) + 1
+        for streak in streaks:
+            streak.family = trace.family.text
+            streak.barren = streak.barren + 1 if trace.barren else 0
+            streak.any_real |= not trace.barren and trace.family in self
+
+    def refusal(self, url: str, family: Pattern, source: Trace | None) -> str | None:
+        """`family` is the one that the link has if it continues its source."""
+        conviction = self._convicted.get(family.text)
+        if conviction and source and source.barren:
+            return conviction.kind
+        streak = self._by_look.get(kin_of(url).text)
+        # One listing's pager says nothing about the next one's.
+        if streak is None or (family.sort == "counter" and streak.family != family.text):
+            return None
+        if (conviction := self._convicted.get(streak.family)) is None:
+            return None
+        if family.sort == "views":
+            return conviction.kind if streak.barren and not self._retries(address_of(url).path) else None
+        return (
+            conviction.kind if streak.barren >= (PATIENCE_AFTER_A_REAL_PAGE if streak.any_real else PATIENCE) else None
+        )
+
+    def _retries(self, path: str) -> bool:
+        long = self._pages_by_path.get(path, 0) >= MIN_PAGES_OF_A_LONG_LISTING
+        if streak := self._views_by_path.get(path):
+            return streak.barren < (PATIENCE if long else 1)
+        if long or len(self._retried) < MAX_LISTINGS_RETRIED:
+            self._retried.add(path)
+        return path in self._retried
+
+    def reports(self) -> list[Trap]:
+        """Those that this run came upon. The pagers of many listings are one trap."""
+        traps: dict[tuple[str, str], Trap] = {}
+        for pattern, conviction in self._convicted.items():
+            if requests := self._requests.get(pattern, 0):
+                if earlier := traps.get((conviction.kind, conviction.kin)):
+                    pattern, requests = conviction.kin, requests + earlier.requests
+                trap = Trap(conviction.kind, pattern, conviction.evidence, conviction.example, requests)
+                traps[conviction.kind, conviction.kin] = trap
+        return list(traps.values())

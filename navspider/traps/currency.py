@@ -1,0 +1,35 @@
+"""A link that picks a currency mostly sets a cookie, and would change every price that is read after it."""
+
+from collections import Counter
+
+from navspider.page import Page
+from navspider.state import SiteState, Table
+from navspider.traps.address import address_of
+from navspider.words import words
+
+
+class Currency:
+    """Some shops spell the current currency out in all their links. That one is no switch."""
+
+    def __init__(self, state: SiteState) -> None:
+        self._starting: Table[str] = state.table("traps.currency")
+
+    def learn(self, url: str, page: Page) -> None:
+        if "code" in self._starting or not page.links:
+            return
+        urls = {link.url for link in page.links}
+        counts = Counter(code for link in urls if (code := _chosen(link))).most_common(2)
+        # A switcher offers each currency once.
+        carried = counts and counts[0][1] > 2 * (counts[1][1] if len(counts) > 1 else 1)
+        self._starting["code"] = _chosen(url) or (counts[0][0] if carried else "")
+
+    def switches(self, url: str) -> bool:
+        return _chosen(url) not in ("", self._starting.get("code"))
+
+
+def _chosen(url: str) -> str:
+    if "?" not in url:
+        return ""
+    names = words("currency_parameters")
+    values = (value.upper() for name, value in address_of(url).pairs if name.lower() in names)
+    return next((value for value in values if len(value) <= len("USD")), "")

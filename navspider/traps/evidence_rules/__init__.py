@@ -1,0 +1,26 @@
+"""Rules that convict a family of URLs by what its pages turned out to be."""
+
+from collections.abc import Callable
+
+from navspider.traps.evidence_rules.calendar import empty_calendar
+from navspider.traps.evidence_rules.combinations import filter_combinations
+from navspider.traps.evidence_rules.copies import only_copies
+from navspider.traps.evidence_rules.generator import answers_invented_siblings
+from navspider.traps.evidence_rules.nothing_new import nothing_new
+from navspider.traps.evidence_rules.paraphrase import paraphrases
+from navspider.traps.evidence_rules.word_salad import word_salad
+from navspider.traps.family import Charge, Family
+
+RULES: list[Callable[[Family], Charge | None]] = [
+    only_copies,
+    empty_calendar,
+    filter_combinations,
+    answers_invented_siblings,
+    paraphrases,
+    word_salad,
+    nothing_new,
+]
+
+
+def charge_against(family: Family) -> Charge | None:
+    return next((charge for rule in RULES if (charge := rule(family))), None)

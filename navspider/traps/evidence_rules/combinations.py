@@ -1,0 +1,38 @@
+"""Filters, sort orders and tags that combine without end, and list only what is known."""
+
+import re
+
+from navspider.traps.address import address_of
+from navspider.traps.family import Charge, Family, Reading, breeds
+from navspider.traps.patterns import is_pager
+
+MIN_BARREN_VIEWS = 8
+# A tree of folders grows as well, so paths get more patience than queries.
+MIN_BARREN_PATHS = 14
+_CHOICE = re.compile(r"/|[,+~;]|%2[BC]|%7C|--")
+
+
+def filter_combinations(family: Family) -> Charge | None:
+    if family.pattern.sort not in ("views", "folder"):
+        return None
+    pages = family.barren_pages(MIN_BARREN_VIEWS if family.pattern.sort == "views" else MIN_BARREN_PATHS)
+    if not breeds(pages, per_page=1) or any(page.new_words for page in pages[len(pages) // 2 :]):
+        return None
+    if sum(_combines(page, pages) for page in pages) < len(pages) / 4:
+        return None
+    return Charge("filters", f"{len(pages)} combinations in a row listed nothing new, and offered more of them", pages)
+
+
+def _combines(page: Reading, pages: list[Reading]) -> bool:
+    """Whether it offers to add a choice that another page has made without this page's own."""
+    chosen = _choices(page.trace.url)
+    if address_of(page.trace.url).pairs:
+        return any(chosen < _choices(link) for link in page.offspring)
+    elsewhere = {choice for other in pages if not chosen <= (made := _choices(other.trace.url)) for choice in made}
+    return any(chosen < (offered := _choices(link)) and offered - chosen <= elsewhere for link in page.offspring)
+
+
+def _choices(url: str) -> set[str]:
+    address = address_of(url)
+    values = (f"{name}={part}" for name, value in address.pairs if not is_pager(name) for part in _CHOICE.split(value))
+    return {*values, *(part for part in _CHOICE.split(address.path) if not part.isdigit())}

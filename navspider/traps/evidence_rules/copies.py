@@ -1,0 +1,30 @@
+"""Ever-new URLs for the same page, or for the same "not found"."""
+
+from navspider.traps.evidence_rules.naming import kind_of
+from navspider.traps.family import SAMPLE, Charge, Family, Reading, breeds
+
+# Copies that link to further copies. A real list may repeat its first page once, under `page=1`.
+MIN_BREEDING_COPIES = 5
+MIN_COPIES_AFTER_KIN = 2
+
+
+def only_copies(family: Family) -> Charge | None:
+    pages = family.barren_pages(MIN_BREEDING_COPIES)
+    if not (breeds(pages, per_page=0.5) and all(page.empty for page in pages)):
+        pages = _like_convicted_kin(family) or _listed_copies(family)
+    if not pages:
+        return None
+    what = f"a {pages[-1].notice}" if pages[-1].notice else "a copy of an earlier page"
+    return Charge(kind_of(family, pages, "copies"), f"each of {len(pages)} pages in a row was {what}", pages)
+
+
+def _like_convicted_kin(family: Family) -> list[Reading]:
+    """The same pager runs on past the end of one more listing."""
+    pages = family.barren_pages(MIN_COPIES_AFTER_KIN) if family.has_convicted_kin else []
+    return pages if breeds(pages, per_page=1) and len({page.gist for page in pages}) == 1 else []
+
+
+def _listed_copies(family: Family) -> list[Reading]:
+    """Links from real pages get far more patience, and walls all of it: the next article may be free."""
+    pages = family.barren_pages(SAMPLE) if family.barren_run >= family.pages - 1 else []
+    return pages if all(page.notice == "soft 404" or (page.copy and not page.notice) for page in pages) else []

@@ -1,0 +1,82 @@
+"""A server that answers for an invented sibling just as it does for its own links.
+
+A real site says 404, shows one notice for all that it lacks, or repeats a page of its own. In each case the two
+invented pages stand out from the real ones. Those of a generator pass for two more of the family.
+"""
+
+from itertools import combinations, product
+from statistics import mean
+
+from navspider.page.paging import numbers_in
+from navspider.traps.evidence_rules.naming import kind_of
+from navspider.traps.family import Charge, Family, Reading, distance, likeness
+
+MIN_PAGES = 3
+# A real listing can show known items for a few pages, and a real calendar nothing.
+MIN_BARREN_PAGES = 6
+MIN_LIKENESS = 0.6
+# Measured against how much the family's own pages differ from each other.
+MAX_DISTANCE_FROM_FAMILY = 1.4
+MIN_DISTANCE_BETWEEN_PROBES = 0.45
+# An invented word or date that the page repeats.
+ECHO = 2
+
+
+def answers_invented_siblings(family: Family) -> Charge | None:
+    pages = suspects(family) if len(family.probes) > 1 else []
+    if not pages or not all(passes_for(probe, pages, family) for probe in family.probes):
+        return None
+    if not (_repeat_the_family(family.probes, pages) or _vary_like_the_family(family.probes, pages)):
+        return None
+    evidence = f"the invented address {family.probes[0].trace.url} got a page like the others, with links to more"
+    return Charge(kind_of(family, pages, "tarpit"), evidence, pages, invents=any(page.fresh for page in pages))
+
+
+def suspects(family: Family) -> list[Reading]:
+    """The latest pages, if they keep bringing links and are not lists of new things."""
+    if family.pattern.sort == "dated":
+        pages = family.latest(MIN_BARREN_PAGES)
+        return pages if all(page.fresh and page.new_links and not page.listing for page in pages) else []
+    pages = family.latest(MIN_PAGES)
+    if any(page.listing and not page.fresh for page in pages):
+        pages = family.barren_pages(MIN_BARREN_PAGES)
+    if any(page.listing and page.leads for page in pages):
+        return []
+    return pages if sum(page.new_links > 0 for page in pages) * 2 > len(pages) else []
+
+
+def passes_for(probe: Reading, pages: list[Reading], family: Family) -> bool:
+    """Whether the invented page is worth a closer look: it is built like the others, and leads on as they do."""
+    if not probe.new_links or likeness(probe.trace.layout, pages[-1].trace.layout) < MIN_LIKENESS:
+        return False
+    if probe.notice and not all(page.notice for page in pages):
+        return False
+    return family.pattern.sort != "counter" or _counts_on(probe, pages)
+
+
+def _counts_on(probe: Reading, pages: list[Reading]) -> bool:
+    """A page past the end of a real list links back, but not onward."""
+    if len(probe.offspring) > 1:
+        return True
+    return bool(_directions(probe) & {step for page in pages for step in _directions(page)})
+
+
+def _directions(page: Reading) -> set[bool]:
+    return {numbers_in(link) > numbers_in(page.trace.url) for link in page.offspring}
+
+
+def _repeat_the_family(probes: list[Reading], pages: list[Reading]) -> bool:
+    gists = [page.gist for page in pages]
+    return all(gists.count(probe.gist) * 2 > len(gists) for probe in probes)
+
+
+def _vary_like_the_family(probes: list[Reading], pages: list[Reading]) -> bool:
+    if len({probe.heading for probe in probes}) == 1 and len({page.heading for page in pages}) == len(pages):
+        return False  # one notice with changing suggestions, or the last chapter twice
+    among_pages = mean(distance(*pair) for pair in combinations(pages, 2))
+    to_pages = mean(distance(*pair) for pair in product(probes, pages))
+    among_probes = mean(distance(*pair) for pair in combinations(probes, 2))
+    return (
+        to_pages <= MAX_DISTANCE_FROM_FAMILY * among_pages + ECHO
+        and among_probes >= MIN_DISTANCE_BETWEEN_PROBES * among_pages
+    )

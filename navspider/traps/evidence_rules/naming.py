@@ -1,0 +1,22 @@
+"""What to call a trap whose rule fits several kinds."""
+
+from navspider.page.paging import paging_of
+from navspider.traps.address import address_of
+from navspider.traps.family import Family, Reading
+
+
+def kind_of(family: Family, pages: list[Reading], otherwise: str) -> str:
+    last = pages[-1]
+    url, sort = last.trace.url, family.pattern.sort
+    if last.notice == "soft 404":
+        return "soft-404"
+    if sort == "dated":
+        return "calendar"
+    if sort == "counter":
+        return "endless-pager" if last.listing or paging_of(url).word else "endless-chapters"
+    if last.empty and any(len(link) > len(url) for link in last.offspring):
+        if sort == "views":
+            return "query-loop"
+        if any(len(address_of(link).segments) > len(address_of(url).segments) for link in last.offspring):
+            return "path-loop"
+    return otherwise

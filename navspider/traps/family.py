@@ -1,0 +1,97 @@
+"""What is known of a family of URLs: the evidence that the rules weigh."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from navspider.page.layout import Layout
+from navspider.traps.patterns import Pattern
+from navspider.traps.wording import Hashes
+
+# The longest run of pages that a rule asks for.
+SAMPLE = 20
+
+
+@dataclass(slots=True, eq=False)
+class Trace:
+    """What is remembered of a fetched page for the sake of its links."""
+
+    url: str
+    family: Pattern
+    parent: "Trace | None"
+    layout: Layout
+    barren: bool = False  # its links do not deserve the benefit of the doubt
+
+
+@dataclass(slots=True, eq=False)
+class Reading:
+    """What a page brought."""
+
+    trace: Trace
+    heading: str
+    notice: str | None  # it stands in for another: "soft 404", "login wall", "bot wall"
+    copy: bool  # of a page that was fetched before
+    gist: int  # equal for pages that differ only in their numbers
+    features: Hashes  # its distinct words, and the links that leave its folder
+    prose: Hashes
+    listing: bool  # more links than prose
+    for_sale: bool  # products are alike by nature, so their likeness proves nothing
+    fresh: bool  # it says something that the site had not said
+    new_words: int
+    offspring: list[str]  # new links to more of its own family
+    leads: int  # new links to other families that are not known to be worthless
+
+    @property
+    def empty(self) -> bool:
+        return self.copy or self.notice is not None
+
+    @property
+    def barren(self) -> bool:
+        return not self.leads and (self.empty or not self.fresh)
+
+    @property
+    def new_links(self) -> int:
+        return len(self.offspring) + self.leads
+
+
+@dataclass(slots=True, eq=False)
+class Family:
+    pattern: Pattern
+    sample: deque[Reading] = field(default_factory=lambda: deque(maxlen=SAMPLE))  # the latest pages
+    probes: list[Reading] = field(default_factory=list)  # invented siblings that were answered with status 200
+    probed_at: int = 0  # how many pages it had when it was last probed
+    on_trial: bool = False  # a probe is out
+    pages: int = 0
+    fresh_pages: int = 0
+    barren_run: int = 0
+    unpaid: int = 0  # pages since one of them was, or led to, a new target
+    has_convicted_kin: bool = False  # the same pager on another listing, say
+
+    def latest(self, count: int) -> list[Reading]:
+        """Empty unless there are that many."""
+        return list(self.sample)[-count:] if len(self.sample) >= count else []
+
+    def barren_pages(self, count: int) -> list[Reading]:
+        """The latest pages, if that many in a row were barren."""
+        return self.latest(count) if self.barren_run >= count else []
+
+
+class Charge(NamedTuple):
+    kind: str
+    evidence: str
+    pages: list[Reading]
+    invents: bool = False  # its pages are worthless however fresh they read
+
+
+def distance(one: Reading, other: Reading) -> int:
+    """How many features only one of the two has. What all pages of a site share cancels out."""
+    return len(set(one.features.tolist()) ^ set(other.features.tolist()))
+
+
+def breeds(pages: list[Reading], per_page: float) -> bool:
+    return bool(pages) and sum(len(page.offspring) for page in pages) >= per_page * len(pages)
+
+
+def likeness(one: Layout, other: Layout) -> float:
+    shared = len(one & other)
+    return shared / (len(one) + len(other) - shared) if one or other else 1.0

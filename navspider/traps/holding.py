@@ -1,0 +1,41 @@
+"""A feed cannot take a record back, so the records of a suspect family wait for its verdict."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from navspider.state import SiteState, Table
+from navspider.targets.target import Finding
+
+
+class Holding:
+    def __init__(self, state: SiteState) -> None:
+        self._held: Table[dict[str, Any]] = state.table("traps.held")
+        self._by_family: dict[str, list[str]] = {}
+        self._cleared: list[Finding] = []
+        for record_id, entry in self._held.items():
+            self._by_family.setdefault(entry["family"], []).append(record_id)
+
+    def hold(self, finding: Finding, family: str, barren: bool) -> None:
+        names = {"type": finding.type, "url": finding.url, "site": finding.site}
+        self._held[finding.id] = {**names, "fields": finding.read(), "family": family, "barren": barren}
+        self._by_family.setdefault(family, []).append(finding.id)
+
+    def count(self, family: str) -> int:
+        return len(self._by_family.get(family, ()))
+
+    def release(self, family: str, unless: Callable[[str, bool], bool] | None = None) -> None:
+        """`unless` is given each one's URL, and whether its page was barren. Those that it picks are dropped."""
+        for record_id in self._by_family.pop(family, ()):
+            entry = self._held.take(record_id)
+            if not (unless and unless(entry["url"], entry["barren"])):
+                read = partial(dict, entry["fields"])
+                self._cleared.append(Finding(record_id, entry["type"], entry["url"], entry["site"], read))
+
+    def release_all(self) -> None:
+        for family in list(self._by_family):
+            self.release(family)
+
+    def take_cleared(self) -> list[Finding]:
+        cleared, self._cleared = self._cleared, []
+        return cleared

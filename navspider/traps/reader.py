@@ -1,0 +1,70 @@
+"""Reads what a page adds to all that its site has shown."""
+
+import re
+from collections.abc import Callable
+from os.path import commonprefix
+
+import numpy as np
+
+from navspider.page import Page
+from navspider.page.content import content_of, heading_of
+from navspider.page.urls import origin_of
+from navspider.state import SiteState
+from navspider.traps.address import address_of
+from navspider.traps.family import Reading, Trace
+from navspider.traps.originals import Originals
+from navspider.traps.patterns import kin_of
+from navspider.traps.walls import says_not_found, wall_of
+from navspider.traps.wording import Sieve, hashes, phrases_of, pictures_of, without_echoes, wording_of
+
+# About a sentence. A changed name, date or heading makes fewer.
+MIN_FRESH_PHRASES = 8
+# What is kept of a page while it is in its family's sample.
+_MAX_FEATURES = 2_000
+_MAX_PROSE = 400
+_PRICE = re.compile(r"[$€£¥₹₽]\s?\d|\d\s?[€円元₽]|^\D{0,12}\d+[.,]\d\d\D{0,5}$")
+# Its own, a former one and a shipping fee. A listing has more.
+_PRICES_OF_A_PRODUCT = range(1, 4)
+
+
+class Reader:
+    """Its memory is not checkpointed: after a resume pages look fresh for a while, which convicts nobody."""
+
+    def __init__(self, key: Callable[[str], str]) -> None:
+        self.originals = Originals(SiteState())
+        self._key = key
+        self._phrases = Sieve()
+        self._words = Sieve()
+
+    def read(self, page: Page, trace: Trace, *, copy: bool, offspring: list[str], leads: int) -> Reading:
+        wording = wording_of(page)
+        own_words = wording.words[~np.isin(wording.words, wording.echoes)]
+        away = hashes([*self._links_away(page, trace, offspring), *pictures_of(page)])
+        features = np.unique(np.concatenate([own_words, away]))
+        new_words = self._words.add(np.concatenate([own_words, hashes(content_of(page).images[:1])]))
+        return Reading(
+            trace=trace,
+            heading=without_echoes(heading_of(page) or page.title, page.url),
+            notice=wall_of(page) or ("soft 404" if says_not_found(page) else None),
+            copy=copy,
+            gist=hash(features.tobytes()),
+            features=features[:_MAX_FEATURES].copy(),
+            prose=wording.prose[:_MAX_PROSE].copy(),
+            listing=len(wording.prose) * 3 < len(wording.words) * 2,
+            for_sale=sum(bool(_PRICE.search(piece)) for piece in content_of(page).prose) in _PRICES_OF_A_PRODUCT,
+            fresh=self._phrases.add(phrases_of(wording)) >= MIN_FRESH_PHRASES,
+            new_words=new_words,
+            offspring=offspring,
+            leads=leads,
+        )
+
+    def _links_away(self, page: Page, trace: Trace, offspring: list[str]) -> set[str]:
+        """Two pages of a listing may differ in nothing but these."""
+        stem = commonprefix([trace.url, origin_of(trace.url) + trace.family.text])
+        urls = {link.url for link in page.links}.difference(offspring)
+        return {self._key(url) for url in urls if not url.startswith(stem) or _is_item(url, trace)}
+
+
+def _is_item(url: str, trace: Trace) -> bool:
+    """Whether a link into the page's own folder looks like something that it lists."""
+    return kin_of(url) != kin_of(trace.url) and address_of(url).path != address_of(trace.url).path

@@ -1,0 +1,44 @@
+"""Redirects that lead only to more redirects."""
+
+from navspider.crawl.outcome import Trap
+from navspider.state import SiteState, Table
+from navspider.traps.patterns import kin_of
+
+# http to https, to www, to a slash, to a language and to a new name make five, but not among URLs of one look.
+MAX_HOPS = 6
+
+
+class RedirectChains:
+    def __init__(self, state: SiteState) -> None:
+        self._endless: Table[str] = state.table("traps.redirect_chains")  # an example, by look
+        self._hops: dict[str, int] = {}  # how many redirects among its own kin led to a URL
+        self._requests: dict[str, int] = {}
+        self._lead_somewhere: set[str] = set()
+
+    def redirected(self, url: str, to: str) -> None:
+        look = kin_of(url).text
+        self._requests[look] = self._requests.get(look, 0) + 1
+        hops = self._hops.pop(url, 0) + 1
+        if kin_of(to).text != look:
+            self._lead_somewhere.add(look)
+            return
+        self._hops[to] = hops
+        if hops > MAX_HOPS:
+            self._endless[look] = url
+
+    def answered(self, url: str) -> None:
+        self._hops.pop(url, None)
+        self._lead_somewhere.add(kin_of(url).text)
+
+    def is_endless(self, url: str) -> bool:
+        """Where URLs of that look have shown pages too, only the chain itself is given up."""
+        if not self._endless or (look := kin_of(url).text) not in self._endless:
+            return False
+        return look not in self._lead_somewhere or self._hops.get(url, 0) > 1
+
+    def reports(self) -> list[Trap]:
+        evidence = f"more than {MAX_HOPS} redirects in a row led to addresses of the same look"
+        return [
+            Trap("redirect-chain", look, evidence, example, self._requests.get(look, 0))
+            for look, example in self._endless.items()
+        ]
