@@ -45,7 +45,7 @@ class Irrelevant:
 
     def was_fetched(self, url: str) -> bool:
         """Under another spelling: it was queued before its slot was known to be irrelevant."""
-        return bool(self._ignored) and self._fetched.get(self.key(url), url) != url
+        return self._fetched.get(self.key(url), url) != url
 
     def learn(self, url: str, content: str) -> None:
         """`content` is equal for URLs that show the same page."""

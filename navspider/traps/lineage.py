@@ -39,7 +39,7 @@ class Lineage:
         return descent(url, source.url, source.family if passes_on else None)
 
     def trace(self, url: str, referer: str | None, layout: Layout) -> Trace:
-        parent = self.trace_of(referer)
+        parent = self.trace_of(referer) or self.source_of(url)
         family = self.family_of_link(url, parent)
         if parent and family.sort == "folder":
             needed = MIN_LIKENESS_ANYWHERE if family == ANYWHERE else MIN_LIKENESS_IN_A_FOLDER

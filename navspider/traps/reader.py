@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from os.path import commonprefix
 
 import numpy as np
 
@@ -22,6 +21,7 @@ MIN_FRESH_PHRASES = 8
 # What is kept of a page while it is in its family's sample.
 _MAX_FEATURES = 2_000
 _MAX_PROSE = 400
+_WILDCARD = re.compile(r"[#*]|DATE")
 _PRICE = re.compile(r"[$€£¥₹₽]\s?\d|\d\s?[€円元₽]|^\D{0,12}\d+[.,]\d\d\D{0,5}$")
 # Its own, a former one and a shipping fee. A listing has more.
 _PRICES_OF_A_PRODUCT = range(1, 4)
@@ -60,7 +60,7 @@ class Reader:
 
     def _links_away(self, page: Page, trace: Trace, offspring: list[str]) -> set[str]:
         """Two pages of a listing may differ in nothing but these."""
-        stem = commonprefix([trace.url, origin_of(trace.url) + trace.family.text])
+        stem = origin_of(trace.url) + _WILDCARD.split(trace.family.text)[0]
         urls = {link.url for link in page.links}.difference(offspring)
         return {self._key(url) for url in urls if not url.startswith(stem) or _is_item(url, trace)}
 

@@ -14,6 +14,8 @@ def kind_of(family: Family, pages: list[Reading], otherwise: str) -> str:
         return "calendar"
     if sort == "counter":
         return "endless-pager" if last.listing or paging_of(url).word else "endless-chapters"
+    if sort == "views" and last.listing and not last.empty:
+        return "filters"
     if last.empty and any(len(link) > len(url) for link in last.offspring):
         if sort == "views":
             return "query-loop"

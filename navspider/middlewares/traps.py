@@ -1,0 +1,93 @@
+"""Keeps requests out of traps: by the hard rules for everyone, and by evidence for other people's spiders."""
+
+import logging
+from typing import Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
+
+from navspider.middlewares.exchange import SERVES, page_of, refusal, visit_of
+from navspider.page.urls import resolve, site_of
+from navspider.state import SiteState
+from navspider.traps.traps import Traps
+from navspider.traps.url_rules import hard_refusal
+
+logger = logging.getLogger(__name__)
+
+EXEMPT = "dont_check_traps"  # in the meta of a request that must be sent whatever it looks like
+# A probe must reach the site as the page that raised the suspicion did.
+_SHARED_META = ("proxy", "cookiejar", "download_slot", "download_handler")
+
+
+class TrapMiddleware:
+    """The navigator keeps its own Traps, in its checkpointed state, and asks them before it makes a request."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._sites: dict[str, Traps] = {}
+        crawler.signals.connect(self._report, signals.spider_closed)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> None:
+        if (url := _checked_url(request)) and (reason := self._objection(request, url)):
+            raise refusal(self._crawler.stats, reason)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if visit_of(request) or SERVES in request.meta or not (url := _checked_url(request)):
+            return response
+        traps = self._traps_of(url)
+        referer = (request.headers.get(b"Referer") or b"").decode("latin-1")
+        traps.observe(url, resolve(url, referer) if referer else None, response.status, page_of(response), None)
+        # The page waits for the verdict, so that its links do not run ahead of it.
+        while probe := traps.probe():
+            await self._probe(traps, probe, request)
+        return response
+
+    def _objection(self, request: Request, url: str) -> str | None:
+        if SERVES in request.meta:  # a page's scripts have long addresses, but must not act either
+            return "action" if hard_refusal(url) == "action" else None
+        if visit := visit_of(request):
+            return None if visit.chosen_by_user else hard_refusal(url)
+        traps = self._traps_of(url)
+        if hops := request.meta.get("redirect_urls"):
+            traps.redirected(resolve(url, hops[-1]) or url, url)
+        elif request.meta.get("is_start_request"):
+            return None
+        return traps.refusal(url)
+
+    def _traps_of(self, url: str) -> Traps:
+        site = site_of(url)
+        if site not in self._sites:
+            self._sites[site] = Traps(SiteState(), exhaustive=True)
+        return self._sites[site]
+
+    async def _probe(self, traps: Traps, url: str, like: Request) -> None:
+        meta = {key: like.meta[key] for key in _SHARED_META if key in like.meta}
+        meta |= {EXEMPT: True, "dont_redirect": True, "dont_retry": True}
+        self._crawler.stats.inc_value("navspider/probes")
+        try:
+            response = await self._crawler.engine.download_async(Request(url, meta=meta, callback=NO_CALLBACK))
+        except Exception as error:  # whatever stopped it, it is no evidence, and not the spider's concern
+            logger.debug("The probe %s got no answer: %r", url, error)
+            traps.probed(url, 0, None)
+        else:
+            traps.probed(url, response.status, page_of(response))
+
+    def _report(self) -> None:
+        for site, traps in self._sites.items():
+            for trap in traps.reports():
+                self._crawler.stats.inc_value(f"navspider/traps/{trap.kind}")
+                logger.info("Left a trap on %s: %s at %s; %s.", site, trap.kind, trap.pattern, trap.evidence)
+
+
+def _checked_url(request: Request) -> str | None:
+    """As a browser would spell it. None for what a spider does on purpose, such as posting a form."""
+    if request.method not in ("GET", "HEAD") or request.meta.get(EXEMPT):
+        return None
+    visit = visit_of(request)
+    return visit.url if visit else resolve(request.url, request.url)
