@@ -8,6 +8,7 @@ from navspider.page import Node, Page, text_of
 from navspider.page.urls import origin_of
 
 MAX_CANDIDATES = 100
+MAX_STEPS = 30
 
 _HEADINGS = {"h1": 2.0, "h2": 1.5, "h3": 0.5}
 _NAMING_TAGS = (*_HEADINGS, "h4", "a", "span", "strong", "b", "div", "td", "th", "li", "font")
@@ -81,14 +82,16 @@ def thread_board(page: Page, cut: Cut, title: str | None) -> str | None:
     trails: list[list[str]] = []
     separated: list[Node] = []
     for node in page.body.iter(*_TRAIL_TAGS, *([] if stop is None else [str(stop.tag)])):
-        if node is stop:
+        if node is stop or len(trails) + len(separated) > MAX_CANDIDATES:
             break
         if node.tag == "a":
             separated += [node] if _follows_separator(node) else []
         elif _TRAIL.search(
             f"{node.get('class', '')} {node.get('id', '')} {node.get('itemtype', '')}"
         ) and not _is_popup(node):
-            trails.append(_steps([link for link in node.iter("a") if not _in_popup(link, node)], title))
+            trails.append(
+                _steps([link for link in islice(node.iter("a"), MAX_STEPS) if not _in_popup(link, node)], title)
+            )
     steps = max(reversed(trails), key=len, default=None) or _steps(separated, title)
     return steps[-1] if steps else page.meta.get("article:section")
 

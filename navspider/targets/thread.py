@@ -13,9 +13,11 @@ from navspider.page import Page
 from navspider.page.pager import pager
 from navspider.page.paging import paging_of, without_session
 from navspider.state import SiteState, Table
+from navspider.targets.closed_boards import ClosedBoards
 from navspider.targets.target import Fields, Finding, Target, Verdict
 from navspider.targets.thread_evidence import ENOUGH, names_another_view, thread_evidence
 from navspider.targets.thread_stitching import Part, Stitched, Stitcher
+from navspider.traps.walls import wall_of
 
 # So many first pages must have been cut alike before the others are cut that way without a search.
 SETTLED = 3
@@ -33,6 +35,7 @@ class ThreadTarget(Target):
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         super().__init__(site, seed, state, models)
         self.stitcher = Stitcher(state)
+        self.closed_boards = ClosedBoards(state)
         self.templates: Table[int] = state.table("thread.templates")  # first pages, by how they were cut
         self.layouts: Table[int] = state.table("thread.layouts")  # pages of threads, by layout
         self.openings: Table[str] = state.table("thread.openings")  # how each page's first words were cut
@@ -65,16 +68,17 @@ class ThreadTarget(Target):
     def missed(self, url: str) -> list[Finding]:
         return self._findings(self.stitcher.give_up(url))
 
+    def walled(self, url: str) -> None:
+        self.closed_boards.saw_wall(url)
+
     def finish(self) -> list[Finding]:
         return [finding for key in sorted(self.stitcher.open) for finding in self._close(key)]
 
     def notes(self) -> list[str]:
-        incomplete = self.counts.get("incomplete")
-        return (
-            [f"Threads with a page that could not be read, marked `complete: false`: {incomplete:,}."]
-            if incomplete
-            else []
-        )
+        notes = self.closed_boards.notes()
+        if incomplete := self.counts.get("incomplete"):
+            notes.append(f"Threads with a page that could not be read, marked `complete: false`: {incomplete:,}.")
+        return notes
 
     def _template(self, page: Page) -> tuple[tuple[str, ...], int]:
         """Before it is settled, the commonest is still the better guide to a lone post, which repeats nothing."""
@@ -86,7 +90,12 @@ class ThreadTarget(Target):
         return template if self.templates[commonest] >= SETTLED or len(regions_at(page, *template)) == 1 else ((), 0)
 
     def _no_thread(self, page: Page, kinds: Mapping[str, float]) -> Verdict:
-        listing = kinds.get("board", 0) >= 0.5
+        walled = wall_of(page) == "login wall"
+        listing = kinds.get("board", 0) >= 0.5 and not walled
+        if walled:
+            self.walled(page.url)
+        if listing:
+            self.closed_boards.saw_board(page.url)
         if listing and "order" not in self.habits:
             self._learn_order([page.text])
         return Verdict(listing=listing, findings=self.missed(page.url))

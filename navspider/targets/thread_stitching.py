@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from navspider.page.paging import without_session
 from navspider.state import SiteState, Table
 
 # Ids below this may only count the posts of a page, and so change when a post moves to another.
@@ -70,7 +71,7 @@ class Stitcher:
         self.fetched: Table[bool] = state.table("thread.fetched")
 
     def owner(self, name: str) -> str | None:
-        key = self.owners.get(name)
+        key = self.owners.get(without_session(name))
         while key and self.owners[key] != key:
             key = self.owners[key]
         return key
@@ -81,7 +82,7 @@ class Stitcher:
 
     def join(self, mark: str, names: Iterable[str]) -> str:
         """The thread of a page, given its own URLs and those of its pager. It may show that two threads are one."""
-        names = [mark, *names]
+        names = [mark, *map(without_session, names)]
         keys = list(dict.fromkeys(key for name in names if (key := self.owner(name))))
         if not keys:
             self.open[mark] = OpenThread()
@@ -129,7 +130,11 @@ class Stitcher:
         return {part.position for mark in self.open[key].parts if (part := self.parts[mark]).numbered}
 
     def is_ready(self, key: str) -> bool:
-        return key in self.open and self._positions(self.open[key]).issuperset(self.open[key].awaited.values())
+        """A thread without its first page waits for the end of the run: that page may be in under another URL."""
+        thread = self.open.get(key)
+        if not thread or not self._positions(thread).issuperset(thread.awaited.values()):
+            return False
+        return any(self.parts[mark].first for mark in thread.parts)
 
     def close(self, key: str) -> Stitched:
         thread = self.open.take(key)

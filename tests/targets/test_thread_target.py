@@ -235,8 +235,10 @@ def test_id_survives_a_first_page_that_fails():
     forum = Forum()
     first = Reader(forum)
     (whole,) = first.read("/thread/3")
-    (rest,) = Reader(without(forum, "/thread/3"), first.checkpoint("lasting.")).read("/thread/3?page=2")
-    assert (rest["id"], rest["complete"]) == (whole["id"], False)
+    second = Reader(without(forum, "/thread/3"), first.checkpoint("lasting."))
+    second.read("/thread/3?page=2")
+    (rest,) = second.target.finish()
+    assert (rest.id, rest.read()["complete"]) == (whole["id"], False)
 
 
 def test_threads_with_the_same_title_stay_apart():
@@ -251,3 +253,21 @@ def test_date_order_seen_in_one_thread_holds_for_the_next():
 
     site = {"/t/1": thread_html(dated("13/04/2020"), said(2)), "/t/2": thread_html(dated("03/04/2020"), said(5)[3:])}
     assert Reader(site.get).read("/t/1", "/t/2")[1]["posts"][0]["date"] == "2020-04-03"
+
+
+def test_later_page_that_misses_the_first_still_joins_it():
+    forum = Forum()
+    reader, ids = Reader(forum), ids_in(forum, 5)
+    (second_page,) = reader.judge(f"/post/{ids[0]}").needs
+    (first_page,) = reader.judge(f"/post/{ids[6]}").needs
+    assert reader.target.missed(first_page) == []
+    (record,) = reader.read(second_page.removeprefix(SITE))
+    assert (post_ids(record), record["complete"]) == (ids, True)
+
+
+def test_members_only_board_is_named_and_a_login_page_is_not():
+    wall = '<title>Log in</title><h1>Log in</h1><form><input name="name"><input type="password"></form>'
+    forum = Forum()
+    reader = Reader(lambda path: wall if path in ("/board/9", "/account") else forum(path))
+    reader.read("/", "/board/9", "/account", "/board/1")
+    assert reader.target.notes() == [f"Boards for members only were left: {SITE}/board/9."]
