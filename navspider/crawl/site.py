@@ -274,6 +274,7 @@ class SiteCrawl(Unit):
         # Coming back once is how sites set a cookie.
         if location is None or len(via) > MAX_REDIRECTS or via.count(location) > 1:
             return False
+        self.traps.redirected(lead.url, location)
         purpose, new_key = self.navigator.purpose(lead), self._admit(location)
         anywhere = purpose in (START, EXAMPLE, WITNESS) or lead.group.startswith("sitemap")
         if anywhere or (new_key and (self._revisited(key) or new_key in map(self._key, via))):
@@ -341,6 +342,8 @@ class SiteCrawl(Unit):
         wall = wall_of(reply.page) if reply.page and not verdict.shows and not verdict.listing else None
         trouble = trouble_of(reply, wall)
         self._mind_health(key, lead, reply, trouble, verdict)
+        if wall or reply.status in (401, 403):
+            self.target.walled(lead.asked)
         if not reply.refusal and reply.status:
             self.traps.observe(lead.url, lead.source, reply.status, page, verdict)
         if own_key:

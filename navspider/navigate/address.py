@@ -9,7 +9,7 @@ from navspider.words import words
 
 _DIGITS = re.compile(r"\d+")
 _NAME = re.compile(r"[a-z]{1,20}(?:[-_./][a-z]{1,20}){0,2}")
-_SCRIPTS = ("php", "asp", "aspx", "jsp", "cgi", "cfm", "pl", "do")
+_SCRIPTS = (".php", ".asp", ".aspx", ".jsp", ".cgi", ".cfm", ".pl", ".do")
 # Deeper folders are named after content rather than after their purpose.
 NAMED_FOLDERS = 2
 
@@ -46,7 +46,7 @@ def _path_pattern(segments: list[str]) -> str:
     *folders, last = segments
     parts = [_folder(folder, position < NAMED_FOLDERS) for position, folder in enumerate(folders)]
     stem, dot, ending = last.rpartition(".")
-    if ending in _SCRIPTS:
+    if last.endswith(_SCRIPTS):
         parts.append(_DIGITS.sub("N", last))
     elif dot and len(ending) <= 4 and ending.isalpha():
         parts.append(f"{'N' if stem.isdigit() else '*'}.{ending}")
@@ -75,9 +75,16 @@ def _key(key: str) -> str:
     return _DIGITS.sub("N", key)[:30]
 
 
+def is_dispatcher(address: Address) -> bool:
+    """The path says nothing: the query chooses the page."""
+    return len(address.segments) <= bool(address.language) or address.path.endswith(_SCRIPTS)
+
+
 def is_variant(address: Address, of: Address) -> bool:
     """The same page with more asked of it: a sort order, a filter, a print view."""
     if address.path != of.path or not address.query:
         return False
+    if not of.query:
+        return not is_dispatcher(of)
     lost = len(set(of.query) - set(address.query))
     return lost == 0 or (lost < len(of.query) < len(address.query) and address.query[0] == of.query[0] and lost == 1)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from navspider.navigate.address import Address, address_of
+from navspider.navigate.address import Address, address_of, is_dispatcher
 from navspider.navigate.aliases import Aliases
 from navspider.navigate.features import Role, Sighting
 from navspider.navigate.frontier import Frontier, Lead, Standing
@@ -153,7 +153,7 @@ class Filer:
 
     def _group_of(self, link: Sighting, source: Source, here: Address) -> str:
         within_variant = source.trail is not None and source.trail.variant and link.address.path == here.path
-        if link.variant or within_variant:
+        if link.variant or (within_variant and (not is_dispatcher(here) or link.address.query[:1] == here.query[:1])):
             kind = Kind.VARIANT
         elif link.flips:
             kind = Kind.SPARE_FLIP
@@ -187,7 +187,7 @@ class Filer:
         regions = link.place.regions if link.place else 0
         if self._yields.groups[group].kind != Kind.LINK or regions & Region.FILTER:
             return Standing.ASIDE
-        if regions & Region.MENU or (trail and trail.source is None):
+        if (regions & Region.MENU and not regions & Region.FOOTER) or (trail and trail.source is None):
             return Standing.MENU
         return Standing.SKELETON if trail and trail.standing else Standing.ASIDE
 

@@ -23,6 +23,10 @@ from navspider.targets.target import Target, Verdict
 
 # At or above this expected gain a group is swept with all the slots that it has earned.
 RICH = 0.62
+# A target behind a redirect costs two requests, so a listing that links to it directly is the better way.
+DETOUR_SHARE = 0.25
+# Fewer targets than this are mentions, not a list.
+LEAST_LISTED = 3
 # A listing goes on while this share of a page's targets are not on its earlier pages.
 FRESH_SHARE = 0.7
 # A menu entry that lists only known targets was still the right kind of page: it keeps its siblings in the audit.
@@ -209,7 +213,8 @@ class Navigator:
 
     def _reward(self, lead: Lead) -> None:
         self.stop_rule.found()
-        self._credit(lead.group, 1.0)
+        share = DETOUR_SHARE if lead.via else 1.0
+        self._credit(lead.group, share)
         for url, trail, gain in self.trails.share_credit(lead.source):
             self._credit(trail.group, gain)
             if trail.found == 1:
@@ -236,7 +241,8 @@ class Navigator:
         listed = self._known_targets_listed(source)
         fresh = sum(self._listed_by.get(target) != trail.chain for target in listed)
         self._listed_by.update(dict.fromkeys(listed, trail.chain))
-        moves_on = bool(listed) and fresh >= FRESH_SHARE * len(listed)
+        is_list = len(listed) >= (1 if source.role == "listing" else LEAST_LISTED)
+        moves_on = is_list and fresh >= FRESH_SHARE * len(listed)
         trail.lists_targets = moves_on and bool(trail.standing)
         if moves_on and lead.standing == Standing.MENU and trail.chain == lead.url:
             self._credit(lead.group, CONSOLATION)

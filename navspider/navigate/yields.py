@@ -11,6 +11,7 @@ MEMORY = 0.8
 # How many requests' worth of evidence the prior is to a group, and to a pattern or a place.
 GROUP_PRIOR_WEIGHT = 1.5
 SHARED_PRIOR_WEIGHT = 0.5
+DOUBT = 0.7
 # A failure says something about a pattern even where little was expected of it.
 LEAST_EXPECTATION = 0.15
 # A group that paid well over its whole life keeps this share of that rate through a run of failures.
@@ -53,7 +54,8 @@ class Group:
 
     @property
     def tally_keys(self) -> tuple[str, str]:
-        return f"pattern {self.kind} {self.pattern}", f"place {self.kind} {self.place}"
+        family = Kind.LINK if self.kind == Kind.VARIANT else self.kind
+        return f"pattern {family} {self.pattern}", f"place {self.kind} {self.place}"
 
 
 class Yields:
@@ -85,7 +87,9 @@ class Yields:
         own, by_pattern, by_place = self.of(name), self.of(pattern), self.of(place)
         for shared in (by_pattern, by_place):
             if shared.requests > own.requests:
-                prior *= (shared.gain + SHARED_PRIOR_WEIGHT) / (shared.expected + SHARED_PRIOR_WEIGHT)
+                # What has never paid loses the benefit of the doubt, request by request.
+                weight = SHARED_PRIOR_WEIGHT * (1 if shared.total else DOUBT**shared.requests)
+                prior *= (shared.gain + weight) / (shared.expected + weight)
         prior = min(prior, 0.95)
         if not own.requests:
             return prior

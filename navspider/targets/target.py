@@ -67,6 +67,9 @@ class Target(ABC):
         """A URL from `Verdict.needs` has been dealt with and gave no page to judge, or had been fetched before."""
         return []
 
+    def walled(self, url: str) -> None:  # noqa: B027
+        """That URL is closed to us."""
+
     def finish(self) -> list[Finding]:
         """The site's run is over: hand in whatever is still open."""
         return []
