@@ -7,6 +7,7 @@ from w3lib.encoding import html_to_unicode
 from navspider.classify.page_type import page_type
 from navspider.extraction.product import product_fields
 from navspider.page import Page
+from navspider.page.urls import resolve
 
 # Who calls `extract` often knows that the page is a product, so the classifier's doubt must not cost them its fields.
 MIN_PRODUCT_PROBABILITY = 0.1
@@ -14,7 +15,7 @@ MIN_PRODUCT_PROBABILITY = 0.1
 
 def read_page(html: str | bytes, url: str) -> dict[str, Any]:
     encoding, text = ("utf-8", html) if isinstance(html, str) else html_to_unicode(None, bytes(html))
-    page = Page(text, url, encoding=encoding)
+    page = Page(text, resolve(url, url) or resolve(f"https://{url}", "") or "", encoding=encoding)
     if not len(page.root):
         return {"page_type": "other"}
     judged = page_type(page)
@@ -23,6 +24,9 @@ def read_page(html: str | bytes, url: str) -> dict[str, Any]:
 
         return {"page_type": "thread", **thread_fields(page)}
     probability = judged.probabilities["product"]
-    if probability >= MIN_PRODUCT_PROBABILITY:
-        return {"page_type": judged.kind, **product_fields(page), "probability": round(probability, 3)}
-    return {"page_type": judged.kind}
+    if probability < MIN_PRODUCT_PROBABILITY:
+        return {"page_type": judged.kind}
+    fields = product_fields(page)
+    if not fields["name"] and not fields["price"]:
+        return {"page_type": "other" if judged.kind == "product" else judged.kind}
+    return {"page_type": judged.kind, **fields, "probability": round(probability, 3)}

@@ -23,7 +23,7 @@ WEIGHTS = {
     "declared_in_meta": 2.0,
     "seldom_a_default": 1.3,
     "product_class": 2.5,
-    "called_availability": 2.0,
+    "called_availability": 2.4,
     "badge_beside_buy_control": -2.0,
     "all_variants": 3.0,
     "of_chosen_variant": 6.0,

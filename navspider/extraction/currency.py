@@ -8,8 +8,9 @@ from navspider.extraction.declared import declared_offers
 from navspider.extraction.embedded import scripts
 from navspider.extraction.evidence import Candidate, ranked, weigh, winner
 from navspider.extraction.focus import focus_of
-from navspider.extraction.money import currencies_by_sign, currencies_of, read_money
+from navspider.extraction.money import read_money
 from navspider.extraction.price import price_candidates
+from navspider.extraction.signs import currencies_by_sign, currencies_of
 from navspider.page.page import Page, per_page
 from navspider.page.urls import site_of
 
@@ -26,7 +27,7 @@ _META = ("product:price:currency", "og:price:currency", "product:sale_price:curr
 _IN_SCRIPT = re.compile(r"""urrency(?:_?[cC]ode)?["']?\s*[:=]\s*(?:\{\s*"active"\s*:\s*)?["']([A-Z]{3})["']""")
 _SOLD_WORLDWIDE = frozenset({"co", "io", "ai", "tv", "cc"})
 # Signs that the whole world reads one way unless told otherwise. `kr` and `Rs` have no such meaning.
-_USUAL = frozenset({"USD", "GBP", "JPY"})
+_USUAL = frozenset({"USD", "GBP", "JPY", "RUB"})
 
 
 @per_page
@@ -46,6 +47,8 @@ def currencies_for(page: Page, sign: str, locale: str | None) -> list[Candidate[
     possible = currencies_of(sign)
     if len(possible) == 1:
         return [Candidate(possible[0], "sign", weigh(WEIGHTS, only_meaning_of_sign=True))]
+    if sign and not possible:
+        return []
     for source, evidence, code in _clues(page, possible, locale):
         if code in (possible or currencies_by_sign()):
             return ranked([Candidate(code, source, weigh(WEIGHTS, **{evidence: True}))])

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from navspider.extraction.evidence import Candidate, chosen, ranked, weigh
 from navspider.extraction.hints import InheritedHints
-from navspider.extraction.wording import overlap, page_titles, tidy
+from navspider.extraction.wording import overlap, page_titles, share_in, tidy
 from navspider.page.page import Page, per_page
 from navspider.page.structured import Thing, all_things, element_of, listed, term, types_of
 
@@ -28,6 +28,7 @@ _OTHER_PRODUCTS = frozenset(
     {"isrelatedto", "issimilarto", "itemlistelement", "isaccessoryorsparepartfor", "isconsumablefor", "hasvariant"}
     | {"itemreviewed", "isvariantof", "itemoffered", "model"}
 )
+_TEXT_OF_PART = {"image": ("contentUrl", "url", "@value"), "availability": ("@id", "name", "@value")}
 _FORMER_PRICE_TYPES = frozenset({"listprice", "strikethroughprice", "msrp", "srp"})
 WEIGHTS = {
     "is_product": 0.5,
@@ -75,13 +76,13 @@ def product_candidates(page: Page) -> list[Candidate[Thing]]:
         evidence = weigh(
             WEIGHTS,
             is_product=True,
-            named_like_page=max((overlap(name, title) for title in page_titles(page)), default=0) if name else 0,
+            named_like_page=max((_likeness(name, title) for title in page_titles(page)), default=0) if name else 0,
             has_page_url=has_url and _path(url or "") in own_paths,
             has_other_url=has_url and _path(url or "") not in own_paths,
             holds_heading=element in around_heading,
             has_offer=bool(values(thing, "offers")),
             only_one=len(names) <= 1,
-            one_of_many=len(names) > 2,
+            one_of_many=len(names) > 1,
             part_of_another=id(thing) in parts,
             among_related=element is not None and "related" in hints(element),
         )
@@ -152,10 +153,15 @@ def text(thing: Thing, *names: str) -> str | None:
     for name in names:
         for value in values(thing, name):
             if isinstance(value, dict):
-                value = text(value, "@value", "name", "url", "contentUrl", "@id" if name == "availability" else "value")
+                value = text(value, *_TEXT_OF_PART.get(name, ("@value", "name", "value")))
             if isinstance(value, str | int | float) and not isinstance(value, bool) and (found := tidy(str(value))):
                 return found
     return None
+
+
+def _likeness(name: str, title: str) -> float:
+    """Squared, because related products share about half their words with the page's own."""
+    return max(overlap(name, title), 0.95 * share_in(name, title)) ** 2
 
 
 def _parts(value: object) -> Iterator[object]:

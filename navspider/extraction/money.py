@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from functools import cache
+from enum import IntEnum
 from typing import NamedTuple
 from unicodedata import normalize
 
 from price_parser.parser import extract_price_text, parse_number
 
-from navspider.words import words
+from navspider.extraction.signs import REACH, currencies_of, sign_ending, sign_starting
 
 THREE_DECIMALS = frozenset({"KWD", "BHD", "OMR", "JOD", "TND", "LYD"})
 # No price has more digits; longer numbers are codes.
@@ -19,15 +19,12 @@ MAX_PRICE_TEXT = 500
 # Lines are text nodes, so a line break may fall around the decimal mark: 19<span>,</span><sup>99</sup>.
 _NUMBER = re.compile(
     r"\d(?:\d{0,2}(?:,\d\d(?=,\d\d)){0,4}(?:[ .,'’٬，]\d{3}){1,4}(?!\d)|\d*)"
-    r"(?:(?P<decimals>\n?[.,٫]\n?\d{1,4}(?!\d)|, \d\d(?!\d))|\n?[.,:]\n?[-–—]{1,2})?"
-    r"(?P<times> ?[万萬千])?"
+    r"(\n?[.,٫]\n?\d{1,4}(?!\d)|, \d\d(?!\d)|\n?[.,:]\n?[-–—]{1,2})?"
+    r"( ?[万萬](?:\d,?\d{3})?)?"
 )
-_SIGN = r"[A-Z]{1,3} ?\$|\$ ?[A-Z]{3}\b|[$¢-¥₠-⃀￥￡＄円元원฿]|[^\W\d]{1,3}\.[^\W\d]{1,2}\b|S/|[^\W\d]{1,8}"
-_SIGN_BEFORE = re.compile(rf"(?:(?<![^\W\d])|(?=[$¢-¥₠-⃀￥￡＄]))({_SIGN})(\.?\s{{0,2}})\Z")
-_SIGN_AFTER = re.compile(rf"(\s{{0,2}})({_SIGN})")
 _RAISED_CENTS = re.compile(r"\n(\d\d)(?=\n|\Z| ?[^\w\s%]| ?[^\W\d]{1,3}\.?(?:\n|\Z))")
-_CENTS_AFTER_SIGN = re.compile(r"(\n?)(\d\d)(?![\d%]|[.,]\d| ?[€\w])")
-_MULTIPLIERS = {"万": 10_000, "萬": 10_000, "千": 1_000}
+_CENTS_AFTER_EURO = re.compile(r"(?:€|\n€|\s?€\n)(\d\d)(?![\d%]|[.,]\d| ?[€\w])")
+_MYRIAD = re.compile("[万萬]")
 
 
 class Money(NamedTuple):
@@ -37,105 +34,92 @@ class Money(NamedTuple):
     end: int
 
 
-@cache
-def currencies_by_sign() -> dict[str, tuple[str, ...]]:
-    """The ISO codes that a sign may stand for, the most usual first."""
-    entries = (line.partition(":") for line in words("currency_signs"))
-    table = {sign: tuple(codes.split()) for codes, _, signs in entries for sign in signs.split()}
-    return {code: (code,) for codes in table.values() for code in codes} | table
+class Bond(IntEnum):
+    """How the lines at two offsets belong together."""
+
+    APART = 0
+    NEIGHBOURS = 1
+    ONE_PRICE = 2
 
 
-def currencies_of(sign: str) -> tuple[str, ...]:
-    """Codes count in capitals only, because `try`, `pen` and `top` are words too."""
-    table, sign = currencies_by_sign(), sign.replace(" ", "")
-    return table.get(sign) or table.get(sign.lower()) or ("$" in sign and table.get(sign.strip("$"))) or ()
+Bonds = Callable[[int, int], Bond]
 
 
-def find_money(text: str, begin: int, stop: int, together: Callable[[int, int], bool]) -> Iterator[Money]:
-    """The numbers that have a currency sign or fill a line.
-
-    `together` says whether two offsets on different lines belong to one phrase.
-    """
+def find_money(text: str, begin: int, stop: int, bond: Bonds) -> Iterator[Money]:
+    """The numbers between two offsets that have a currency sign, end in cents, or fill a line."""
     taken = 0
     for number in _NUMBER.finditer(text, begin, stop):
-        start, end = number.span()
-        if start < taken or end - start > 2 * MAX_DIGITS:
-            continue
-        digits, whole = number[0], number[0][-1].isdigit() and not number["decimals"]
-        sign, first = _sign_before(text, start, taken, together)
-        if whole and (cents := _RAISED_CENTS.match(text, end)) and together(start, end + 1):
-            digits, end, whole = f"{re.sub(r'[.,]', '', digits)}.{cents[1]}", cents.end(), False
-        last = end
-        if (after := _SIGN_AFTER.match(text, end)) and (mark := _known_sign(after[2])):
-            last_with_sign = after.start(2) + len(mark)
-            cents = _CENTS_AFTER_SIGN.match(text, last_with_sign) if whole and mark == "€" and not sign else None
-            if cents and together(start, cents.start(2)) and (cents[1] or not after[1]):
-                digits, sign, last = f"{re.sub(r'[.,]', '', digits)}.{cents[2]}", mark, cents.end()
-            elif _is_suffix(text, start, after, sign, mark, together):
-                sign, last = mark, last_with_sign
-        fills_line = text[start - 1 : start] in ("", "\n") and text[end : end + 1] in ("", "\n")
-        if not fills_line and whole and digits.isdigit() and _is_model_number(text, first, start, end):
-            continue
-        if (sign or fills_line) and (amount := _amount(digits, sign)) is not None:
-            taken = last
-            yield Money(amount, sign, first, last)
+        if (
+            number.start() >= taken
+            and len(number[0]) <= 2 * MAX_DIGITS
+            and (money := _money(text, number, taken, bond))
+        ):
+            taken = money.end
+            yield money
 
 
-def _sign_before(text: str, start: int, taken: int, together: Callable[[int, int], bool]) -> tuple[str, int]:
-    before = _SIGN_BEFORE.search(text, max(taken, start - 8), start)
-    if before and ("\n" not in before[2] or together(before.start(), start)):
-        if currencies_of(before[1]) and before[1] not in _only_after():
-            return before[1], before.start()
-        if before[1].endswith("$"):
-            return "$", before.end(1) - 1
-    return "", start
+def _money(text: str, number: re.Match[str], taken: int, bond: Bonds) -> Money | None:
+    (start, end), digits, whole = number.span(), number[0], number.lastindex is None
+    sign, gap = sign_ending(text[max(taken, start - REACH) : start])
+    first = start - len(sign + gap)
+    if "\n" in gap and not bond(first, start):
+        sign, first = "", start
+    if whole and (cents := _split_cents(text, start, end, sign, bond)):
+        digits, end = f"{re.sub('[.,]', '', digits)}.{cents[1]}", cents.end()
+        sign = "€" if "€" in cents[0] else sign
+    elif whole and sign == "$" and gap == ".":
+        digits = f"0.{digits}"
+    if suffix := _suffix(text, start, end, sign, bond):
+        sign, end = suffix.strip(), end + len(suffix)
+    fills_line = text[first - 1 : first] in ("", "\n") and text[end : end + 1] in ("", "\n")
+    # `R272` and `RS232` in a sentence are neither rand nor rupees.
+    is_model = text[first:start].isalpha() and len(sign) < 3 and digits.isdigit()
+    is_money = fills_line or (not is_model if sign else len(number[1] or "") == len(".00"))
+    amount = _amount(digits, sign) if is_money else None
+    return None if amount is None else Money(amount, sign, first, end)
 
 
-def _is_model_number(text: str, first: int, start: int, end: int) -> bool:
-    """`R272` and `RS232` in a sentence are neither rand nor rupees."""
-    glued = 0 < start - first < 3 and text[first:start].isalpha()
-    return glued and not (text[first - 1 : first] in ("", "\n") and text[end : end + 1] in ("", "\n"))
+def _split_cents(text: str, start: int, end: int, sign: str, bond: Bonds) -> re.Match[str] | None:
+    """`19<sup>99</sup>` and `19€99`."""
+    if cents := _RAISED_CENTS.match(text, end):
+        signed = sign or sign_starting(text[cents.end() : cents.end() + REACH])[0]
+    elif not sign and (cents := _CENTS_AFTER_EURO.match(text, end)):
+        signed = "€" if cents[0][0] != "\n" else ""
+    else:
+        return None
+    return cents if bond(start, cents.start(1)) >= (Bond.NEIGHBOURS if signed else Bond.ONE_PRICE) else None
 
 
-def _known_sign(word: str) -> str:
-    """Japanese and Korean go on without a space after the sign."""
-    return word if currencies_of(word) and word != "R" else word[0] if word[0] in "$円元원" else ""
-
-
-def _is_suffix(
-    text: str, start: int, after: re.Match[str], prefix: str, mark: str, together: Callable[[int, int], bool]
-) -> bool:
-    """A sign between two numbers belongs to the closer one. After `$12`, only a code says more."""
-    gap, following = after[1], text[after.end() : after.end() + 2]
-    if following[:1].isdigit() or (following[:1] == " " and following[1:].isdigit() and "\n" in gap):
-        return False
-    if prefix and not (mark.isupper() and len(mark) == 3 and mark in currencies_of(prefix)):
-        return False
-    return "\n" not in gap or together(start, after.start(2))
-
-
-@cache
-def _only_after() -> frozenset[str]:
-    return frozenset(["円", "元", "원", "¢", "р", "đ", "Ft", "ft", "zł", "Kč", "lei", "руб", "грн"])
+def _suffix(text: str, start: int, end: int, prefix: str, bond: Bonds) -> str:
+    """The sign after the number, with its gap. After `$12`, only a code says more."""
+    sign, gap = sign_starting(text[end : end + REACH])
+    if not sign or (prefix and sign not in currencies_of(prefix)):
+        return ""
+    following = text[end + len(gap + sign) : end + len(gap + sign) + 2]
+    is_the_next_numbers = following[:1].isdigit() or (gap == "\n" and following[:1] == " " and following[1:].isdigit())
+    return "" if is_the_next_numbers or (gap == "\n" and not bond(start, end + 1)) else gap + sign
 
 
 def _amount(digits: str, sign: str) -> Decimal | None:
-    digits = normalize("NFKC", digits).replace("٫", ".")
-    times = _MULTIPLIERS.get(digits[-1], 1)
-    digits = re.sub(r"[^\d.,]", "", digits).rstrip(".,")
+    parts = _MYRIAD.split(normalize("NFKC", digits).replace("٫", "."), maxsplit=1)
+    digits, *units = (re.sub(r"[^\d.,]", "", part).rstrip(".,") for part in parts)
     decimal_mark = None
-    if times > 1 or digits.startswith(("0.", "0,")) or not THREE_DECIMALS.isdisjoint(currencies_of(sign)):
+    if digits.startswith(("0.", "0,")) or not THREE_DECIMALS.isdisjoint(currencies_of(sign)):
         decimal_mark = next((mark for mark in reversed(digits) if mark in ".,"), None)
     amount = parse_number(digits, decimal_mark)
     if amount is None or amount.adjusted() >= MAX_DIGITS:
         return None
-    return Decimal(int(amount * times)) if times > 1 else amount / 100 if sign == "¢" else amount
+    if units:
+        return Decimal(int(amount * 10_000 + (parse_number(units[0]) or 0)))
+    return amount.scaleb(-2) if sign == "¢" else amount
 
 
 def read_money(text: str) -> Money | None:
     """The price in a text that is known to hold one, such as the content of a price element."""
     text = re.sub(r"[^\S\n]+", " ", re.sub(r"\s*\n\s*", "\n", text.strip()[:MAX_PRICE_TEXT]))
-    if found := sorted(find_money(text, 0, len(text), lambda one, other: True), key=lambda money: not money.sign):
+    if found := sorted(
+        find_money(text, 0, len(text), lambda one, other: Bond.ONE_PRICE), key=lambda money: not money.sign
+    ):
         return found[0]
     digits = extract_price_text(text)
     amount = _amount(digits, "") if digits else None

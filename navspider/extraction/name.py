@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from urllib.parse import unquote
 
+from lxml import etree
+
 from navspider.extraction.declared import main_product, text
 from navspider.extraction.evidence import Candidate, chosen, ranked, weigh, winner
 from navspider.extraction.hints import InheritedHints, hints_of
@@ -43,6 +45,9 @@ WEIGHTS = {
     "page_title": 1.0,
 }
 _TITLE_BREAK = re.compile(r"\s+(?:[|–—•·»:-]|::)\s+|\s*[|｜]\s*|:\s+")
+_NAMED_ELEMENTS = etree.XPath(
+    "descendant::*/@*[name() = 'class' or name() = 'id'][contains(., 'ame') or contains(., 'itle')]/.."
+)
 _INLINE = frozenset({"span", "b", "strong", "i", "em", "a", "font", "small", "sup", "sub", "bdi", "u"})
 
 
@@ -92,7 +97,8 @@ def _headings(page: Page) -> list[Candidate[str]]:
             like_page_title=max((_resemblance(name, title) for title in titles), default=0),
             like_url=share_in(name, slug) * min(1, len(word_set(name)) / 3),
             price_follows=nearness(price.line - line, HALF_NEAR_PRICE) if price else 0,
-            shop_name=_is_shop_name(page, name),
+            shop_name=_is_shop_name(page, name)
+            or (_is_masthead(page, node) and not share_in(name, f"{slug} {declared}")),
             logo="logo" in own,
             link=link is not None
             and len(text_of(link)) * 2 > len(name)
@@ -110,7 +116,10 @@ def _headings(page: Page) -> list[Candidate[str]]:
     top = rank(islice(page.root.iter("h1"), MAX_PER_KIND))
     if top and top[0].score >= CONVINCING:
         return top
-    return ranked([*top, *rank(node for node in _lesser_headings(page) if node.tag != "h1")])
+    found = ranked([*top, *rank(node for node in _lesser_headings(page) if node.tag != "h1")])
+    if found and found[0].score > WEIGHTS["page_title"]:
+        return found
+    return ranked([*found, *rank(islice(filter(_is_marked_as_name, _NAMED_ELEMENTS(page.root)), MAX_PER_KIND))])
 
 
 def _lesser_headings(page: Page) -> Iterator[Node]:
@@ -142,6 +151,13 @@ def _own_text(page: Page, node: Node) -> str:
         return declared
     set_apart = any(tidy(piece) == declared for piece in pieces)
     return before + declared if set_apart and share_in(after, " ".join(_titles(page))) < 0.5 else whole
+
+
+def _is_masthead(page: Page, node: Node) -> bool:
+    """Whether the heading is in the site's own header, outside the main content."""
+    in_header = next(node.iterancestors("header"), None) is not None
+    outside = next(node.iterancestors("main", "article", "section"), None) is None
+    return in_header and outside and next(page.root.iter("main"), None) is not None
 
 
 def _is_marked_as_name(node: Node) -> bool:

@@ -34,10 +34,12 @@ WEIGHTS = {
     "struck": -6.0,
     "called_former": -2.5,
     "cheaper_beside": -1.5,
-    "not_the_price": -4.5,
+    "not_the_price": -6.8,
+    "of_other_variant": -6.0,
+    "shown_as_other": -2.0,
     "marked_as_other": -2.0,
     "without_tax": -1.0,
-    "taxed_beside": -4.5,
+    "taxed_beside": -6.0,
     "in_sentence": -2.5,
     "hidden": -2.0,
     "in_choice": -2.5,
@@ -61,12 +63,12 @@ REGULAR_WEIGHTS = {
 def price_candidates(page: Page) -> list[Candidate[Decimal]]:
     stated = stated_prices(page)
     candidates = list(_shown_candidates(page))
-    seen = {candidate.value for candidate in candidates if "struck" in candidate.evidence}
+    disowned = {each.value for each in candidates if "struck" in each.evidence or "taxed_beside" in each.evidence}
     candidates += [
         Candidate(
             amount,
             source,
-            weigh(WEIGHTS, only_stated=True, of_chosen_variant=source == "variant", struck=amount in seen and 0.2),
+            weigh(WEIGHTS, only_stated=True, of_chosen_variant=source == "variant", shown_as_other=amount in disowned),
         )
         for amount, source in stated.leading.items()
     ]
@@ -107,6 +109,7 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
     plain = [seen for seen in sightings(page) if seen.is_plain]
     payable = [seen for seen in plain if not seen.is_former]
     first = next((seen for seen in payable if seen.price.line >= focus.line), None)
+    is_variant = "variant" in stated.leading.values()
     buy_line = next(map(focus.shown.position, buy_controls(page)), None)
     for seen in sightings(page):
         price, labels = seen.price, seen.labels
@@ -136,7 +139,10 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             struck="struck" in seen.region,
             called_former=seen.is_former and "struck" not in seen.region,
             cheaper_beside=bool(cheaper) and "gross" not in labels,
-            not_the_price=not labels.isdisjoint(NOT_THE_PRICE),
+            not_the_price=not labels.isdisjoint(NOT_THE_PRICE) or "basket" in seen.region,
+            of_other_variant=is_variant
+            and price.amount in stated.all
+            and stated.leading.get(price.amount) != "variant",
             marked_as_other="other_amount" in seen.hints,
             without_tax="net" in labels,
             taxed_beside=any(_is_with_tax(other, seen) for other in payable),

@@ -6,12 +6,14 @@ from decimal import Decimal
 from itertools import islice
 
 from navspider.extraction.hints import hints_of
-from navspider.extraction.money import find_money
+from navspider.extraction.money import Bond, find_money
 from navspider.extraction.shown import ShownText
 from navspider.page.tree import Node
 
 # A price is written in at most five pieces: sign, units, mark, cents, code. Its element may hold a label too.
 MAX_PARTS = 8
+# Beside a number without a sign there is room for "from" or "Price:".
+MAX_BARE_LABEL = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,18 +29,21 @@ class ShownPrice:
 def shown_prices(shown: ShownText, first_line: int, end_line: int) -> Iterator[ShownPrice]:
     """In document order. A number without a currency sign counts only in an element that is marked as a price."""
 
-    def together(one: int, other: int) -> bool:
+    def bond(one: int, other: int) -> Bond:
         first, second = (shown.nodes[shown.line_at(offset)] for offset in (one, other))
         around_second = _closest(second)
         common = next((node for node in _closest(first) if node in around_second), None)
         if common is None or len(common) > MAX_PARTS or common.tag in ("tr", "ul", "select", "body"):
-            return False
-        return ("hidden" in hints_of(first)) == ("hidden" in hints_of(second))
+            return Bond.APART
+        if ("hidden" in hints_of(first)) != ("hidden" in hints_of(second)):
+            return Bond.APART
+        return Bond.ONE_PRICE if second.tag == "sup" or "price" in hints_of(common) else Bond.NEIGHBOURS
 
-    for money in find_money(shown.text, shown.offset(first_line), shown.offset(end_line), together):
+    for money in find_money(shown.text, shown.offset(first_line), shown.offset(end_line), bond):
         line = shown.line_at(money.start)
         node = shown.nodes[line]
-        if money.sign or any("price" in hints_of(part) for part in _closest(node)[:2]):
+        alone = len(shown.lines[line]) <= money.end - money.start + MAX_BARE_LABEL
+        if money.sign or (alone and any("price" in hints_of(part) for part in _closest(node)[:2])):
             yield ShownPrice(money.amount, money.sign, node, line, money.start, money.end)
 
 

@@ -20,8 +20,8 @@ _META_PRICES = (
 )
 _META_FORMER_PRICES = ("product:original_price:amount", "og:price:standard_amount", "product:price:amount")
 _SCRIPT_PRICE = re.compile(
-    r"""["'](?:(?:final|sale|current|selling|product|offer)_?)?[pP]rice["']\s*:\s*"""
-    r"""(?:\{[^{}]{0,80}?["'](?:value|amount|current)["']\s*:\s*)?(["']?)[^\d"'{},]{0,4}(\d[\d.,]{0,14}\d|\d)"""
+    r"""["'](?:(?:final|sale|current|selling|product|offer)_?)?[pP]rice(?P<cents>_?(?:in_?|In)?[cC]ents)?["']\s*:\s*"""
+    r"""(?:\{[^{}]{0,80}?["'](?:value|amount|current)["']\s*:\s*)?["']?[^\d"'{},]{0,4}(?P<amount>\d[\d.,]{0,14}\d|\d)"""
 )
 
 
@@ -66,7 +66,10 @@ def stated_prices(page: Page) -> StatedPrices:
 def embedded_price(page: Page) -> Decimal | None:
     """For pages that a script fills in: the price closest to the product's name in the script's data."""
     for match in near_name(page, _SCRIPT_PRICE):
-        if amount := stated_amount(page, match[2]):
-            in_cents = match[2].isdigit() and any(price.amount * 100 == amount for price in focus_of(page).prices)
+        if amount := stated_amount(page, match["amount"]):
+            shown_as_cents = any(price.amount * 100 == amount for price in focus_of(page).prices)
+            # Shopify, whose key that is, writes numbers in cents and strings in units.
+            shopify = "compare_at_price" in match.string and match.string[match.start("amount") - 1] != '"'
+            in_cents = match["amount"].isdigit() and (match["cents"] or shown_as_cents or shopify)
             return amount.scaleb(-2) if in_cents else amount
     return None

@@ -1,0 +1,219 @@
+import json
+from html import escape
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from navspider.extraction.product import explain_product, product_fields
+from navspider.page import Page
+from tests.support.product_pages import BUY, NAME, URL, cards, fields_of, json_ld, offer, product, product_html
+
+
+def test_a_page_without_markup_gives_every_field() -> None:
+    fields = fields_of(
+        f"""<img src="/icons/star.png" width="16"><img src="../kettle.jpg" alt="{NAME}">
+        <ul><li>Brand: <a href="/acme">Acme</a></li><li>Product Code: TK-1</li><li>MPN: AC/77</li></ul>
+        <p class="price"><del>€49.00</del> €39.00</p>{BUY}<div class="description">Boils a litre in four minutes.</div>
+        <table><tr><th>EAN</th><td>4006381333931</td></tr></table>""",
+        before='<ol class="breadcrumb"><li><a href="/">Home</a> &gt;</li><li><a href="/camp">Camping</a></li></ol>',
+    )
+    assert fields == {
+        "name": NAME,
+        "price": "39.00",
+        "regular_price": "49.00",
+        "currency": "EUR",
+        "availability": "InStock",
+        "sku": "TK-1",
+        "mpn": "AC/77",
+        "gtin": "4006381333931",
+        "brand": "Acme",
+        "description": "Boils a litre in four minutes.",
+        "image": "https://hearth.example/kettle.jpg",
+        "breadcrumbs": ["Home", "Camping"],
+        "variants": [],
+    }
+
+
+def test_markup_gives_the_details() -> None:
+    steps = [{"position": 2, "item": {"@id": "/camp", "name": "Camping"}}, {"position": 1, "name": "Home"}]
+    image = [{"@type": "ImageObject", "name": "Front", "url": "/k.jpg"}]
+    declared = product(brand={"name": "Acme"}, description="<p>Boils &amp; pours.</p>", image=image, mpn=77)
+    fields = fields_of(head=json_ld(declared, {"@type": "BreadcrumbList", "itemListElement": steps}))
+    assert (fields["brand"], fields["description"], fields["mpn"]) == ("Acme", "Boils & pours.", "77")
+    assert (fields["image"], fields["breadcrumbs"]) == ("https://hearth.example/k.jpg", ["Home", "Camping"])
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f'<title>{NAME} - Hearth</title><h1><a href="/">Hearth</a></h1><h2>Categories</h2><h2>{NAME}</h2>$39.00',
+        f'<title>Hearth</title><h1 class="logo">Hearth &amp; Home</h1><h2>Categories</h2><p>A<p>B<h2>{NAME}</h2>$39.00',
+        f'<title>Pot Luck: {NAME}</title><header><h1><a href="/">Pot Luck</a></h1></header><h2>{NAME}</h2>$39.00',
+        f"<title>Pot Luck</title><header><h1>Pot Luck</h1></header><main><h2>{NAME}</h2>$39.00</main>",
+        f"<title>{NAME} | Hearth</title><table><tr><td><b>{NAME}</b><td>$39.00</table>",
+        f'<title>Hearth</title><div class="product-title">{NAME}</div><p>$39.00</p>',
+        f'<h1><span class="badge">New</span> {NAME} <span class="price">$39.00</span></h1>',
+        f"<title>{NAME} | Hearth</title><div id=app></div>",
+        json_ld(product(f"{NAME} | Hearth")),
+    ],
+)
+def test_the_name_is_the_products_without_the_shops(html: str) -> None:
+    assert product_fields(Page(html, URL))["name"] == NAME
+
+
+@pytest.mark.parametrize(
+    ("shown", "sku"),
+    [
+        ("<p>SKU: TK-1</p>", "TK-1"),
+        ("<p>Item #48211 | In stock</p>", "48211"),
+        ("<p>Art.-Nr.: 0042.7</p>", "0042.7"),
+        ("<dl><dt>Référence</dt><dd>AB 120 44</dd></dl>", "AB 120 44"),
+        ("<p>Артикул: <b>КТ-15</b></p>", "КТ-15"),
+        ("<p>商品番号：tk-100</p>", "tk-100"),
+        ('<span class="product-sku">TK100</span>', "TK100"),
+        ("<p>Model: K9</p><p>Item number: 48211</p>", "48211"),
+        ("<p>SKU: N/A</p>", None),
+        ("<p>SKU:</p><p>Category: Kettles</p>", None),
+        ("<p>Use code SPRING20 at the checkout</p>", None),
+        ("<p>This item ships in 3 days</p>", None),
+        (cards("<p>SKU: M-1</p>", "<p>SKU: M-2</p>"), None),
+    ],
+)
+def test_sku_is_the_shops_code_whatever_it_is_called(shown: str, sku: str | None) -> None:
+    assert fields_of(shown)["sku"] == sku
+
+
+@pytest.mark.parametrize(
+    ("written", "gtin"),
+    [
+        ("4006381333931", "4006381333931"),
+        ("4006381333932", None),
+        ("0-306-40615-2", "9780306406157"),
+        ("080442957X", "9780804429573"),
+        ("036000291452", "036000291452"),
+        ("0000000000000", None),
+    ],
+)
+def test_a_gtin_needs_its_check_digit(written: str, gtin: str | None) -> None:
+    assert fields_of(head=json_ld(product(gtin=written)))["gtin"] == gtin
+    assert fields_of(f"<p>ISBN: {written}</p>")["gtin"] == gtin
+
+
+SIZES = [("S", 11, "30.00", "InStock"), ("L", 12, "45.00", "OutOfStock")]
+GROUP = {
+    "@type": "ProductGroup",
+    "name": NAME,
+    "hasVariant": [
+        product(
+            f"{NAME} {size}", size=size, sku=size * 2, offers=offer(price, url=f"?variant={key}", availability=state)
+        )
+        for size, key, price, state in SIZES
+    ],
+}
+SCRIPT = {
+    "variants": [
+        {"id": key, "name": f"{NAME} - {size}", "public_title": size, "option1": size, "sku": size * 2}
+        | {"price": int(price.replace(".", "")), "available": state == "InStock"}
+        for size, key, price, state in SIZES
+    ],
+    "options": ["size"],
+}
+FORM = [
+    {"attributes": {"attribute_pa_size": size}, "sku": size * 2, "display_price": price, "is_in_stock": key == 11}
+    for size, key, price, _ in SIZES
+]
+
+
+@pytest.mark.parametrize(
+    ("source", "large"),
+    [
+        (json_ld(GROUP), "variant=12"),
+        (f"<script>product = {json.dumps(SCRIPT)}</script>", "variant=12&utm_source=mail"),
+        (f'<form data-product_variations="{escape(json.dumps(FORM))}"></form>', "attribute_pa_size=L"),
+    ],
+)
+def test_variants_are_listed_and_the_url_chooses_among_them(source: str, large: str) -> None:
+    body = f'<p class="price">$30.00</p>{BUY}{source}'
+    fields = fields_of(body)
+    assert (fields["name"], fields["price"], fields["availability"]) == (NAME, "30.00", "InStock")
+    assert fields["variants"] == [
+        {"options": {"size": size}, "sku": size * 2, "gtin": None, "price": price, "availability": state}
+        for size, _, price, state in SIZES
+    ]
+    chosen = fields_of(body, url=f"{URL}?{large}")
+    assert (chosen["name"], chosen["price"], chosen["sku"], chosen["availability"]) == (
+        NAME,
+        "45.00",
+        "LL",
+        "OutOfStock",
+    )
+
+
+def test_each_choice_is_explained_by_named_evidence() -> None:
+    best, other = explain_product(Page(product_html("<del>$49</del> <b>$39</b>"), URL))["price"]
+    assert (best.value, best.source, other.value) == (39, "text", 49)
+    assert best.evidence["near_title"] > 0 > other.evidence["struck"]
+
+
+KEYS = [
+    "@type",
+    "@id",
+    "@graph",
+    "name",
+    "offers",
+    "price",
+    "lowPrice",
+    "priceCurrency",
+    "priceSpecification",
+    "priceType",
+    "availability",
+    "hasVariant",
+    "sku",
+    "gtin",
+    "image",
+    "brand",
+    "url",
+    "itemListElement",
+    "item",
+    "position",
+    "additionalProperty",
+    "value",
+    "description",
+    "variants",
+    "options",
+    "public_title",
+    "attributes",
+    "display_price",
+]
+LEAVES = [
+    "Product",
+    "Offer",
+    "BreadcrumbList",
+    NAME,
+    "",
+    "1e999",
+    "-5",
+    "٣",
+    "²",
+    "//[",
+    "9" * 40,
+    1e300,
+    3,
+    True,
+    None,
+]
+JSON = st.recursive(
+    st.sampled_from(LEAVES),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=6),
+    max_leaves=20,
+)
+PIECES = [*"$€¢万.,- 0195٫²", "<sup>", "</sup>", "<del>", "<h1>", "<b class=price>", "KWD", "SKU:", "EAN ", "\xad", BUY]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.dictionaries(st.sampled_from(KEYS), JSON, max_size=8), st.lists(st.sampled_from(PIECES), max_size=25))
+def test_any_markup_and_text_give_every_field_as_json(declared: dict[str, object], pieces: list[str]) -> None:
+    script = json.dumps({"variants": [{"name": NAME, "price": 1, **declared}]})
+    fields = fields_of("".join(pieces), head=f"{json_ld(product() | declared)}<script>{script}</script>")
+    assert json.loads(json.dumps(fields)).keys() == fields_of().keys()
