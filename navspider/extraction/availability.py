@@ -26,6 +26,7 @@ WEIGHTS = {
     "called_availability": 2.4,
     "badge_beside_buy_control": -2.0,
     "all_variants": 3.0,
+    "only_variant": 3.0,
     "of_chosen_variant": 6.0,
     "buy_control": 2.0,
     "stock_note": 1.0,
@@ -70,14 +71,17 @@ def availability_candidates(page: Page) -> list[Candidate[str]]:
 def _stated(page: Page) -> Iterator[Candidate[str]]:
     if (variant := chosen_variant(page)) and variant.availability:
         yield Candidate(variant.availability, "variant", weigh(WEIGHTS, of_chosen_variant=True))
+    # Markup often describes the first variant only, so the shop's list of them all comes first.
     sources = {
+        "all_variants": {variant.availability for variant in variants(page)} if len(variants(page)) > 1 else set(),
         "declared": {read_stock(offer.availability) for offer in declared_offers(page)},
-        "all_variants": {variant.availability for variant in variants(page)},
+        "only_variant": {variant.availability for variant in variants(page)},
         "declared_in_meta": {read_stock(page.meta.get(name)) for name in _META},
     }
     for sign, states in sources.items():
         if state := next((state for state in _BEST_FIRST if state in states), None):
             yield Candidate(state, "markup", weigh(WEIGHTS, **{sign: True}, seldom_a_default=state != "InStock"))
+            break
     classes = " ".join(node.get("class", "") for node in focus_of(page).around_title).lower().split()
     if not _SOLD_OUT_CLASSES.isdisjoint(classes):
         yield Candidate("OutOfStock", "class", weigh(WEIGHTS, product_class=True))

@@ -30,6 +30,8 @@ _OTHER_PRODUCTS = frozenset(
 )
 _TEXT_OF_PART = {"image": ("contentUrl", "url", "@value"), "availability": ("@id", "name", "@value")}
 _FORMER_PRICE_TYPES = frozenset({"listprice", "strikethroughprice", "msrp", "srp"})
+# A theme, a review plug-in and an SEO plug-in or two may each describe the product.
+MAX_DESCRIPTIONS = 6
 WEIGHTS = {
     "is_product": 0.5,
     "named_like_page": 4.0,
@@ -99,7 +101,7 @@ def main_product(page: Page) -> Thing:
     if best is None:
         return {}
     merged, name = dict(best), text(best, "name")
-    for other in candidates[1:]:
+    for other in candidates[1:MAX_DESCRIPTIONS]:
         if other.score > 0 and text(other.value, "name") in (name, None):
             merged = {**other.value, **{key: value for key, value in merged.items() if value}}
     return merged

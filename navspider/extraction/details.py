@@ -41,6 +41,7 @@ FULL_DESCRIPTION = 300
 MIN_IMAGE_PIXELS = 120
 MAX_CONSIDERED = 25
 MAX_NAMED = 6
+_NOT_A_BRAND = re.compile(r"://|\?\w+=|^/|^(?:n/?a|none|null|unknown|-+)$", re.I)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _NAMED_PARTS = [etree.XPath(f"descendant::*/@{name}[contains(., $part)]/..") for name in ("class", "id")]
 _IMAGE_SOURCES = ("data-zoom-image", "data-large_image", "data-src", "data-original", "data-lazy-src", "src")
@@ -74,7 +75,7 @@ def brand_candidates(page: Page) -> list[Candidate[str]]:
                     shown.lines[line], "text", weigh(WEIGHTS, marked=True, elsewhere=focus.is_elsewhere(node)), node
                 )
             )
-    return ranked(each for each in found if len(each.value) <= MAX_BRAND_LENGTH and "://" not in each.value)
+    return ranked(each for each in found if len(each.value) <= MAX_BRAND_LENGTH and not _NOT_A_BRAND.search(each.value))
 
 
 @per_page
@@ -110,7 +111,10 @@ def image_candidates(page: Page) -> list[Candidate[str]]:
             each.source,
             {
                 **each.evidence,
-                **weigh(WEIGHTS, logo="logo" in url.lower().rpartition("/")[2] and each.source == "meta"),
+                **weigh(
+                    WEIGHTS,
+                    logo="logo" in url.lower().rpartition("/")[2] and "logo" not in (product_name(page) or "").lower(),
+                ),
             },
         )
         for each in _stated(*stated)

@@ -170,7 +170,14 @@ def _code(found: LabelledValue) -> str | None:
     whole = len(code) >= len(found.value) - 1
     if any(map(str.isdigit, code)):
         return plain_code(code) if whole or found.punctuated or len(code) > 4 else None
-    return plain_code(code) if whole and (found.punctuated or code.isupper()) and not code.istitle() else None
+    return (
+        plain_code(code)
+        if whole
+        and (found.punctuated or code.isupper())
+        and not code.istitle()
+        and not (code.isalpha() and code.islower())
+        else None
+    )
 
 
 def _stated(source: str, code: str | None, **signs: float) -> list[Candidate[str]]:

@@ -23,7 +23,7 @@ _NUMBER = re.compile(
     r"( ?[万萬](?:\d,?\d{3})?)?"
 )
 _RAISED_CENTS = re.compile(r"\n(\d\d)(?=\n|\Z| ?[^\w\s%]| ?[^\W\d]{1,3}\.?(?:\n|\Z))")
-_CENTS_AFTER_EURO = re.compile(r"(?:€|\n€|\s?€\n)(\d\d)(?![\d%]|[.,]\d| ?[€\w])")
+_CENTS_AFTER_EURO = re.compile(r"(?:€|\n€|\s?€\n| euros? (?:and|en|et|und) )(\d\d)(?![\d%]|[.,]\d| ?€| ?(?!cent)\w)")
 _MYRIAD = re.compile("[万萬]")
 
 
@@ -66,14 +66,14 @@ def _money(text: str, number: re.Match[str], taken: int, bond: Bonds) -> Money |
         sign, first = "", start
     if whole and (cents := _split_cents(text, start, end, sign, bond)):
         digits, end = f"{re.sub('[.,]', '', digits)}.{cents[1]}", cents.end()
-        sign = "€" if "€" in cents[0] else sign
+        sign = "€" if cents.re is _CENTS_AFTER_EURO else sign
     elif whole and sign == "$" and gap == ".":
         digits = f"0.{digits}"
     if suffix := _suffix(text, start, end, sign, bond):
         sign, end = suffix.strip(), end + len(suffix)
     fills_line = text[first - 1 : first] in ("", "\n") and text[end : end + 1] in ("", "\n")
     # `R272` and `RS232` in a sentence are neither rand nor rupees.
-    is_model = text[first:start].isalpha() and len(sign) < 3 and digits.isdigit()
+    is_model = text[first:start].isalpha() and len(sign) < 3 and digits.replace(" ", "").isdigit()
     is_money = fills_line or (not is_model if sign else len(number[1] or "") == len(".00"))
     amount = _amount(digits, sign) if is_money else None
     return None if amount is None else Money(amount, sign, first, end)

@@ -48,6 +48,7 @@ _TITLE_BREAK = re.compile(r"\s+(?:[|–—•·»:-]|::)\s+|\s*[|｜]\s*|:\s+")
 _NAMED_ELEMENTS = etree.XPath(
     "descendant::*/@*[name() = 'class' or name() = 'id'][contains(., 'ame') or contains(., 'itle')]/.."
 )
+_COUNTRY_OR_SHOP = re.compile(r" (?:[A-Z]{2}|USA|(?:Official |Online )?(?:Store|Shop|Site))$")
 _INLINE = frozenset({"span", "b", "strong", "i", "em", "a", "font", "small", "sup", "sub", "bdi", "u"})
 
 
@@ -143,7 +144,12 @@ def _own_text(page: Page, node: Node) -> str:
     """A heading may also hold a badge, a price, a code or a slogan."""
     declared = _declared_name(page)
     pieces = list(_pieces(node, levels=6))
+    parts = list(filter(None, map(tidy, pieces[:MAX_NAME_LENGTH])))
     whole = tidy("".join(pieces)[: 10 * MAX_NAME_LENGTH]) or text_of(node)
+    if len(parts) > 1 and parts[1].startswith(parts[0] + " "):
+        whole = whole.removeprefix(parts[0]).strip()
+    if len(parts) > 1 and _is_shop_name(page, parts[-1]):
+        whole = whole.removesuffix(parts[-1]).strip(" |-–")
     if not declared or whole == declared or declared not in whole:
         return whole
     before, _, after = whole.partition(declared)
@@ -205,7 +211,8 @@ def _without_shop(page: Page, title: str) -> str:
 
 
 def _is_shop_name(page: Page, name: str) -> bool:
-    return _letters(name).removeprefix("www") in _shop_names(page)
+    spellings = (name, _COUNTRY_OR_SHOP.sub("", name))
+    return any(_letters(spelling).removeprefix("www") in _shop_names(page) for spelling in spellings)
 
 
 @per_page

@@ -125,7 +125,9 @@ def _from_scripts(page: Page) -> list[Variant]:
         rows = [row for row in listed(json_at(script, match.end())) if isinstance(row, dict) and "price" in row]
         name = product_name(page)
         if rows and name and share_in(name, text(rows[0], "name") or "") > 0.6:
-            names = _OPTION_LIST.search(script, match.end())
+            # Each variant has a list of that name too, with its own choices.
+            lists_after = islice(_OPTION_LIST.finditer(script, match.end()), len(rows) * ("options" in rows[0]), None)
+            names = next(lists_after, None)
             labels = [text({"name": each}, "name") for each in listed(json_at(script, names.end()))] if names else []
             best = [_script_variant(page, row, labels) for row in rows]
             if "available" in rows[0]:

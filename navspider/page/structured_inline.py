@@ -11,6 +11,9 @@ from navspider.page.page import Page, per_page
 from navspider.page.structured_json import MAX_DEPTH
 from navspider.page.tree import Node, text_of
 
+# Each property holds the text of those inside it, so unclosed tags would make the work quadratic.
+MAX_NESTED_PROPERTIES = 3
+
 _ITEM_PROPERTIES = etree.XPath("descendant::*/@itemprop/..")
 _RDFA = etree.XPath("descendant::*[@typeof or @property or @rel]")
 
@@ -45,7 +48,7 @@ def _extractor() -> Any:
             super().__init__(add_html_node=True)
             self.properties: dict[Node | None, list[Node]] = {}
             for node in _ITEM_PROPERTIES(root):
-                self.properties.setdefault(_owner(node, "itemscope"), []).append(node)
+                self.properties.setdefault(_owner(node, "itemscope", "itemprop"), []).append(node)
 
         def _xp_prop(self, item: Node) -> list[Node]:
             return self.properties.get(item, [])
@@ -77,7 +80,7 @@ def rdfa(page: Page) -> Marked:
         return marked
     written: dict[Node | None, tuple[dict[str, Any], int]] = {}
     for node in _RDFA(page.root):
-        owner, depth = written.get(_owner(node, "typeof"), (None, 0))
+        owner, depth = written.get(_owner(node, "typeof", "property"), (None, 0))
         names = list(_property_names(node)) if owner is not None and depth < MAX_DEPTH else []
         value: Any = None
         if (types := node.get("typeof")) is not None:
@@ -110,5 +113,13 @@ def _add(thing: dict[str, Any], name: str, value: object) -> None:
         thing[name] = [thing[name], value]
 
 
-def _owner(node: Node, scope: str) -> Node | None:
-    return next((parent for parent in node.iterancestors() if parent.get(scope) is not None), None)
+def _owner(node: Node, scope: str, part: str) -> Node | None:
+    """The thing that the property belongs to."""
+    nested = 0
+    for parent in node.iterancestors():
+        if parent.get(scope) is not None:
+            return parent
+        nested += parent.get(part) is not None
+        if nested > MAX_NESTED_PROPERTIES:
+            break
+    return None

@@ -24,6 +24,7 @@ from tests.support.product_pages import BUY, NAME, URL, cards, fields_of, json_l
         ("19<sup>99</sup> €", "19.99", "EUR"),
         ("19<sup>€99</sup>", "19.99", "EUR"),
         ("19€99", "19.99", "EUR"),
+        ("19 euro en 99 cent", "19.99", "EUR"),
         ("<b>£</b><b>19<i>.</i></b><b>99</b>", "19.99", "GBP"),
         ("KWD 1.250", "1.25", "KWD"),
         ("12,-", "12", None),

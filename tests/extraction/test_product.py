@@ -113,7 +113,14 @@ GROUP = {
 }
 SCRIPT = {
     "variants": [
-        {"id": key, "name": f"{NAME} - {size}", "public_title": size, "option1": size, "sku": size * 2}
+        {
+            "id": key,
+            "name": f"{NAME} - {size}",
+            "public_title": size,
+            "option1": size,
+            "options": [size],
+            "sku": size * 2,
+        }
         | {"price": int(price.replace(".", "")), "available": state == "InStock"}
         for size, key, price, state in SIZES
     ],
