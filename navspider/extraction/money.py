@@ -19,11 +19,13 @@ MAX_PRICE_TEXT = 500
 # Lines are text nodes, so a line break may fall around the decimal mark: 19<span>,</span><sup>99</sup>.
 _NUMBER = re.compile(
     r"\d(?:\d{0,2}(?:,\d\d(?=,\d\d)){0,4}(?:[ .,'’٬，]\d{3}){1,4}(?!\d)|\d*)"
-    r"(\n?[.,٫]\n?\d{1,4}(?!\d)|, \d\d(?!\d)|\n?[.,:]\n?[-–—]{1,2})?"
+    r"(\n?[.,٫]\n?\d{1,4}(?!\d)|, \d\d(?!\d)|\. \d\d(?=\n|\Z)|\n?[.,:]\n?[-–—]{1,2})?"
     r"( ?[万萬](?:\d,?\d{3})?)?"
 )
 _RAISED_CENTS = re.compile(r"\n(\d\d)(?=\n|\Z| ?[^\w\s%]| ?[^\W\d]{1,3}\.?(?:\n|\Z))")
-_CENTS_AFTER_EURO = re.compile(r"(?:€|\n€|\s?€\n| euros? (?:and|en|et|und) )(\d\d)(?![\d%]|[.,]\d| ?€| ?(?!cent)\w)")
+_CENTS_AFTER_EURO = re.compile(
+    r"(?:€|\n€|\s?€\n|€ (?=\d\d(?:\n|\Z))| euros? (?:and|en|et|und) )(\d\d)(?![\d%]|[.,]\d| ?€| ?(?!cent)\w)"
+)
 _MYRIAD = re.compile("[万萬]")
 
 
@@ -67,7 +69,12 @@ def _money(text: str, number: re.Match[str], taken: int, bond: Bonds) -> Money |
     if whole and (cents := _split_cents(text, start, end, sign, bond)):
         digits, end = f"{re.sub('[.,]', '', digits)}.{cents[1]}", cents.end()
         sign = "€" if cents.re is _CENTS_AFTER_EURO else sign
-    elif whole and sign == "$" and gap == ".":
+    elif (
+        whole
+        and digits.isdigit()
+        and text[start - 1 : start] == "."
+        and (sign == "$" or text[start - 2 : start - 1] in ("", "\n"))
+    ):
         digits = f"0.{digits}"
     if suffix := _suffix(text, start, end, sign, bond):
         sign, end = suffix.strip(), end + len(suffix)
@@ -104,7 +111,7 @@ def _amount(digits: str, sign: str) -> Decimal | None:
     parts = _MYRIAD.split(normalize("NFKC", digits).replace("٫", "."), maxsplit=1)
     digits, *units = (re.sub(r"[^\d.,]", "", part).rstrip(".,") for part in parts)
     decimal_mark = None
-    if digits.startswith(("0.", "0,")) or not THREE_DECIMALS.isdisjoint(currencies_of(sign)):
+    if digits.startswith(("0.", "0,")) or not THREE_DECIMALS.isdisjoint(currencies_of(sign)[:1]):
         decimal_mark = next((mark for mark in reversed(digits) if mark in ".,"), None)
     amount = parse_number(digits, decimal_mark)
     if amount is None or amount.adjusted() >= MAX_DIGITS:

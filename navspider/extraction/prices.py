@@ -13,7 +13,7 @@ from navspider.page.tree import Node
 # A price is written in at most five pieces: sign, units, mark, cents, code. Its element may hold a label too.
 MAX_PARTS = 8
 # Beside a number without a sign there is room for "from" or "Price:".
-MAX_BARE_LABEL = 12
+MAX_BARE_LABEL = 20
 
 
 @dataclass(frozen=True, slots=True)

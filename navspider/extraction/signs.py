@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 
 from navspider.words import words
 
-_SYMBOL = "[$¢-¥₠-⃀￥￡＄]"
-_SIGN = rf"[A-Z]{{1,3}} ?\$|\$ ?[A-Z]{{3}}\b|{_SYMBOL}|[円元원฿]|[^\W\d]{{1,3}}\.[^\W\d]{{1,2}}\b|S/|[^\W\d]{{1,8}}"
+_SYMBOL = "[$¢-¥₠-⃀￥￡＄֏؋৳៛﷼฿]"
+_SIGN = rf"[A-Z]{{1,3}} ?\$|\$ ?[A-Z]{{3}}\b|{_SYMBOL}|[円元원]|[^\W\d]{{1,3}}\.[^\W\d]{{1,2}}\b|S/|[^\W\d]{{1,8}}"
 _SIGN_AT_END = re.compile(rf"(?:(?<![^\W\d])|(?={_SYMBOL}))({_SIGN})(\.?\s?)\Z")
 _SIGN_AT_START = re.compile(rf"(\s?)({_SIGN})")
 _ONLY_AFTER = frozenset({"円", "元", "원", "¢", "р", "đ", "Ft", "zł", "Kč", "lei", "руб", "грн"})

@@ -33,9 +33,9 @@ _OPENING = re.compile(r"[{\[]")
 @per_page
 def json_ld(page: Page) -> list[dict[str, Any]]:
     blocks = [
-        lenient_json(script.text)
+        lenient_json(script.text or "")
         for script in page.root.iter("script")
-        if script.text and "ld+json" in script.get("type", "").lower()
+        if "ld+json" in script.get("type", "").lower()
     ]
     found = list(_top_level(blocks, 0))
     return list(_References(found).resolved(found))
