@@ -18,6 +18,7 @@ from navspider.page import Page
 NEAR = 70
 # And a card's picture within this many before its price.
 CARD = 20
+SAMPLED_PICTURES = 30
 ZONES = ("before", "near", "single", "repeated", "closeness")
 
 _CLOSENESS = (1 - np.log1p(np.arange(AFTER + 1)) / np.log1p(AFTER)).astype(np.float32)
@@ -90,7 +91,14 @@ def _surroundings(page: Page) -> dict[str, Flags]:
 
 
 def _measures(page: Page, shape: Outline) -> dict[str, float]:
-    return _headline(page, shape) | _cards(shape) | _links(shape) | _url(page) | markup_evidence(page)
+    return (
+        _headline(page, shape)
+        | _whole(page, shape)
+        | _cards(shape)
+        | _links(shape)
+        | _url(page)
+        | markup_evidence(page)
+    )
 
 
 def _headline(page: Page, shape: Outline) -> dict[str, float]:
@@ -109,7 +117,23 @@ def _headline(page: Page, shape: Outline) -> dict[str, float]:
         "shape.headline.repeated": shape.repeats[min(shape.start + 2, len(shape.nodes) - 1)] >= MIN_REPEATS,
         "shape.pictures.named": min(named, 3) / 2,
         "shape.pictures.large": _scaled(sum(width >= 400 for width in widths)),
+        "shape.headline.h1": head.node is not None and head.node.tag == "h1",
+    }
+
+
+def _whole(page: Page, shape: Outline) -> dict[str, float]:
+    """A long column of filters may fill the outline, and a headline may stand below the list that it names."""
+    pictures = list(page.body.iter("img"))
+    sampled = pictures[:: len(pictures) // SAMPLED_PICTURES + 1]
+    cards = [link for picture in sampled if (link := next(picture.iterancestors("a"), None)) is not None]
+    boxes = Counter(parent.get("class") for link in cards if (parent := link.getparent()) is not None)
+    return {
+        "shape.page.before": _scaled(shape.skipped[0]) / 2,
+        "shape.page.after": _scaled(shape.skipped[1]) / 2,
         "shape.page.elements": _scaled(len(shape.nodes) - shape.start) / 2,
+        "shape.page.pictures": _scaled(len(pictures)),
+        "shape.page.linked_pictures": len(cards) / (len(sampled) + 1),
+        "shape.page.like_pictures": max(boxes.values(), default=0) / (len(sampled) + 1),
     }
 
 

@@ -6,7 +6,7 @@ from math import log1p
 
 from lxml import etree
 
-from navspider.page import Page
+from navspider.page import Page, per_page
 
 _JSON_TYPES = re.compile(r'"@type"\s*:[\s\[]{0,40}"(?:https?:[\\/]+schema.org[\\/]+)?(\w+)')
 _ITEM_TYPES = etree.XPath("descendant::*/@itemtype", smart_strings=False)
@@ -22,11 +22,17 @@ _SCHEMA_TYPES = {
 }
 
 
-def markup_evidence(page: Page) -> dict[str, float]:
+@per_page
+def schema_types(page: Page) -> Counter[str]:
     types = Counter(kind.rpartition("/")[2] for kind in (_ITEM_TYPES(page.root) if "itemtype" in page.html else ()))
     for script in page.root.iter("script"):
         if script.get("type") == "application/ld+json":
             types.update(_JSON_TYPES.findall(script.text or ""))
+    return types
+
+
+def markup_evidence(page: Page) -> dict[str, float]:
+    types = schema_types(page)
     counts = {cue: sum(types[kind] for kind in kinds) for cue, kinds in _SCHEMA_TYPES.items()}
     meta, graph_type = page.meta, page.meta.get("og:type", "").lower()
     return {

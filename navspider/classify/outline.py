@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
+from lxml import etree
 from numpy.typing import NDArray
 
 from navspider.classify.cues import LABELS, NAMES, TAGS, name_cues, tag_cues, text_cues
@@ -20,10 +21,21 @@ BEFORE = 80
 # Enough for a sidebar of filters and the first cards or posts. It also bounds the cost of a large page.
 AFTER = 600
 MAX_HEADINGS = 40
+# Any h1 reaches this; a lower heading needs to agree with the title.
+MIN_HEADLINE_SCORE = 0.55
+MIN_AGREEMENT = 0.2
+MIN_ECHO = 4
 MIN_REPEATS = 3
 
 _WORDS = re.compile(r"[\u2e80-\u9fff]|[^\W_]+")
 _RANK = {"h1": 0.6, "h2": 0.2, "h3": 0.1}
+_TITLE_BREAK = re.compile(r"\s+[-|–—:·»]+\s+|:\s|\|")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\ufffe\uffff]")  # XPath refuses these
+_SAYING = etree.XPath(
+    "(descendant::text()[contains(., $text)][normalize-space() = $text]/parent::*"
+    "[not(ancestor-or-self::a or self::option or self::script or ancestor::footer)])[position() <= 2]"
+)
+_CRUMBS = etree.XPath("(descendant::*/@class[contains(., 'rumb')])[1]/..")
 _UNSHOWN = frozenset(("script", "style"))
 
 
@@ -38,6 +50,7 @@ class Headline:
 class Outline:
     nodes: list[Node]
     start: int  # where the headline is
+    skipped: tuple[int, int]  # how many of the page's elements come before and after these
     tags: Flags  # a row for each node
     names: Flags
     labels: Flags
@@ -52,7 +65,7 @@ def word_set(text: str) -> set[str]:
 def headline(page: Page) -> Headline:
     """The heading that best tells what the page is about."""
     title = word_set(page.meta.get("og:title", "")) | word_set(page.title)
-    best, best_score = Headline(None, "", 0.0), _RANK["h2"]
+    best, best_score = Headline(None, "", 0.0), MIN_HEADLINE_SCORE
     for node in (node for tag in _RANK for node in islice(page.body.iter(tag), MAX_HEADINGS)):
         rank = _RANK[str(node.tag)]
         if best_score >= rank + 1:
@@ -63,7 +76,15 @@ def headline(page: Page) -> Headline:
             score = rank + agreement - _is_logo(page, node)
             if score > best_score:
                 best, best_score = Headline(node, text, agreement), score
-    return best
+    return best if best.agreement >= MIN_AGREEMENT else _echo_of_title(page) or best
+
+
+def _echo_of_title(page: Page) -> Headline | None:
+    """Older templates put the headline in a table cell or a `div`, outside any link."""
+    for part in sorted(_TITLE_BREAK.split(_UNPRINTABLE.sub("", page.title), maxsplit=3), key=len, reverse=True)[:2]:
+        if len(part) >= MIN_ECHO and (nodes := _SAYING(page.body, text=part)):
+            return Headline(nodes[-1], part, 0.5)
+    return None
 
 
 def _is_logo(page: Page, heading: Node) -> bool:
@@ -102,6 +123,7 @@ def outline(page: Page) -> Outline:
     return Outline(
         nodes,
         start,
+        (at - start, len(everything) - (at - start) - len(nodes)),
         matrix(map(tag_cues, tags), len(TAGS.names)),
         matrix(map(name_cues, classes), len(NAMES.names)) | matrix(map(name_cues, ids), len(NAMES.names)),
         matrix(map(text_cues, texts), len(LABELS.names)),
@@ -110,9 +132,10 @@ def outline(page: Page) -> Outline:
 
 
 def _content_start(page: Page, everything: list[Node]) -> int:
-    """Without a headline: the main landmark, or else a guess at where the menus end."""
+    """Without a headline: the main landmark, the breadcrumbs, or else a guess at where the menus end."""
     start = headline(page).node
-    start = next(page.body.iter("main"), None) if start is None else start
+    if start is None:
+        start = next(chain(page.body.iter("main"), _CRUMBS(page.body)), None)
     return len(everything) // 5 if start is None else everything.index(start)
 
 

@@ -29,9 +29,9 @@ WITHHELD = {
 }
 COPIES = 6
 HIDDEN = 32
-EPOCHS = 5
+EPOCHS = 8
 DROPOUT = 0.3
-DECAY = 0.1
+DECAY = 0.5
 MEMBERS = 3
 # Keeps the network from growing surer than its labels, some of which are wrong.
 SMOOTHING = 0.02
@@ -45,13 +45,18 @@ class Sample:
     kind: str
     site: str
     fold: int | None
+    source: str = ""
 
 
 def samples_of(pages: Iterable[TypedPage]) -> list[Sample]:
-    return [
-        Sample(page_features(typed.page) * (typed.url_known | ~columns(URL)), typed.kind, typed.site, typed.fold)
-        for typed in pages
-    ]
+    return [Sample(_features(typed), typed.kind, typed.site, typed.fold, typed.source) for typed in pages]
+
+
+def _features(typed: TypedPage) -> Matrix:
+    features = page_features(typed.page)
+    if not typed.url_known:
+        features[columns(URL)] = 0
+    return features
 
 
 @cache
@@ -78,7 +83,9 @@ def _member(samples: list[Sample], seed: int) -> Network:
 
 def _averaged(members: list[Network]) -> Network:
     """One wider network whose logits are the mean of the members'."""
+    inner, outer = zip(*(member.weights for member in members), strict=True)
+    inner_biases, outer_biases = zip(*(member.biases for member in members), strict=True)
+    share = np.float32(1 / len(members))
     return Network(
-        [np.hstack([net.weights[0] for net in members]), np.vstack([net.weights[1] for net in members]) / len(members)],
-        [np.hstack([net.biases[0] for net in members]), np.array([net.biases[1] for net in members]).mean(axis=0)],
+        [np.hstack(inner), np.vstack(outer) * share], [np.hstack(inner_biases), np.sum(outer_biases, axis=0) * share]
     )

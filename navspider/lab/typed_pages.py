@@ -23,15 +23,21 @@ class TypedPage:
     kind: str
     site: str
     fold: int | None  # None for a recording's pages
+    source: str = ""  # the name of its file or recording
     url_known: bool = True
 
 
-def typed_pages(folders: list[Path], leave_out: Collection[str] = ()) -> Iterator[TypedPage]:
+def labelled_typed_pages(folders: list[Path]) -> Iterator[TypedPage]:
+    """Articles, soft 404s and whatever else is not one of the model's types count as "other"."""
     for row in labelled_pages(folders):
-        if label := row.get("page_type"):
+        if label := str(row.get("page_type") or "").strip().lower():
             url, kind = row["url"], label if label in KINDS else "other"
-            site = registered_domain(site_of(url))
-            yield TypedPage(Page(row["html"], url), kind, site, fold_of(url), not row.get("url_is_site_root"))
+            site, url_known = registered_domain(site_of(url)), not row.get("url_is_site_root")
+            yield TypedPage(Page(row["html"], url), kind, site, fold_of(url), row["file"], url_known)
+
+
+def typed_pages(folders: list[Path], leave_out: Collection[str] = ()) -> Iterator[TypedPage]:
+    yield from labelled_typed_pages(folders)
     for folder in recording_folders(folders):
         if folder.name not in leave_out:
             yield from _recorded_pages(Recording(folder))
@@ -42,7 +48,7 @@ def _recorded_pages(recording: Recording) -> Iterator[TypedPage]:
         for url in urls:
             reply = recording.reply(url)
             if reply.status == 200 and reply.page:
-                yield TypedPage(reply.page, kind, recording.name, None)
+                yield TypedPage(reply.page, kind, recording.name, None, recording.name)
 
 
 def sample_urls(recording: Recording) -> dict[str, list[str]]:

@@ -1,8 +1,6 @@
 """Finds a shop's products."""
 
-import re
 from math import exp, log
-from urllib.parse import urlsplit
 
 from navspider.classify.page_type import page_type
 from navspider.extraction.identifiers import sku
@@ -11,9 +9,9 @@ from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.state import SiteState, Table
 from navspider.targets.distinct import DistinctTarget
+from navspider.targets.signs import is_side_page
 from navspider.targets.target import Fields, Verdict
 from navspider.traps.walls import says_not_found
-from navspider.words import words
 
 # Beyond these probabilities a page speaks for itself, whatever the others of its layout are.
 SURELY, SURELY_NOT = 0.9, 0.03
@@ -21,9 +19,6 @@ SURELY, SURELY_NOT = 0.9, 0.03
 UNDECIDED_PAGES = 1
 # Missing a listing costs products; taking another page for one costs a few requests.
 MIN_LISTING = 0.3
-
-_ROUTES = re.compile(r"[/&=]|%2F")
-_LETTERS = re.compile(r"[a-z]+")
 
 
 class ProductTarget(DistinctTarget):
@@ -38,7 +33,7 @@ class ProductTarget(DistinctTarget):
         self.note_language(page)
         shares = page_type(page, self.models).probabilities
         own = shares["product"]
-        if own > SURELY_NOT and (_is_side_page(page) or (own < SURELY and says_not_found(page))):
+        if own > SURELY_NOT and (is_side_page(page) or (own < SURELY and says_not_found(page))):
             return Verdict()
         probability = page.memo[ProductTarget] = self._informed(own, layout)
         if probability < 0.5:
@@ -64,11 +59,3 @@ class ProductTarget(DistinctTarget):
 
 def _log_odds(probability: float) -> float:
     return log(probability / (1 - probability))
-
-
-def _is_side_page(page: Page) -> bool:
-    """Review lists and question forms often repeat the whole of a product's offer."""
-    url = urlsplit(page.url)
-    values = (pair.partition("=")[2] for pair in url.query.split("&") if pair.startswith(("route=", "main_page=")))
-    routes = (" ".join(_LETTERS.findall(part.lower())) for text in (url.path, *values) for part in _ROUTES.split(text))
-    return not words("side_page_routes").isdisjoint(route.removesuffix(" php") for route in routes)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from itertools import chain, islice, takewhile
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import numpy as np
 
@@ -49,6 +49,14 @@ def address_key(url: str) -> str:
 
 def _chooses_view(parameter: str) -> bool:
     return parameter in words("view_parameters") or parameter.startswith(("attribute_", "dwvar_"))
+
+
+def is_side_page(page: Page) -> bool:
+    """Review lists and question forms often repeat the whole of a product's offer."""
+    url = urlsplit(page.url.lower())
+    values = (value for key, value in parse_qsl(url.query) if key in words("route_parameters"))
+    routes = (part.removesuffix(".php") for text in (url.path, *values) for part in text.split("/"))
+    return any(" ".join(_NOT_LETTERS.split(route)).strip() in words("side_page_routes") for route in routes)
 
 
 def slug_of(address: str) -> str:

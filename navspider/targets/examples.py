@@ -1,0 +1,97 @@
+"""Finds the pages that are of the same kind as a few examples."""
+
+from navspider.classify.page_type import page_type
+from navspider.errors import UserError
+from navspider.extraction.page_record import page_fields
+from navspider.options.options import Seed
+from navspider.page import Page
+from navspider.page.pager import pager
+from navspider.state import SiteState, Table
+from navspider.targets.distinct import DistinctTarget
+from navspider.targets.likeness import MAX_DISTANCE, SURELY_NOT, SURELY_OF_KIND, Likeness
+from navspider.targets.signs import signs_of
+from navspider.targets.target import Fields, Verdict
+from navspider.targets.traits import Traits, traits_of
+from navspider.traps.walls import says_not_found
+
+# Examples further apart than this are of different kinds.
+MAX_EXAMPLE_DISTANCE = 1.3
+# So many pages of each layout teach. Few unwanted ones, so that the site's commonest layout does not stand for all.
+LESSONS = {True: 50, False: 3}
+# A page with this many links to URLs like the examples' lists them.
+MIN_LISTED = 5
+
+
+class ExamplesTarget(DistinctTarget):
+    name = "examples"
+    record_type = "page"
+
+    def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
+        super().__init__(site, seed, state, models)
+        self._kinds: Table[Likeness] = state.table("examples.kinds", Likeness)  # by the URL of the first example
+        self._examples: Table[str] = state.table("examples.addresses")
+        self._lessons: Table[int] = state.table("examples.lessons")
+
+    def learn_examples(self, pages: list[Page]) -> None:
+        if self._kinds:
+            return
+        alive = {signs_of(page).address: page for page in pages if not says_not_found(page)}
+        if not alive:
+            raise UserError(f"None of the examples on {self.site} shows a page to learn from: check their URLs.")
+        groups: dict[str, list[Traits]] = {}
+        for address, page in alive.items():
+            traits = traits_of(page, self.models)
+            first = next((url for url, group in groups.items() if _belongs(traits, group)), page.url)
+            groups.setdefault(first, []).append(traits)
+            self._examples[address] = page.url
+        for url, group in groups.items():
+            self._kinds[url] = Likeness.of(group)
+
+    def judge(self, page: Page, layout: int) -> Verdict:
+        self.note_language(page)
+        if signs_of(page).address in self._examples:
+            return self.wanted(page)
+        traits = traits_of(page, self.models)
+        distances = {url: kind.distance(traits) for url, kind in self._kinds.items()}
+        for url, distance in distances.items():
+            if not SURELY_OF_KIND <= distance <= SURELY_NOT:
+                self._teach(url, traits, layout, of_kind=distance < MAX_DISTANCE)
+        if any(distance < MAX_DISTANCE for distance in distances.values()) and not says_not_found(page):
+            return self.wanted(page)
+        return Verdict(listing=self._is_listing(page))
+
+    def fields_of(self, page: Page) -> Fields:
+        return {**page_fields(page), "page_type": page_type(page, self.models).kind}
+
+    def notes(self) -> list[str]:
+        if len(self._kinds) > 1:
+            kinds = ", ".join(sorted(self._kinds))
+            return [
+                f"The examples are unlike each other, so pages of {len(self._kinds)} kinds were sought: like {kinds}."
+            ]
+        if len(self._examples) == 1:
+            return ["The kind of page was learned from one example; two or three that differ make it surer."]
+        return []
+
+    def _teach(self, url: str, traits: Traits, layout: int, *, of_kind: bool) -> None:
+        lesson = f"{url} {layout} {of_kind}"
+        if (taught := self._lessons.get(lesson, 0)) < LESSONS[of_kind]:
+            self._lessons[lesson] = taught + 1
+            self._kinds[url].learn(traits, of_kind=of_kind)
+            self._kinds.touch(url)
+
+    def _is_listing(self, page: Page) -> bool:
+        """It flips through pages, or links to many that lie in the examples' folders."""
+        if pager(page):
+            return True
+        folders = tuple(f"{folder}/" for url in self._examples.values() if (folder := _folder(url)))
+        return len({link.url for link in page.links if link.url.startswith(folders)}) >= MIN_LISTED
+
+
+def _folder(url: str) -> str:
+    folder = url.partition("?")[0].rstrip("/").rpartition("/")[0]
+    return folder if folder.count("/") > len("//") else ""
+
+
+def _belongs(traits: Traits, group: list[Traits]) -> bool:
+    return Likeness.of(group).distance(traits) < MAX_EXAMPLE_DISTANCE
