@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from navspider.classify.page_type import page_type
 from navspider.crawl.listed import ListedCrawl
 from navspider.crawl.site import SiteCrawl
 from navspider.crawl.unit import Unit
@@ -10,6 +11,7 @@ from navspider.crawl.web import WebCrawl
 from navspider.navigate.navigator import Steering
 from navspider.navigate.prior import Prior
 from navspider.options.options import Options, Seed
+from navspider.page import Page
 from navspider.state import SiteState
 from navspider.targets.target import Finding
 
@@ -18,7 +20,9 @@ class Crawl:
     """Takes the sites in turn, so that a slow or huge one never starves the rest."""
 
     def __init__(self, options: Options, steering: Steering = Steering()) -> None:  # noqa: B008
-        Prior(options.target, options.models)  # an unusable model is reported before any request
+        # An unusable model is reported before any request.
+        Prior(options.target, options.models)
+        page_type(Page("", "http://example.com/"), options.models)
         self.options = options
         self.sites: dict[str, Unit] = {}
         self._steering = steering

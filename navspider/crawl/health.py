@@ -4,6 +4,8 @@ from navspider.crawl.outcome import Status
 from navspider.crawl.visit import Reply
 from navspider.state import SiteState
 
+Trouble = tuple[Status, str]
+
 # After this many bad answers in a row, a page that worked before is asked for again.
 SUSPICIOUS_STREAK = 8
 SITE_WIDE_REFUSALS: dict[str, Status] = {
@@ -14,7 +16,7 @@ SITE_WIDE_REFUSALS: dict[str, Status] = {
 SHUT_OUT = (401, 403, 407, 429, 451)
 
 
-def trouble_of(reply: Reply, wall: str | None = None) -> tuple[Status, str] | None:
+def trouble_of(reply: Reply, wall: str | None = None) -> Trouble | None:
     """What this reply would mean if the whole site answered so. A 404 is an answer, not trouble."""
     if reply.refusal:
         detail = "robots.txt forbids it" if reply.refusal == "robots" else reply.error or reply.refusal
@@ -28,14 +30,22 @@ def trouble_of(reply: Reply, wall: str | None = None) -> tuple[Status, str] | No
     return None
 
 
+def what_came(reply: Reply) -> str:
+    """In a few words, of a reply that was not the page asked for."""
+    if trouble := trouble_of(reply):
+        return trouble[1]
+    if 300 <= reply.status < 400:
+        return "redirects without end"
+    return f"HTTP {reply.status}" if reply.status != 200 else "not a web page"
+
+
 class Health:
     def __init__(self, state: SiteState) -> None:
         self._facts = state.table("health")
-        self.refusals = state.table("refusals")
         self._streak = 0
 
     @property
-    def verdict(self) -> tuple[Status, str] | None:
+    def verdict(self) -> Trouble | None:
         """Set once the site's run must stop."""
         verdict = self._facts.get("verdict")
         return (verdict[0], verdict[1]) if verdict else None
@@ -53,19 +63,19 @@ class Health:
         if not self.verdict:
             self._facts["verdict"] = [status, reason]
 
-    def refused(self, reason: str) -> None:
-        self.refusals[reason] = self.refusals.get(reason, 0) + 1
+    def lose(self, url: str, cause: str) -> None:
+        self._facts["losses"], self._facts["loss"] = self.losses[0] + 1, f"{url} ({cause})"
 
     def worked(self, url: str, wanted: bool) -> None:
         self._streak = 0
         if wanted or "witness" not in self._facts:
             self._facts["witness"] = url
 
-    def troubled(self, url: str, trouble: tuple[Status, str], wanted: bool) -> str | None:
+    def troubled(self, url: str, trouble: Trouble, wanted: bool) -> str | None:
         """Gives the URL of a page that worked, when it is time to ask whether the whole site has turned."""
         status, cause = trouble
         if wanted:
-            self._facts["losses"], self._facts["loss"] = self.losses[0] + 1, f"{url} ({cause})"
+            self.lose(url, cause)
         if status == "blocked":
             self._facts["walls"], self._facts["wall"] = self.walls[0] + 1, f"{url} ({cause})"
         self._streak += 1

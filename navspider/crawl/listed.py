@@ -46,7 +46,7 @@ class ListedCrawl(Unit):
                 return self._failed(given, "too many redirects")
             self._waiting.appendleft((given, location, hops + 1))
             return []
-        finding = self._target.read_alone(reply.page) if reply.page and reply.status == 200 else None
+        finding = self._target.read_alone(reply.good_page) if reply.good_page else None
         if finding is None:
             return self._failed(given, self._why_not(reply))
         self._answered[given] = ""

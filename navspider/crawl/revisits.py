@@ -2,11 +2,14 @@
 
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
+from navspider.crawl.visit import Reply
 from navspider.state import SiteState
 from navspider.targets.target import Finding
+from navspider.traps.walls import says_not_found
 
 # When more than this share of a site's records vanish at once, the site has changed, not its stock.
 MASS_LOSS_SHARE = 0.5
@@ -40,18 +43,31 @@ class Revisits:
         self._visited = state.table("revisited")  # True where the visit showed the record to be missing
         due = (name for name in self.known if name not in self._visited and name not in self.emitted)
         self._due = deque(sorted(due, key=lambda name: self.known[name].fetched))
+        self._names: dict[str, str] | None = None
         self.held_back = 0
 
     def __len__(self) -> int:
         return len(self._due)
 
-    def take(self) -> tuple[str, Known] | None:
+    def take(self) -> str | None:
         while self._due:
             name = self._due.popleft()
             if name in self.known and name not in self.emitted:
-                self._visited[name] = False
-                return name, self.known[name]
+                return name
         return None
+
+    def names_of(
+        self, keys: set[str], subject_of: Callable[[str], str], key_of: Callable[[str], str | None]
+    ) -> list[str]:
+        """What is known of those links: the records that they showed, or the listings that they are."""
+        if self._names is None:
+            self._names = {known.shows or key_of(known.url) or "": name for name, known in self.known.items()}
+        names = (self._names.get(subject_of(key) or key) for key in sorted(keys))
+        return [name for name in names if name in self.known and name not in self.emitted]
+
+    def unchanged(self, vouched_for: Callable[[Known], bool], site: str) -> list[Finding]:
+        unread = (name for name, known in self.known.items() if known.type and name not in self.emitted)
+        return [self._finding(name, site, "unchanged") for name in unread if vouched_for(self.known[name])]
 
     def remember(self, finding: Finding, shows: str) -> None:
         self.emitted[finding.id] = True
@@ -62,14 +78,17 @@ class Revisits:
         validators = headers.get("etag", ""), headers.get("last-modified", "")
         self.known[finding.id] = Known(finding.url, time.time(), finding.type, shows or finding.id, *validators)
 
-    def answered(self, name: str, missing: bool) -> None:
+    def answered(self, name: str, reply: Reply, moved_on: bool, site: str) -> list[Finding]:
+        """`moved_on`: the URL redirected or gave a record, so unless that is this one, this one is gone."""
         if name not in self.known:
-            return
+            return []
         if not self.known[name].type:
             del self.known[name]  # `keep` brings it back if it is still of use
-        else:
-            self._answered(name)
-            self._visited[name] = missing
+            return []
+        self._answered(name)
+        not_found = reply.status in (404, 410) or (reply.page is not None and says_not_found(reply.page))
+        self._visited[name] = moved_on or not_found
+        return [self._finding(name, site, "unchanged")] if reply.status == 304 else []
 
     def keep(self, urls: Iterable[str], fetched: bool) -> None:
         for url in urls:
@@ -88,8 +107,11 @@ class Revisits:
                 known.missing_runs = 1
                 self.known.touch(name)
             else:
+                yield self._finding(name, site, "gone")
                 del self.known[name]
-                yield Finding(name, known.type, known.url, site, dict, kind="gone")
+
+    def _finding(self, name: str, site: str, kind: Literal["unchanged", "gone"]) -> Finding:
+        return Finding(name, self.known[name].type, self.known[name].url, site, dict, kind=kind)
 
     def _answered(self, name: str) -> Known:
         known: Known = self.known[name]

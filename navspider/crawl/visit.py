@@ -35,3 +35,7 @@ class Reply:
     error: str | None = None  # why there was no response, in a few words: "DNS lookup failed"
     refusal: str | None = None  # or why no request was sent: "robots", "robots-unavailable", "crawl-delay", ...
     robots: RobotRules | None = None  # of the URL's origin, once they are known
+
+    @property
+    def good_page(self) -> Page | None:
+        return self.page if self.status == 200 else None

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from navspider.crawl.bounds import is_file
 from navspider.crawl.domains import TRIAL_WORTH, Domains
+from navspider.crawl.gate import is_file
 from navspider.crawl.outcome import Outcome, Progress, Status
 from navspider.crawl.site import SiteCrawl
 from navspider.crawl.unit import Unit
@@ -73,7 +73,7 @@ class WebCrawl(Unit):
         finally:
             self._rerank(name)
         self._count("records", len(findings))
-        for link in reply.page.links if reply.page and reply.status == 200 else []:
+        for link in reply.good_page.links if reply.good_page else []:
             if site_of(link.url) not in self._opened and not is_file(link.url) and not hard_refusal(link.url):
                 self._domains.hear_of(link.url, visit.url)
         return findings

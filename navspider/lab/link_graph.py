@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 
-from navspider.crawl.bounds import is_file
+from navspider.crawl.gate import is_file
 from navspider.crawl.redirects import redirect_of
 from navspider.lab.answer_key import AnswerKey
 from navspider.lab.recording import Recording

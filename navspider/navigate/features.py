@@ -61,7 +61,7 @@ def _short(text: str, separator: str) -> str:
     return text if text.count(separator) < 3 else ""
 
 
-def _surroundings(node: Node) -> tuple[bool, bool]:
+def surroundings(node: Node) -> tuple[bool, bool]:
     """Whether the link's card holds an image, and a price."""
     card: Node | None = node
     image = False
@@ -82,7 +82,7 @@ def _row(link: Sighting, source: Address | None) -> tuple[list[float], list[int]
     address, node, text = link.address, link.node, link.text
     last = address.segments[-1] if address.segments else ""
     longest_number = max(map(len, _DIGITS.findall(last)), default=0)
-    image, price = _surroundings(node) if node is not None else (False, False)
+    image, price = surroundings(node) if node is not None else (False, False)
     numbers = [
         log1p(len(address.segments)),
         log1p(len(address.query)),

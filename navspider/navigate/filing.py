@@ -14,6 +14,7 @@ from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.trails import Trail
 from navspider.navigate.yields import Kind, Yields
 from navspider.page import Link, Page
+from navspider.state import SiteState
 from navspider.words import words
 
 # However sure the model is, a new kind of link stays worth one look in the audit.
@@ -44,6 +45,7 @@ class Source:
 class Filer:
     def __init__(
         self,
+        state: SiteState,
         frontier: Frontier,
         yields: Yields,
         aliases: Aliases,
@@ -52,11 +54,16 @@ class Filer:
         target: str,
     ) -> None:
         """`admit` gives a URL's key, or None if it is not to be fetched."""
-        self.languages: set[str] = set()
+        self._languages = state.table("languages")
         self._frontier, self._yields, self._aliases, self._prior, self._admit = frontier, yields, aliases, prior, admit
         self._target_words = words("link-thread" if target == "thread" else "link-item")
         self._keys: dict[str, str | None] = {}
         self._last_prior: dict[str, float] = {}
+
+    def speak(self, languages: list[str]) -> None:
+        """Links that ask for any other language come last."""
+        for language in languages:
+            self._languages[language] = True
 
     def key_of(self, url: str) -> str | None:
         if url in self._frontier.done or url in self._frontier.leads:
@@ -193,7 +200,7 @@ class Filer:
 
     def _is_foreign(self, address: Address) -> bool:
         language = address.language
-        return language is not None and language not in self.languages
+        return language is not None and language not in self._languages
 
     def _names_target(self, url: str) -> bool:
         said = set(words_in(address_of(url).path))

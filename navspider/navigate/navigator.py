@@ -19,7 +19,7 @@ from navspider.navigate.yields import Kind, Yields
 from navspider.page import Link, Page
 from navspider.page.pager import pager
 from navspider.state import SiteState
-from navspider.targets.target import Target, Verdict
+from navspider.targets.target import Verdict
 
 # At or above this expected gain a group is swept with all the slots that it has earned.
 RICH = 0.62
@@ -41,7 +41,6 @@ class Steering:
 
     prior: bool = True
     learning: bool = True
-    target: type[Target] | None = None  # in place of the crawl's own
 
 
 class Navigator:
@@ -61,7 +60,7 @@ class Navigator:
         self.trails = Trails(state)
         self._aliases = Aliases(state)
         prior = Prior(target, models) if steering.prior else None
-        self.filer = Filer(self.frontier, self.yields, self._aliases, prior, admit, target)
+        self.filer = Filer(state, self.frontier, self.yields, self._aliases, prior, admit, target)
         self._flying: dict[str, tuple[str, float]] = {}  # each key's group, and its estimate when it was picked
         self._listed_by: dict[str, str] = {}
         self._credited = False
@@ -70,12 +69,11 @@ class Navigator:
     def urge(self, key: str, url: str, purpose: str, source: str | None = None) -> None:
         """Puts a URL before all others."""
         group = self.yields.group(Kind.GIVEN, place=purpose)
-        self.frontier.add(key, Lead(url, group, source=source, standing=Standing.MENU, urgent=True))
-
-    def relabel(self, key: str, purpose: str) -> None:
-        """A link in flight has turned out to have that purpose."""
-        self.frontier.leads[key].group = self.yields.group(Kind.GIVEN, place=purpose)
-        self.frontier.leads.touch(key)
+        if key in self._flying:
+            self.frontier.leads[key].group = group
+        else:
+            self.frontier.in_flight.discard(key)  # it may have been parked
+            self.frontier.add(key, Lead(url, group, source=source, standing=Standing.MENU, urgent=True))
 
     def suggest(self, url: str) -> None:
         """A page that nothing may link to, and that is likely to lead everywhere."""
@@ -98,11 +96,17 @@ class Navigator:
             if not self.purpose(lead) and self._estimate(lead.group, lead.prior) >= PROMISING
         ]
 
-    def expected(self, key: str) -> float:
-        return self._flying[key][1]
+    def led_to(self, key: str) -> str | None:
+        """The target that a link showed or surely would, "" for a useful listing, None for anything else."""
+        lead, trail = self.frontier.leads.get(key), self.trails.pages.get(key)
+        shows = lead.alias_of if lead else self.frontier.done.get(key)
+        return shows or ("" if trail and (trail.found or trail.lists_targets) else None)
 
-    def turns_page(self, lead: Lead) -> bool:
-        return self.yields.groups[lead.group].kind in (Kind.FLIP, Kind.OWED_FLIP)
+    def counted_on(self, key: str) -> bool:
+        """Whether losing this link in flight probably loses a target."""
+        group, estimate = self._flying[key]
+        proven = estimate >= RICH and self.yields.of(group).total > 0
+        return proven or self.yields.groups[group].kind in (Kind.GIVEN, Kind.FLIP, Kind.OWED_FLIP)
 
     def purpose(self, lead: Lead) -> str:
         """As given to `urge`; empty for a link of the navigator's own choice."""
@@ -147,10 +151,10 @@ class Navigator:
         """Keeps a launched link out of the ranking until it is launched again."""
         del self._flying[key]
 
-    def drop(self, key: str) -> None:
+    def drop(self, key: str, shows: str = "") -> None:
         """The link is dealt with, and says nothing about its group."""
         self._flying.pop(key, None)
-        self.frontier.close(key)
+        self.frontier.close(key, shows)
 
     def redirect(self, key: str, new_key: str, url: str) -> None:
         lead = self.frontier.leads[key]
@@ -179,7 +183,7 @@ class Navigator:
         trail = self._leave_trail(lead) if role != "target" or is_start else None
         source = Source(page, layout, role, trail, Places(page.root))
         self.filer.file_links(source, links)
-        if trail and role != "target":
+        if trail and links and role != "target":
             self._turn_page(source, trail, lead)
 
     def _best(self) -> tuple[str, float] | None:

@@ -44,6 +44,7 @@ class Target(ABC):
 
     name: ClassVar[str]
     exhaustive: ClassVar[bool] = False  # any page may be wanted, so only the trap rules end the crawl
+    dated_rows: ClassVar[bool] = False  # a listing's rows change when their targets do, as a forum's do
 
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         self.site = site

@@ -1,0 +1,56 @@
+"""Which URLs a site's crawl may fetch, and which of them are the same."""
+
+from navspider.crawl.visit import RobotRules
+from navspider.options.options import SiteSettings
+from navspider.page.urls import origin_of, site_of
+from navspider.state import SiteState
+from navspider.traps.traps import Traps
+from navspider.traps.url_rules import hard_refusal
+from navspider.words import words
+
+
+def is_file(url: str) -> bool:
+    path = url[len(origin_of(url)) :].partition("?")[0]
+    return path.rpartition(".")[2].lower() in words("file-endings")
+
+
+class Gate:
+    def __init__(self, state: SiteState, settings: SiteSettings, traps: Traps) -> None:
+        self.refusals = state.table("refusals")
+        self.robots: dict[str, RobotRules] = {}
+        self._origins = state.table("origins")  # the scheme and use of `www.` that each of the site's hosts prefers
+        self._settings, self._traps = settings, traps
+
+    def include(self, url: str) -> None:
+        if site_of(url) not in self._origins:
+            self._origins[site_of(url)] = origin_of(url)
+
+    def key(self, url: str) -> str | None:
+        """Equal for URLs that are known to show the same page. None for a URL of another site."""
+        origin = self._origins.get(site_of(url))
+        return self._traps.key(origin + url[len(origin_of(url)) :]) if origin else None
+
+    def admit(self, url: str) -> str | None:
+        """The key of a link that is worth filing."""
+        if site_of(url) not in self._origins or is_file(url):
+            return None
+        if reason := hard_refusal(url) or (None if self.permits(url) else "site-settings"):
+            self.count_refusal(reason)
+            return None
+        return self.key(url)
+
+    def refuses(self, url: str) -> bool:
+        """By what has been learned of the site, at the last moment before a request."""
+        robots = self.robots.get(origin_of(url))
+        reason = "robots" if robots and not robots.allows(url) else self._traps.refusal(url)
+        if reason:
+            self.count_refusal(reason)
+        return reason is not None
+
+    def permits(self, url: str) -> bool:
+        """By the user's patterns."""
+        allow, deny = self._settings.allow, self._settings.deny
+        return not any(one.search(url) for one in deny) and (not allow or any(one.search(url) for one in allow))
+
+    def count_refusal(self, reason: str) -> None:
+        self.refusals[reason] = self.refusals.get(reason, 0) + 1
