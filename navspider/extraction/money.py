@@ -79,8 +79,9 @@ def _money(text: str, number: re.Match[str], taken: int, bond: Bonds) -> Money |
     if suffix := _suffix(text, start, end, sign, bond):
         sign, end = suffix.strip(), end + len(suffix)
     fills_line = text[first - 1 : first] in ("", "\n") and text[end : end + 1] in ("", "\n")
-    # `R272` and `RS232` in a sentence are neither rand nor rupees.
+    # `R272`, `RS232` and `EV53885KR` in a sentence are neither rand, rupees nor crowns.
     is_model = text[first:start].isalpha() and len(sign) < 3 and digits.replace(" ", "").isdigit()
+    is_model = is_model or (text[first - 1 : first].isascii() and text[first - 1 : first].isalpha() and sign.isalpha())
     is_money = fills_line or (not is_model if sign else len(number[1] or "") == len(".00"))
     amount = _amount(digits, sign) if is_money else None
     return None if amount is None else Money(amount, sign, first, end)

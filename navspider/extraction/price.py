@@ -17,6 +17,7 @@ PAIR_LINES = 5
 MAX_REDUCTION = 10
 # Between the two there is at most a dash, a "now" or a percentage.
 MAX_PAIR_GAP = 14
+MAX_STALENESS = 3
 HALF_NEAR_BUY = 10
 WEIGHTS = {
     "unproven": -1.5,
@@ -36,6 +37,7 @@ WEIGHTS = {
     "cheaper_beside": -1.5,
     "not_the_price": -6.8,
     "of_other_variant": -6.0,
+    "unlike_stated": -2.0,
     "shown_as_other": -2.0,
     "marked_as_other": -2.0,
     "without_tax": -1.0,
@@ -45,7 +47,7 @@ WEIGHTS = {
     "in_choice": -2.5,
     "elsewhere": -3.5,
     "in_card": -4.0,
-    "only_stated": 3.3,
+    "only_stated": 3.5,
     "only_embedded": 1.5,
 }
 REGULAR_WEIGHTS = {
@@ -110,6 +112,7 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
     payable = [seen for seen in plain if not seen.is_former]
     first = next((seen for seen in payable if seen.price.line >= focus.line), None)
     is_variant = "variant" in stated.leading.values()
+    stated_is_former = any(seen.is_former and seen.price.amount in stated.all for seen in plain)
     buy_line = next(map(focus.shown.position, buy_controls(page)), None)
     for seen in sightings(page):
         price, labels = seen.price, seen.labels
@@ -145,7 +148,9 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             and stated.leading.get(price.amount) != "variant",
             marked_as_other="other_amount" in seen.hints,
             without_tax="net" in labels,
-            taxed_beside=any(_is_with_tax(other, seen) for other in payable),
+            taxed_beside=any(_is_with_tax(other, seen) for other in payable)
+            or ("net" in labels and any(_adds_tax(amount, price.amount) for amount in stated.leading)),
+            unlike_stated=not stated_is_former and _is_unlike(price.amount, stated.all),
             in_sentence="sentence" in labels,
             hidden="hidden" in seen.region,
             in_choice="choice" in seen.region,
@@ -156,7 +161,6 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
 
 
 def _is_with_tax(gross: Sighting, net: Sighting) -> bool:
-    """Sales taxes run from 2.5 to 27 %."""
     labelled = (
         "gross" not in net.labels and "net" not in gross.labels and ("net" in net.labels or "gross" in gross.labels)
     )
@@ -164,8 +168,20 @@ def _is_with_tax(gross: Sighting, net: Sighting) -> bool:
         labelled
         and "regular" not in gross.hints
         and abs(gross.price.line - net.price.line) <= 2 * PAIR_LINES
-        and 1.02 < gross.price.amount / net.price.amount < 1.28
+        and _adds_tax(gross.price.amount, net.price.amount)
     )
+
+
+def _adds_tax(gross: Decimal, net: Decimal) -> bool:
+    """Sales taxes run from 2.5 to 27 %."""
+    return 1.02 < gross / net < 1.28
+
+
+def _is_unlike(amount: Decimal, stated: set[Decimal]) -> bool:
+    """Stale markup is off by a reduction, and careless markup is in cents; a fee or an accessory is further off."""
+    if not stated or amount * 100 in stated:
+        return False
+    return not min(stated) / MAX_STALENESS <= amount <= max(stated) * MAX_STALENESS
 
 
 def _between(shown: ShownText, one: Sighting, other: Sighting) -> str:

@@ -167,6 +167,15 @@ def test_the_shown_price_beats_stale_markup(shown: str) -> None:
     assert fields_of(shown, head=json_ld(product(offers=offer("49.00"))))["price"] == "39.00"
 
 
+@pytest.mark.parametrize("shown", ["<p>Lid $4.00</p>", '<p class="price">$100.00 ex VAT</p>'])
+def test_markup_stands_in_for_a_price_that_a_script_would_show(shown: str) -> None:
+    assert fields_of(shown, head=json_ld(product(offers=offer("120.00"))))["price"] == "120.00"
+
+
+def test_markup_in_cents_gives_way_to_the_displayed_amount() -> None:
+    assert fields_of("<p>$39.00</p>", head=json_ld(product(offers=offer(3900))))["price"] == "39.00"
+
+
 def test_an_aggregate_offer_gives_its_lowest_price() -> None:
     offers = {"@type": "AggregateOffer", "lowPrice": "12.00", "highPrice": "30.00", "priceCurrency": "EUR"}
     fields = fields_of(head=json_ld(product(offers=offers)))
@@ -218,4 +227,4 @@ def test_only_the_main_products_markup_counts() -> None:
 
 
 def test_a_model_number_is_not_money() -> None:
-    assert fields_of("<p>Replaces the R272 and RS232 kettles</p>")["price"] is None
+    assert fields_of("<p>Replaces the R272, RS232 and EV53885KR kettles</p>")["price"] is None
