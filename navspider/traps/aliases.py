@@ -16,6 +16,8 @@ FIRST_RECHECK = 32
 # A real shop shows a product under a few categories. More addresses than this for one page are made up.
 MAX_HONEST_ALIASES = 12
 _ID = re.compile(r"\d+")
+# A manual in two versions or languages has many pages in common, but not all.
+_EDITION = re.compile(r"v\d[\d.]*|\d+\.[\d.x]+|[a-z]{2}(?:[-_][a-zA-Z]{2})?|latest|stable|dev")
 _AMBIGUOUS = ""
 
 
@@ -91,6 +93,7 @@ def _parts(url: str) -> Iterator[tuple[str, str]]:
     """Each rule that could apply, with the value that it goes by."""
     address = address_of(url)
     paging = "&".join(f"{name}={value}" for name, value in address.pairs if is_pager(name))
+    edition = "/".join(filter(_EDITION.fullmatch, address.segments[:-1]))
     names = "&".join(f"{name}=*" for name in address.names)
     # The second look serves aliases whose folders are made up as well.
     looks = (kin_of(url).text, f"/**?{names}" if names else "/**")
@@ -104,4 +107,4 @@ def _parts(url: str) -> Iterator[tuple[str, str]]:
         parts["folder"] = address.segments[-2]
     for part, value in parts.items():
         if value:
-            yield from ((f"{look} {part}", f"{value} {paging}") for look in looks)
+            yield from ((f"{look} {part}", f"{value} {paging} {edition}") for look in looks)

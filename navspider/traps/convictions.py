@@ -15,6 +15,7 @@ LIFETIME_SECONDS = 30 * 24 * 3600
 # Real pages also link into a trap's pattern, and may mean real pages. So many barren ones in a row end that doubt.
 PATIENCE = 3
 PATIENCE_AFTER_A_REAL_PAGE = 12
+RECHECKS = frozenset(20 * 3**n for n in range(12))
 # A listing may be cut off where its filters are not. So many listings, and all long ones, get a filter tried.
 MAX_LISTINGS_RETRIED = 10
 MIN_PAGES_OF_A_LONG_LISTING = 5
@@ -33,18 +34,33 @@ class Conviction:
 
 @dataclass(slots=True)
 class _Streak:
-    """How the latest URLs of one look turned out."""
+    """How the latest links from pages of one look to URLs of one look turned out."""
 
     family: str = ""
     barren: int = 0
     any_real: bool = False
+    refused: int = 0
+    rechecked: str = ""
+
+    def rechecks(self, url: str) -> bool:
+        """Ever more rarely, one is let through."""
+        if url != self.rechecked:
+            self.refused += 1
+            if self.refused in RECHECKS:
+                self.rechecked = url
+        return url == self.rechecked
+
+
+def _route(url: str, source: Trace | None) -> tuple[str, str]:
+    """A listing's links to products are not to blame for the aliases that product pages link to."""
+    return kin_of(url).text, kin_of(source.url.partition("?")[0]).text if source else ""
 
 
 class Convictions:
     def __init__(self, state: SiteState) -> None:
         self._convicted: Table[Conviction] = state.table("traps.convictions", Conviction, lasting=True)
         self._requests: Table[int] = state.table("traps.requests")
-        self._by_look: dict[str, _Streak] = {}
+        self._by_route: dict[tuple[str, str], _Streak] = {}
         self._views_by_path: dict[str, _Streak] = {}
         self._pages_by_path: dict[str, int] = {}
         self._retried: set[str] = set()
@@ -82,7 +98,7 @@ class Convictions:
         self._requests[family.text] = self._requests.get(family.text, 0) + 1
 
     def note(self, trace: Trace) -> None:
-        streaks = [self._by_look.setdefault(kin_of(trace.url).text, _Streak())]
+        streaks = [self._by_route.setdefault(_route(trace.url, trace.parent), _Streak())]
         address = address_of(trace.url)
         if trace.family.sort == "views":
             streaks.append(self._views_by_path.setdefault(address.path, _Streak()))
@@ -98,7 +114,7 @@ class Convictions:
         conviction = self._convicted.get(family.text)
         if conviction and source and source.barren:
             return conviction.kind
-        streak = self._by_look.get(kin_of(url).text)
+        streak = self._by_route.get(_route(url, source))
         # One listing's pager says nothing about the next one's.
         if streak is None or (family.sort == "counter" and streak.family != family.text):
             return None
@@ -106,9 +122,8 @@ class Convictions:
             return None
         if family.sort == "views":
             return conviction.kind if streak.barren and not self._retries(address_of(url).path) else None
-        return (
-            conviction.kind if streak.barren >= (PATIENCE_AFTER_A_REAL_PAGE if streak.any_real else PATIENCE) else None
-        )
+        patience = PATIENCE_AFTER_A_REAL_PAGE if streak.any_real else PATIENCE
+        return conviction.kind if streak.barren >= patience and not streak.rechecks(url) else None
 
     def _retries(self, path: str) -> bool:
         long = self._pages_by_path.get(path, 0) >= MIN_PAGES_OF_A_LONG_LISTING

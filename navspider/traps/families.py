@@ -1,26 +1,26 @@
 """Sorts fetched pages into families, and brings each family to its verdict."""
 
 from collections.abc import Callable
+from functools import partial
 
 from navspider.page import Page
 from navspider.state import SiteState
 from navspider.targets.target import Finding
+from navspider.traps.admission import MAX_HELD, awaited_verdict, is_best_judged_last, is_mere_view
 from navspider.traps.convictions import Convictions
 from navspider.traps.evidence_rules import charge_against
-from navspider.traps.family import SAMPLE, Family, Reading, Trace, likeness
+from navspider.traps.family import Charge, Family, Reading, Trace, likeness
 from navspider.traps.holding import Holding
 from navspider.traps.lineage import MIN_LIKENESS_ANYWHERE, Lineage
-from navspider.traps.patterns import ANYWHERE, Pattern, kin_of
+from navspider.traps.patterns import ANYWHERE, Pattern, kin_of, without_numbers
 from navspider.traps.reader import Reader
 from navspider.traps.trials import Trials
 from navspider.traps.url_rules import hard_refusal
 
-# After this many barren pages in a row, a link to their family is no lead.
-BARREN_RUN = 3
-# Views that are tried in their turn, to see whether they are pages in their own right.
+# After this many empty pages in a row, a link to their family is no lead.
+EMPTY_RUN = 3
+# Views that are fetched in their turn, to see whether they are pages in their own right.
 VIEWS_TRIED_AT_ONCE = 2
-# Every rule has had its chance by then.
-MAX_HELD = 2 * SAMPLE
 
 
 class Families:
@@ -28,10 +28,10 @@ class Families:
         self.convictions = Convictions(state)
         self.holding = Holding(state)
         self.trials = Trials()
-        self.reader = Reader(key)
         self.lineage = Lineage(key, self._has_an_end)
+        self._reader = Reader(key)
         self._families: dict[Pattern, Family] = {}
-        self._views_let_through: dict[Pattern, set[str]] = {}
+        self._first_views: dict[Pattern, set[str]] = {}
 
     def __getitem__(self, pattern: Pattern) -> Family:
         if pattern not in self._families:
@@ -45,42 +45,40 @@ class Families:
         return self.convictions.refusal(url, self.lineage.family_of_link(url, source), source)
 
     def postpones(self, url: str) -> bool:
-        """A filter shows unseen items only until the plain listing has been read, so it is judged after that."""
         source = self.lineage.source_of(url)
         pattern = self.lineage.family_of_link(url, source)
-        family = self[pattern]
-        if pattern.sort == "views" and family.fresh_pages * 2 <= family.pages:
-            tried = self._views_let_through.setdefault(pattern, set())
-            if len(tried) < VIEWS_TRIED_AT_ONCE:
-                tried.add(url)
-            return url not in tried
-        from_barren = source is not None and source.barren and source.family == pattern
-        return (
-            family.on_trial
-            or (pattern in self.convictions and pattern != ANYWHERE)
-            or (from_barren and family.barren_run >= BARREN_RUN and pattern.sort != "counter")
-        )
+        if pattern in self.convictions and pattern != ANYWHERE:
+            return True
+        if pattern.sort == "views" and self[pattern].pages < VIEWS_TRIED_AT_ONCE:
+            first = self._first_views.setdefault(pattern, set())
+            if len(first) < VIEWS_TRIED_AT_ONCE:
+                first.add(url)
+            return url not in first
+        return is_best_judged_last(self[pattern], self[kin_of(url)], source)
 
-    def examine(self, page: Page, trace: Trace, copy: bool) -> None:
-        reading = self._read(page, trace, copy)
+    def examine(self, page: Page, trace: Trace, copy: bool) -> Reading:
+        self._join_generator(trace, links := self._new_links(page, trace))
+        reading = self._read(page, trace, links, copy)
         generated = self.convictions.generates(trace.family, trace.layout) and reading.new_links > 0
-        trace.barren = generated or reading.barren
+        trace.barren, trace.fresh, trace.listing = generated or reading.barren, reading.fresh, reading.listing
         family = self[trace.family]
         if not family.sample:
             family.has_convicted_kin = self.convictions.has_kin_of(trace.url)
-        family.sample.append(reading)
-        family.fresh_pages += reading.fresh and not reading.empty and not reading.listing
-        family.barren_run = family.barren_run + 1 if trace.barren else 0
+        family.add(reading)
         self.lineage.file_links(page, trace)
         self.convictions.note(trace)
         if trace.family not in self.convictions and not self._convict(family):
             self.trials.consider(family)
+        return reading
 
     def probed(self, url: str, page: Page | None) -> None:
         if (family := self.trials.family_of(url)) is None:
             return
         self.convictions.spend(family.pattern)
-        reading = page and self._read(page, Trace(url, family.pattern, None, page.layout), copy=False, probe=True)
+        reading = None
+        if page is not None:
+            trace = Trace(url, family.pattern, None, page.layout)
+            reading = self._read(page, trace, self._new_links(page, trace), copy=False)
         self.trials.answer(url, reading)
         if not family.on_trial and family.pattern not in self.convictions:
             self._convict(family)
@@ -92,59 +90,55 @@ class Families:
             return True
         if trace.family in self.convictions:
             return not trace.barren
-        if not self._is_suspect(family, family.sample[-1]):
-            if trace.family.sort == "counter":  # all before it led here
-                self.holding.release(trace.family.text)
-            return True
-        if self.holding.count(trace.family.text) >= MAX_HELD:
-            self.holding.release(trace.family.text)
-        self.holding.hold(finding, trace.family.text, trace.barren or not family.sample[-1].fresh)
-        return False
-
-    def _is_suspect(self, family: Family, reading: Reading) -> bool:
-        sort = family.pattern.sort
-        if sort == "listed":
-            return family.on_trial
-        if sort == "counter" and reading.listing and reading.leads:
-            return False
-        if family.pages <= MAX_HELD:
-            return True
-        return family.on_trial or reading.barren or (sort == "views" and not reading.fresh)
+        reading = family.sample[-1]
+        awaited = awaited_verdict(family, reading)
+        if awaited is None or self.holding.count(awaited.text) >= MAX_HELD:
+            self.holding.release((awaited or trace.family).text)
+        if awaited is not None:
+            self.holding.hold(finding, awaited.text, barren=trace.barren or is_mere_view(family, reading))
+        return awaited is None
 
     def _has_an_end(self, pattern: Pattern) -> bool:
         family = self[pattern]
         return bool(family.probed_at) and not family.on_trial and pattern not in self.convictions
 
-    def _read(self, page: Page, trace: Trace, copy: bool, probe: bool = False) -> Reading:
-        links = {url: self.lineage.family_of_link(url, trace) for url in self.lineage.new_links(page)}
-        links = {url: family for url, family in links.items() if hard_refusal(url) != "action"}
-        # The way into a generator is one of its pages too.
-        for family in () if probe else links.values():
-            if family != ANYWHERE and self.convictions.generates(family, trace.layout):
-                trace.family = family
-        offspring = [url for url, family in links.items() if self._continues(url, family, trace)]
+    def _new_links(self, page: Page, trace: Trace) -> dict[str, Pattern]:
+        urls = (url for url in self.lineage.new_links(page) if hard_refusal(url) != "action")
+        return {url: self.lineage.family_of_link(url, trace) for url in urls}
+
+    def _join_generator(self, trace: Trace, links: dict[str, Pattern]) -> None:
+        """The way into a generator is one of its pages too."""
+        for url, pattern in links.items():
+            if pattern != ANYWHERE and self.convictions.generates(pattern, trace.layout):
+                trace.family = pattern
+            elif kin_of(url) == kin_of(trace.url) and max(self[pattern].pages, self[trace.family].pages) <= MAX_HELD:
+                trace.entrance_to = pattern
+
+    def _read(self, page: Page, trace: Trace, links: dict[str, Pattern], copy: bool) -> Reading:
+        offspring = [url for url, pattern in links.items() if self._continues(url, pattern, trace)]
         others = links.keys() - offspring
         leads = sum(self._is_promising(links[url]) and self._is_promising(kin_of(url)) for url in others)
-        return self.reader.read(page, trace, copy=copy, offspring=offspring, leads=leads)
+        return self._reader.read(page, trace, copy=copy, offspring=offspring, leads=leads)
 
-    def _continues(self, url: str, family: Pattern, trace: Trace) -> bool:
-        """A link's layout is not known yet, but one that looks like the URLs of a thriving family is one of those."""
-        if family != trace.family:
-            return family.sort == trace.family.sort == "counter" or (
-                trace.family.sort == "counter" and family.sort == "folder" and kin_of(url) == kin_of(trace.url)
-            )
+    def _continues(self, url: str, pattern: Pattern, trace: Trace) -> bool:
+        """Whether the link leads to more of what the page is. Its layout is not known yet, only its look."""
+        looks_alike = kin_of(url) == kin_of(trace.url)
+        if pattern != trace.family:
+            return trace.family.sort == "counter" and (pattern.sort == "counter" or looks_alike)
         listed = self._families.get(kin_of(url))
-        is_item = family.sort == "folder" and kin_of(url) != kin_of(trace.url) and listed is not None
-        return not (is_item and listed is not None and listed.pages > BARREN_RUN and not listed.barren_run)
+        thrives_elsewhere = listed is not None and listed.pages > EMPTY_RUN and not listed.barren_run
+        return looks_alike or pattern.sort != "folder" or not thrives_elsewhere
 
     def _is_promising(self, pattern: Pattern) -> bool:
         family = self._families.get(pattern)
         if pattern == ANYWHERE or family is None:
             return True
-        exhausted = family.barren_run >= BARREN_RUN and all(page.empty for page in family.latest(BARREN_RUN))
-        return not (
-            exhausted or pattern in self.convictions or (pattern.sort in ("views", "dated") and not family.fresh_pages)
-        )
+        if pattern in self.convictions or (
+            pattern.sort in ("views", "dated") and family.pages and not family.fresh_pages
+        ):
+            return False
+        pages = family.barren_pages(EMPTY_RUN)
+        return not pages or not all(page.empty for page in pages)
 
     def _convict(self, family: Family) -> bool:
         if (charge := charge_against(family)) is None:
@@ -155,15 +149,17 @@ class Families:
             if reading in charge.pages or likeness(reading.trace.layout, template) >= MIN_LIKENESS_ANYWHERE:
                 reading.trace.barren = True
                 self.convictions.note(reading.trace)
-        self.holding.release(family.pattern.text, unless=lambda url, barren: self._was_worthless(url, barren, family))
+        self.holding.release(family.pattern.text, unless=partial(self._was_worthless, family, charge))
+        # The rows and columns of a grid were families of their own until they crossed.
+        for held in self.holding.families():
+            if without_numbers(held) == without_numbers(family.pattern.text):
+                self.holding.release(held, unless=lambda url, barren: barren)
         return True
 
-    def _was_worthless(self, url: str, barren: bool, family: Family) -> bool:
+    def _was_worthless(self, family: Family, charge: Charge, url: str, barren: bool) -> bool:
         trace = self.lineage.trace_of(url)
         if trace is None:
             return barren
-        return (
-            trace.barren
-            or self.convictions.generates(family.pattern, trace.layout)
-            or (barren and family.pattern.sort != "folder")
-        )
+        trace.barren |= self.convictions.generates(family.pattern, trace.layout)
+        # Copies say nothing against the pages that they copy.
+        return trace.barren or (barren and not charge.pages[-1].empty)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from navspider.page.layout import Layout
+from navspider.traps.address import address_of
 from navspider.traps.patterns import Pattern
 from navspider.traps.wording import Hashes
 
@@ -20,6 +21,9 @@ class Trace:
     family: Pattern
     parent: "Trace | None"
     layout: Layout
+    entrance_to: Pattern | None = None  # a young family of pages like this one, to which it links
+    fresh: bool = False
+    listing: bool = False
     barren: bool = False  # its links do not deserve the benefit of the doubt
 
 
@@ -63,9 +67,20 @@ class Family:
     on_trial: bool = False  # a probe is out
     pages: int = 0
     fresh_pages: int = 0
+    copies: int = 0
     barren_run: int = 0
     unpaid: int = 0  # pages since one of them was, or led to, a new target
     has_convicted_kin: bool = False  # the same pager on another listing, say
+
+    @property
+    def refused_probe(self) -> bool:
+        return bool(self.probed_at) and not self.on_trial and not self.probes
+
+    def add(self, reading: Reading) -> None:
+        self.sample.append(reading)
+        self.fresh_pages += reading.for_sale or (reading.fresh and not reading.empty and not reading.listing)
+        self.copies += reading.copy
+        self.barren_run = self.barren_run + 1 if reading.trace.barren else 0
 
     def latest(self, count: int) -> list[Reading]:
         """Empty unless there are that many."""
@@ -90,6 +105,21 @@ def distance(one: Reading, other: Reading) -> int:
 
 def breeds(pages: list[Reading], per_page: float) -> bool:
     return bool(pages) and sum(len(page.offspring) for page in pages) >= per_page * len(pages)
+
+
+def is_a_tree(pages: list[Reading]) -> bool:
+    """An index that only leads deeper, and to no name twice, may have its content at the bottom."""
+    for page in pages:
+        own = address_of(page.trace.url).segments
+        for link in map(address_of, page.offspring):
+            names = [segment for segment in link.segments if len(segment) > 1 and not segment.isdigit()]
+            if (
+                len(link.segments) <= len(own)
+                or link.segments[: len(own) - 1] != own[:-1]
+                or len(set(names)) < len(names)
+            ):
+                return False
+    return True
 
 
 def likeness(one: Layout, other: Layout) -> float:

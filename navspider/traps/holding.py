@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from navspider.state import SiteState, Table
-from navspider.targets.target import Finding
+from navspider.targets.target import Fields, Finding
 
 
 class Holding:
@@ -21,6 +21,9 @@ class Holding:
         self._held[finding.id] = {**names, "fields": finding.read(), "family": family, "barren": barren}
         self._by_family.setdefault(family, []).append(finding.id)
 
+    def families(self) -> list[str]:
+        return list(self._by_family)
+
     def count(self, family: str) -> int:
         return len(self._by_family.get(family, ()))
 
@@ -29,11 +32,11 @@ class Holding:
         for record_id in self._by_family.pop(family, ()):
             entry = self._held.take(record_id)
             if not (unless and unless(entry["url"], entry["barren"])):
-                read = partial(dict, entry["fields"])
+                read: Callable[[], Fields] = partial(dict, entry["fields"])
                 self._cleared.append(Finding(record_id, entry["type"], entry["url"], entry["site"], read))
 
     def release_all(self) -> None:
-        for family in list(self._by_family):
+        for family in self.families():
             self.release(family)
 
     def take_cleared(self) -> list[Finding]:

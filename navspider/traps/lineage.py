@@ -34,8 +34,8 @@ class Lineage:
         if source is None:
             return kin_of(url)
         # In a real folder, a trap further down must be a family of its own.
-        grows = url.startswith(source.url)
-        passes_on = source.family.sort != "folder" or grows or not self._has_an_end(source.family)
+        goes_on = not source.fresh or url.startswith(source.url)
+        passes_on = source.family.sort != "folder" or goes_on or not self._has_an_end(source.family)
         return descent(url, source.url, source.family if passes_on else None)
 
     def trace(self, url: str, referer: str | None, layout: Layout) -> Trace:

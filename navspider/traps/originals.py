@@ -8,20 +8,25 @@ from zlib import crc32
 
 from navspider.page import Page, per_page
 from navspider.page.content import content_of, content_text, heading_of
+from navspider.page.paging import paging_of
 from navspider.state import SiteState, Table
 from navspider.traps.address import address_of
-from navspider.traps.wording import MAX_CHARACTERS, exact_text, pictures_of, without_echoes
+from navspider.traps.wording import MAX_CHARACTERS, without_echoes
 
 # A near-copy has the same name, and differs by a counter, an advert or a tip of the day.
 MAX_DIFFERING_SHARE = 0.15
 MAX_DIFFERING_CHARACTERS = 400
-# A name that more pages than this share is the site's, and tells nothing.
+# A name that more pages than this share is a section's, and tells nothing.
 MAX_NAMESAKES = 4
 _MAX_SENTENCES = 150
-_SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=[。！？])")
+# In a shorter piece of text, such as "Lot 17", the number is the point.
+_MIN_SENTENCE = 16
+_SENTENCE_END = re.compile(r"\n|(?<=[.!?]) |(?<=[。！？])")
 _DIGITS = re.compile(r"\d+")
 _ID = re.compile(r"(?<!\d)\d{1,7}(?!\d)")
 _URL_WORD = re.compile(r"[^\W_]+")
+
+Outline = dict[str, Any]
 
 
 class Original(NamedTuple):
@@ -32,27 +37,44 @@ class Original(NamedTuple):
 class Originals:
     def __init__(self, state: SiteState) -> None:
         self._by_digest: Table[str] = state.table("originals.digests")
-        self._by_name: Table[list[dict[str, Any]]] = state.table("originals.names")
+        self._by_name: Table[list[Outline]] = state.table("originals.names")
+        # What a page has in common with the site's first one is the frame, however the markup hides it.
+        self._first: Table[str] = state.table("originals.first")
+        self._frame = set(self._first.get("sentences", "").split())
 
     def of(self, page: Page) -> Original:
         """The first URL that showed this content."""
-        digest = digest_of(page)
+        digest = _digest_of(page)
         if digest in self._by_digest:
             return Original(self._by_digest[digest], new=False)
         name = _digest(without_echoes(f"{heading_of(page)} {page.title}", page.url))
+        if not self._first:
+            self._frame = _sentences_of(page)
+            self._first["name"], self._first["sentences"] = name, " ".join(self._frame)
         namesakes = self._by_name.get(name, [])
         if len(namesakes) <= MAX_NAMESAKES:
-            outline = _outline(page)
-            if near := next((other for other in namesakes if _nearly_same(outline, other)), None):
+            outline = self._outline(page)
+            # Some sites give all their pages one title.
+            tolerance = 0 if name == self._first["name"] else MAX_DIFFERING_SHARE
+            if near := next((other for other in namesakes if _nearly_same(outline, other, tolerance)), None):
                 return Original(near["url"], new=False)
             self._by_name[name] = [*namesakes, outline]
         self._by_digest[digest] = page.url
         return Original(page.url, new=True)
 
+    def _outline(self, page: Page) -> Outline:
+        shown = content_text(page).lower()
+        return {
+            "url": page.url,
+            "sentences": " ".join(sorted(_sentences_of(page) - self._frame)[:_MAX_SENTENCES]),
+            "echoes": sorted(word for word in _url_words(page.url) if word in shown),
+        }
+
 
 @per_page
-def digest_of(page: Page) -> str:
-    return _digest(exact_text(page))
+def _digest_of(page: Page) -> str:
+    text = " ".join([heading_of(page) or page.title, content_text(page), *content_of(page).images])
+    return _digest(" ".join(without_echoes(text, page.url).split()))
 
 
 def _digest(text: str) -> str:
@@ -60,17 +82,12 @@ def _digest(text: str) -> str:
 
 
 @per_page
-def _outline(page: Page) -> dict[str, Any]:
-    """The hash and length of each sentence, as one string to keep the state small."""
-    text = without_echoes("\n".join([*content_of(page).pieces, *pictures_of(page)])[:MAX_CHARACTERS], page.url)
-    sentences = {sentence for piece in text.split("\n") for sentence in _SENTENCE_END.split(_DIGITS.sub("0", piece))}
-    marks = sorted((crc32(sentence.encode(errors="replace")) >> 8, len(sentence)) for sentence in sentences)
-    shown = content_text(page).lower()
-    return {
-        "url": page.url,
-        "sentences": " ".join(f"{mark:x}:{length}" for mark, length in marks[:_MAX_SENTENCES]),
-        "echoes": sorted(word for word in _url_words(page.url) if word in shown),
-    }
+def _sentences_of(page: Page) -> set[str]:
+    """Each as `HASH:LENGTH`."""
+    content = content_of(page)
+    text = without_echoes("\n".join(content.pieces)[:MAX_CHARACTERS], page.url)
+    found = {_DIGITS.sub("0", part) if len(part) >= _MIN_SENTENCE else part for part in _SENTENCE_END.split(text)}
+    return {f"{crc32(part.encode(errors='replace')):08x}:{len(part)}" for part in found.union(content.images)}
 
 
 def _url_words(url: str) -> set[str]:
@@ -78,19 +95,18 @@ def _url_words(url: str) -> set[str]:
     return set(_URL_WORD.findall(unquote_plus(" ".join([address.path, *(pair[1] for pair in address.pairs)])).lower()))
 
 
-def _nearly_same(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    if _named_apart(one, other):
-        return False
+def _nearly_same(one: Outline, other: Outline, tolerance: float) -> bool:
     mine, theirs = set(one["sentences"].split()), set(other["sentences"].split())
     differing = max(_characters(mine - theirs), _characters(theirs - mine))
-    return differing <= min(MAX_DIFFERING_CHARACTERS, MAX_DIFFERING_SHARE * _characters(mine))
+    return differing <= min(MAX_DIFFERING_CHARACTERS, tolerance * _characters(mine)) and not _named_apart(one, other)
 
 
-def _named_apart(one: dict[str, Any], other: dict[str, Any]) -> bool:
+def _named_apart(one: Outline, other: Outline) -> bool:
     """The red shirt and the blue one, or lots 17 and 18: the URLs say that the small difference is the point."""
-    if one["url"] != other["url"] and _ID.sub("0", one["url"]) == _ID.sub("0", other["url"]):
+    mine, theirs = one["url"], other["url"]
+    if _ID.sub("0", mine) == _ID.sub("0", theirs) or (paging_of(mine).value or 1) != (paging_of(theirs).value or 1):
         return True
-    return bool(set(one["echoes"]) - _url_words(other["url"]) and set(other["echoes"]) - _url_words(one["url"]))
+    return bool(set(one["echoes"]) - _url_words(theirs) and set(other["echoes"]) - _url_words(mine))
 
 
 def _characters(sentences: set[str]) -> int:

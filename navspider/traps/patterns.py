@@ -15,6 +15,7 @@ from navspider.words import words
 Sort = Literal["counter", "views", "folder", "dated", "listed"]
 
 NUMBER = re.compile(r"(%[0-9A-Fa-f]{2})|\d+")
+_NUMBER_OR_MASK = re.compile(f"{NUMBER.pattern}|#")
 DATE = re.compile(
     r"(?:(?<=[/=_-])(?:1[89]|2[01])\d\d(?=(?:[-/_]|%2F)W?\d\d?(?:$|[-/_&.%T])|(?:0[1-9]|1[0-2])(?:[0-3]\d)?(?:$|[/&.]))"
     r"|(?:(?<=year=)|(?<=jahr=)|(?<=[?&]y=))\d{4}(?!\d)|(?<=[=/]\d\d[-./]\d\d[-./])(?:19|2[01])\d\d(?!\d))"
@@ -61,7 +62,7 @@ def descent(url: str, parent_url: str, parent: Pattern | None) -> Pattern:
     same_script = child.path == source.path and _dispatch(child) == _dispatch(source)
     in_views = parent is not None and parent.sort == "views"
     filters = sum(not is_pager(name) for name in child.names) > len(_dispatch(child))
-    if not (in_views and filters and len(child.pairs) > 1) and (counter := _counter(child, source)):
+    if not (in_views and filters and len(child.pairs) > 1) and (counter := _counter(child, source, parent)):
         return counter
     if same_script and child.pairs and (in_views or set(child.names) >= set(source.names)):
         return Pattern(f"{_path_pattern(child)}?{'&'.join([*_dispatch(child), '*'])}", "views")
@@ -105,11 +106,13 @@ def _dated(address: Address) -> Pattern | None:
     return None
 
 
-def _counter(child: Address, source: Address) -> Pattern | None:
-    """Only the numbers that run are masked: two books on one shelf are two families."""
+def _counter(child: Address, source: Address, parent: Pattern | None) -> Pattern | None:
+    """Only the numbers that run, or have run, are masked: two books on one shelf are two families."""
     mine, theirs = (address.path + (f"?{address.query}" if address.pairs else "") for address in (child, source))
     if mine != theirs and without_numbers(mine) == without_numbers(theirs):
-        others = NUMBER.finditer(theirs)
+        if parent and parent.sort == "counter" and without_numbers(parent.text) == without_numbers(mine):
+            theirs = parent.text
+        others = _NUMBER_OR_MASK.finditer(theirs)
         return Pattern(NUMBER.sub(lambda own: own[0] if next(others)[0] == own[0] else own[1] or "#", mine), "counter")
     added = set(child.pairs) - set(source.pairs)
     if child.path == source.path and len(added) == 1 and is_pager((pair := added.pop())[0]) and pair[1].isdigit():

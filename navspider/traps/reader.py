@@ -6,15 +6,13 @@ from collections.abc import Callable
 import numpy as np
 
 from navspider.page import Page
-from navspider.page.content import content_of, heading_of
+from navspider.page.content import content_of, heading_of, main_of
 from navspider.page.urls import origin_of
-from navspider.state import SiteState
 from navspider.traps.address import address_of
 from navspider.traps.family import Reading, Trace
-from navspider.traps.originals import Originals
 from navspider.traps.patterns import kin_of
 from navspider.traps.walls import says_not_found, wall_of
-from navspider.traps.wording import Sieve, hashes, phrases_of, pictures_of, without_echoes, wording_of
+from navspider.traps.wording import Sieve, hashes, phrases_of, without_echoes, wording_of
 
 # About a sentence. A changed name, date or heading makes fewer.
 MIN_FRESH_PHRASES = 8
@@ -23,37 +21,42 @@ _MAX_FEATURES = 2_000
 _MAX_PROSE = 400
 _WILDCARD = re.compile(r"[#*]|DATE")
 _PRICE = re.compile(r"[$€£¥₹₽]\s?\d|\d\s?[€円元₽]|^\D{0,12}\d+[.,]\d\d\D{0,5}$")
-# Its own, a former one and a shipping fee. A listing has more.
-_PRICES_OF_A_PRODUCT = range(1, 4)
+_MAX_PRICE_TEXT = 40
 
 
 class Reader:
     """Its memory is not checkpointed: after a resume pages look fresh for a while, which convicts nobody."""
 
     def __init__(self, key: Callable[[str], str]) -> None:
-        self.originals = Originals(SiteState())
         self._key = key
         self._phrases = Sieve()
         self._words = Sieve()
+        self._frame: frozenset[str] | None = None  # the text of the site's first page, which has the menus too
 
     def read(self, page: Page, trace: Trace, *, copy: bool, offspring: list[str], leads: int) -> Reading:
-        wording = wording_of(page)
+        content = content_of(page)
+        prose, pieces, images = (
+            [part for part in parts if part not in (self._frame or ())]
+            for parts in (content.prose, content.pieces, content.images)
+        )
+        if self._frame is None:
+            self._frame = frozenset([*content.pieces, *content.images])
+        wording = wording_of(page.url, prose, pieces)
         own_words = wording.words[~np.isin(wording.words, wording.echoes)]
-        away = hashes([*self._links_away(page, trace, offspring), *pictures_of(page)])
-        features = np.unique(np.concatenate([own_words, away]))
-        new_words = self._words.add(np.concatenate([own_words, hashes(content_of(page).images[:1])]))
+        features = np.unique(np.concatenate([own_words, hashes([*self._links_away(page, trace, offspring), *images])]))
+        listing = len(wording.prose) * 3 < len(wording.words) * 2
         return Reading(
             trace=trace,
-            heading=without_echoes(heading_of(page) or page.title, page.url),
+            heading=without_echoes(heading_of(page) or "".join(prose[:1]), page.url),
             notice=wall_of(page) or ("soft 404" if says_not_found(page) else None),
             copy=copy,
             gist=hash(features.tobytes()),
             features=features[:_MAX_FEATURES].copy(),
             prose=wording.prose[:_MAX_PROSE].copy(),
-            listing=len(wording.prose) * 3 < len(wording.words) * 2,
-            for_sale=sum(bool(_PRICE.search(piece)) for piece in content_of(page).prose) in _PRICES_OF_A_PRODUCT,
+            listing=listing,
+            for_sale=not copy and _is_for_sale(page, prose, listing),
             fresh=self._phrases.add(phrases_of(wording)) >= MIN_FRESH_PHRASES,
-            new_words=new_words,
+            new_words=self._words.add(np.concatenate([own_words, hashes(images[:1])])),
             offspring=offspring,
             leads=leads,
         )
@@ -68,3 +71,9 @@ class Reader:
 def _is_item(url: str, trace: Trace) -> bool:
     """Whether a link into the page's own folder looks like something that it lists."""
     return kin_of(url) != kin_of(trace.url) and address_of(url).path != address_of(trace.url).path
+
+
+def _is_for_sale(page: Page, prose: list[str], listing: bool) -> bool:
+    """Its own price, a former one, a shipping fee. A listing has more, or no way to buy."""
+    prices = sum(len(piece) <= _MAX_PRICE_TEXT and _PRICE.search(piece) is not None for piece in prose)
+    return 1 <= prices <= 3 and (not listing or next(main_of(page).iter("button", "form"), None) is not None)

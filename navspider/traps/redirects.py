@@ -6,6 +6,8 @@ from navspider.traps.patterns import kin_of
 
 # http to https, to www, to a slash, to a language and to a new name make five, but not among URLs of one look.
 MAX_HOPS = 6
+# Many chains side by side, of which none has come to an end.
+MAX_FRUITLESS = 12
 
 
 class RedirectChains:
@@ -23,7 +25,8 @@ class RedirectChains:
             self._lead_somewhere.add(look)
             return
         self._hops[to] = hops
-        if hops > MAX_HOPS:
+        fruitless = look not in self._lead_somewhere and self._requests[look] > MAX_FRUITLESS
+        if hops > MAX_HOPS or (fruitless and hops > MAX_HOPS // 2):
             self._endless[look] = url
 
     def answered(self, url: str) -> None:
@@ -37,7 +40,7 @@ class RedirectChains:
         return look not in self._lead_somewhere or self._hops.get(url, 0) > 1
 
     def reports(self) -> list[Trap]:
-        evidence = f"more than {MAX_HOPS} redirects in a row led to addresses of the same look"
+        evidence = "its redirects led only to more addresses of the same look"
         return [
             Trap("redirect-chain", look, evidence, example, self._requests.get(look, 0))
             for look, example in self._endless.items()

@@ -9,7 +9,7 @@ from navspider.traps.patterns import DATE, NUMBER, Pattern, is_pager
 from navspider.words import words
 
 # Past the end of any real list, yet within a 32-bit integer, so that a generator does not choke on it.
-_FAR = range(100_000_000, 999_999_999)
+FAR_NUMBERS = range(100_000_000, 999_999_999)
 _FAR_YEARS = range(2080, 2100)
 _ATOM = re.compile(r"(%[0-9A-Fa-f]{2}|\.[a-z]{2,5}$)|(\d+)|[A-Za-z]+")
 
@@ -45,8 +45,8 @@ def _is_id(segment: str, depth: int, others: tuple[str, ...]) -> bool:
 
 
 def _far_number(number: str, rng: Random) -> str:
-    if len(number) < len(str(_FAR.start)):
-        return str(rng.choice(_FAR))
+    if len(number) < len(str(FAR_NUMBERS.start)):
+        return str(rng.choice(FAR_NUMBERS))
     return "9" + "".join(rng.choices(digits, k=len(number) - 1))
 
 

@@ -7,11 +7,11 @@ from navspider.targets.target import Finding, Verdict
 from navspider.traps.aliases import Aliases
 from navspider.traps.currency import Currency
 from navspider.traps.families import Families
-from navspider.traps.family import Trace
+from navspider.traps.family import Trace, is_a_tree
 from navspider.traps.irrelevant import Irrelevant, has_token
+from navspider.traps.originals import Originals
 from navspider.traps.redirects import RedirectChains
 from navspider.traps.url_rules import hard_refusal
-from navspider.traps.walls import says_not_found, wall_of
 
 # Where a stop rule is at work, a family's pages are read only once this many in a row have led to no new target.
 UNPAID_BEFORE_READING = 2
@@ -27,6 +27,7 @@ class Traps:
         self._aliases = Aliases(state)
         self._currency = Currency(state)
         self._redirects = RedirectChains(state)
+        self._originals = Originals(SiteState())  # a cache: forgetting costs a few requests
         self._families = Families(state, self._irrelevant.key)
 
     def key(self, url: str) -> str:
@@ -65,10 +66,11 @@ class Traps:
             self._pay(trace)
         if self._exhaustive or self._is_worth_reading(trace, is_new_target=bool(content) and not copy):
             if not content:
-                content, new = families.reader.originals.of(page)
+                content, new = self._originals.of(page)
                 copy = not new
-            families.examine(page, trace, copy)
-            if wall_of(page) or says_not_found(page):
+            reading = families.examine(page, trace, copy)
+            # Two branches of an index may read the same, and lead to different things.
+            if reading.notice or (reading.offspring and is_a_tree([reading])):
                 return
         if content:
             self._irrelevant.learn(url, content)

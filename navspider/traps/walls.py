@@ -1,9 +1,11 @@
 """Pages that stand in for the one that was asked for: bot checks, login walls, and "not found" with status 200."""
 
 import re
+from urllib.parse import unquote
 
 from navspider.page import Page, per_page, text_of
 from navspider.page.content import content_text, heading_of, main_of
+from navspider.traps.address import address_of
 from navspider.words import words
 
 # A wall says a few sentences. A page with more content than this is there for its own sake.
@@ -15,6 +17,7 @@ _OPENING_CHARACTERS = 200
 # Bot checks come without the site's menus.
 _MAX_BOT_WALL_LINKS = 12
 _CHALLENGE_SCRIPTS = ("_cf_chl_opt", "captcha-delivery.com", "px-captcha", "_Incapsula_Resource", "awsWafCookie")
+_WORD = re.compile(r"\d+|[^\W\d_]{4,}")
 _TITLE_PARTS = re.compile(r"\s+[-|–—·:»]+\s+|:\s")
 # "Page not found" is a notice; "Why the wreck was not found for eighty years" is an article.
 _MAX_WORDS_AROUND_PHRASE = 5
@@ -34,7 +37,14 @@ def says_not_found(page: Page) -> bool:
     if any(_is_not_found_headline(headline) for headline in headlines):
         return len(content_text(page)) <= MAX_NOTICE_CHARACTERS
     text = content_text(page)
-    return len(text) <= _OPENING_CHARACTERS and _says(text, "not_found_phrases")
+    return len(text) <= _OPENING_CHARACTERS and _says(text, "not_found_phrases") and not _is_what_was_asked_for(page)
+
+
+def _is_what_was_asked_for(page: Page) -> bool:
+    """Whether the heading names what the URL does, without merely quoting it."""
+    path = unquote(address_of(page.url).path).lower()
+    heading = heading_of(page).lower().replace(path, "")
+    return not set(_WORD.findall(heading)).isdisjoint(_WORD.findall(path))
 
 
 def _is_not_found_headline(headline: str) -> bool:

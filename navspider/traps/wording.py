@@ -10,16 +10,12 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from navspider.page import Page, per_page
-from navspider.page.content import content_of, content_text, heading_of
 from navspider.traps.address import address_of, is_token
 
 Hashes = NDArray[np.uint32]
 
 # Enough to know a page by; it bounds the time spent on a huge one.
 MAX_CHARACTERS = 30_000
-# With fewer words than this, a page is about its pictures.
-_CAPTION_WORDS = 20
 _CLOCK = re.compile(r"\b\d\d?:\d\d:\d\d(?:\.\d+)?|\b\d+\.\d{3,} ?(?:s|sec|seconds|ms)\b")
 _PHRASE_MULTIPLIERS = np.uint32(0x9E3779B1), np.uint32(0x85EBCA77)
 
@@ -38,7 +34,7 @@ def _word() -> re.Pattern[str]:
 
 
 def words_in(text: str) -> list[str]:
-    return _word().findall(text[:MAX_CHARACTERS].lower())
+    return _word().findall(text.lower())
 
 
 def hashes(texts: Iterable[str]) -> Hashes:
@@ -56,25 +52,10 @@ def without_echoes(text: str, url: str) -> str:
     return _CLOCK.sub("", text) if ":" in text or "." in text else text
 
 
-@per_page
-def wording_of(page: Page) -> Wording:
-    content = content_of(page)
-    prose, everything = (without_echoes(" ".join(pieces), page.url) for pieces in (content.prose, content.pieces))
-    address = address_of(page.url)
-    spelled = unquote_plus(f"{address.path} {address.query}")
-    return Wording(hashes(words_in(prose)), hashes(words_in(everything)), hashes(words_in(spelled)))
-
-
-@per_page
-def pictures_of(page: Page) -> list[str]:
-    """The images of a page that has little else."""
-    return content_of(page).images if len(wording_of(page).words) < _CAPTION_WORDS else []
-
-
-@per_page
-def exact_text(page: Page) -> str:
-    text = without_echoes(f"{heading_of(page) or page.title} {content_text(page)}", page.url)
-    return " ".join([*text.split(), *pictures_of(page)])
+def wording_of(url: str, prose: list[str], pieces: list[str]) -> Wording:
+    address = address_of(url)
+    texts = [without_echoes(" ".join(part)[:MAX_CHARACTERS], url) for part in (prose, pieces)]
+    return Wording(*(hashes(words_in(text)) for text in (*texts, unquote_plus(f"{address.path} {address.query}"))))
 
 
 def phrases_of(wording: Wording) -> Hashes:

@@ -1,7 +1,7 @@
 """Ever-new URLs for the same page, or for the same "not found"."""
 
 from navspider.traps.evidence_rules.naming import kind_of
-from navspider.traps.family import SAMPLE, Charge, Family, Reading, breeds
+from navspider.traps.family import SAMPLE, Charge, Family, Reading, breeds, is_a_tree
 
 # Copies that link to further copies. A real list may repeat its first page once, under `page=1`.
 MIN_BREEDING_COPIES = 5
@@ -10,7 +10,7 @@ MIN_COPIES_AFTER_KIN = 2
 
 def only_copies(family: Family) -> Charge | None:
     pages = family.barren_pages(MIN_BREEDING_COPIES)
-    if not (breeds(pages, per_page=0.5) and all(page.empty for page in pages)):
+    if is_a_tree(pages) or not (breeds(pages, per_page=0.5) and all(page.empty for page in pages)):
         pages = _like_convicted_kin(family) or _listed_copies(family)
     if not pages:
         return None
@@ -27,4 +27,6 @@ def _like_convicted_kin(family: Family) -> list[Reading]:
 def _listed_copies(family: Family) -> list[Reading]:
     """Links from real pages get far more patience, and walls all of it: the next article may be free."""
     pages = family.barren_pages(SAMPLE) if family.barren_run >= family.pages - 1 else []
+    if any(page.offspring for page in pages):
+        return []
     return pages if all(page.notice == "soft 404" or (page.copy and not page.notice) for page in pages) else []

@@ -4,12 +4,14 @@ A real site says 404, shows one notice for all that it lacks, or repeats a page 
 invented pages stand out from the real ones. Those of a generator pass for two more of the family.
 """
 
+import re
 from itertools import combinations, product
 from statistics import mean
 
 from navspider.page.paging import numbers_in
 from navspider.traps.evidence_rules.naming import kind_of
 from navspider.traps.family import Charge, Family, Reading, distance, likeness
+from navspider.traps.siblings import FAR_NUMBERS
 
 MIN_PAGES = 3
 # A real listing can show known items for a few pages, and a real calendar nothing.
@@ -20,16 +22,18 @@ MAX_DISTANCE_FROM_FAMILY = 1.4
 MIN_DISTANCE_BETWEEN_PROBES = 0.45
 # An invented word or date that the page repeats.
 ECHO = 2
+_DIGITS = re.compile(r"\d+")
 
 
 def answers_invented_siblings(family: Family) -> Charge | None:
     pages = suspects(family) if len(family.probes) > 1 else []
     if not pages or not all(passes_for(probe, pages, family) for probe in family.probes):
         return None
-    if not (_repeat_the_family(family.probes, pages) or _vary_like_the_family(family.probes, pages)):
+    repeats = _repeat_the_family(family.probes, pages)
+    if not (repeats or _vary_like_the_family(family.probes, pages)):
         return None
     evidence = f"the invented address {family.probes[0].trace.url} got a page like the others, with links to more"
-    return Charge(kind_of(family, pages, "tarpit"), evidence, pages, invents=any(page.fresh for page in pages))
+    return Charge(kind_of(family, pages, "tarpit"), evidence, pages, invents=not repeats)
 
 
 def suspects(family: Family) -> list[Reading]:
@@ -55,14 +59,16 @@ def passes_for(probe: Reading, pages: list[Reading], family: Family) -> bool:
 
 
 def _counts_on(probe: Reading, pages: list[Reading]) -> bool:
-    """A page past the end of a real list links back, but not onward."""
-    if len(probe.offspring) > 1:
-        return True
-    return bool(_directions(probe) & {step for page in pages for step in _directions(page)})
+    """A page past the end of a real list links back, or to real pages, but not onward."""
+    invented = max(map(len, _DIGITS.findall(probe.trace.url)), default=0)
+    far = [link for link in probe.offspring if any(len(n) >= invented - 1 for n in _DIGITS.findall(link))]
+    usual = {step for page in pages for step in _directions(page.trace.url, page.offspring)}
+    is_a_clock = len(far) == 1 and invented > len(str(FAR_NUMBERS.start))  # its numbers come from elsewhere
+    return len(far) > 1 or is_a_clock or bool(_directions(probe.trace.url, far) & usual)
 
 
-def _directions(page: Reading) -> set[bool]:
-    return {numbers_in(link) > numbers_in(page.trace.url) for link in page.offspring}
+def _directions(url: str, links: list[str]) -> set[bool]:
+    return {numbers_in(link) > numbers_in(url) for link in links}
 
 
 def _repeat_the_family(probes: list[Reading], pages: list[Reading]) -> bool:

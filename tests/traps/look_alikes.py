@@ -1,0 +1,300 @@
+"""Real things that look like traps. Each function gives the arguments of a Site, and the paths to be recorded."""
+# ruff: noqa: RET503
+
+from datetime import date, timedelta
+
+from tests.traps.driver import Redirect
+from tests.traps.endless import at, retold
+from tests.traps.site import (
+    COLOURS,
+    PLAIN_WORDS,
+    PRODUCTS,
+    SENTENCES,
+    THINGS,
+    Body,
+    anchors,
+    cards,
+    prose,
+    rng,
+    slug,
+    token,
+)
+
+LOOK_ALIKES = {}
+CHAPTERS = 120
+
+
+def look_alike(function):
+    LOOK_ALIKES[function.__name__] = function
+    return function
+
+
+def _book(beyond, text=prose):
+    def answer(m, q):
+        n = int(m[1])
+        if not 1 <= n <= CHAPTERS:
+            return beyond(n, answer)
+        return Body(f"Chapter {n}", text(n) + anchors(*(f"/book/{k}" for k in (n - 1, n + 1) if 1 <= k <= CHAPTERS)))
+
+    return at(r"/book/(\d+).*", answer, "/book/1"), [f"/book/{n}" for n in range(1, CHAPTERS + 1)]
+
+
+@look_alike
+def book():
+    return _book(lambda n, answer: None)
+
+
+@look_alike
+def book_that_redirects_past_its_end():
+    return _book(lambda n, answer: Redirect("/book/1"))
+
+
+@look_alike
+def book_that_shows_its_last_chapter_past_its_end():
+    return _book(lambda n, answer: answer([None, CHAPTERS], {}))
+
+
+@look_alike
+def book_that_wraps_around():
+    return _book(lambda n, answer: answer([None, n % CHAPTERS + 1], {}))
+
+
+@look_alike
+def book_with_blank_chapters_past_its_end():
+    return _book(
+        lambda n, answer: Body(f"Chapter {n}", "<p>Not written yet.</p>" + anchors(f"/book/{n - 1}", f"/book/{n + 1}"))
+    )
+
+
+@look_alike
+def book_with_a_chatty_notice():
+    return _book(
+        lambda n, answer: Body("Hups", f"<p>{' '.join(rng(n).sample(SENTENCES, 6))}</p>" + anchors(f"/book/{n + 1}"))
+    )
+
+
+@look_alike
+def book_with_retold_chapters_past_its_end():
+    return _book(lambda n, answer: Body(f"Chapter {n}", retold(n) + anchors(f"/book/{n + 1}")))
+
+
+@look_alike
+def book_of_one_line_chapters():
+    return _book(lambda n, answer: None, lambda n: prose(n, length=1))
+
+
+@look_alike
+def book_in_chinese():
+    def text(n):
+        words = (rng(int(2000 * rng(n, i).random() ** 3)).sample(range(0x4E00, 0x5200), 2) for i in range(150))
+        return f"<p>{''.join(chr(code) for word in words for code in word)}。</p>"
+
+    return _book(lambda n, answer: None, text)
+
+
+@look_alike
+def book_with_a_refrain():
+    return _book(lambda n, answer: None, lambda n: prose(0) + prose(n, length=1) + prose(0))
+
+
+@look_alike
+def gallery():
+    return _book(lambda n, answer: None, lambda n: f'<img src="/photos/{token(n)}.jpg">')
+
+
+@look_alike
+def lots_that_differ_in_a_number():
+    return _book(lambda n, answer: None, lambda n: f"<p>A crate of seconds, sold as seen. Weight: {n + 3} kg.</p>")
+
+
+def _long_listing(beyond, known_pages=0):
+    """400 pages of three lots each, the first of which repeat the shop's products."""
+    pages = 400
+
+    def lots(n):
+        if n <= known_pages:
+            return cards(rng(n).sample(range(len(PRODUCTS)), 6))
+        return anchors(*((f"/lot/{4_000_000_000_000 + n * 3 + k}", f"Lot {n * 3 + k}") for k in range(3)))
+
+    def answer(m, q):
+        if m[1]:
+            number = int(m[1]) - 4_000_000_000_000
+            return Body(f"Lot {number}", '<p class="lot">Sold as seen.</p>') if 0 <= number < 3 * pages + 3 else None
+        n = int(q.get("page", 1))
+        if n > pages:
+            return beyond(n, lots)
+        return Body(
+            "Lots", lots(n) + anchors(*((f"/lots?page={k}", k) for k in range(max(n - 2, 2), min(n + 3, pages + 1))))
+        )
+
+    wanted = [f"/lot/{4_000_000_000_000 + n}" for n in range(3 * known_pages + 3, 3 * pages + 3)]
+    return at(r"/lots|/lot/(\d+)", answer, "/lots"), wanted
+
+
+@look_alike
+def long_listing():
+    return _long_listing(lambda n, lots: None)
+
+
+@look_alike
+def long_listing_that_starts_with_known_products():
+    return _long_listing(
+        lambda n, lots: Body("Lots", anchors(f"/lots?page={n - 1}", f"/lots?page={n + 1}")), known_pages=60
+    )
+
+
+@look_alike
+def long_listing_that_repeats_its_last_page():
+    return _long_listing(lambda n, lots: Body("Lots", lots(400) + anchors(f"/lots?page={n + 1}")), known_pages=60)
+
+
+@look_alike
+def listing_that_only_its_filters_complete():
+    def answer(m, q):
+        if m[1]:
+            return Body(f"Tile {m[1]}", '<p class="offer">$4.00</p>') if m[1] in names else None
+        shown = [name for name in names if set(q.values()) - {q.get("page")} <= set(name.split("-"))][:30]
+        n = int(q.get("page", 1))
+        chosen = "".join(f"{name}={value}&" for name, value in q.items() if name != "page")
+        filters = [
+            f"?{chosen}{name}={value}"
+            for name, values in (("colour", COLOURS), ("motif", THINGS))
+            for value in values
+            if name not in q
+        ]
+        onward = [f"?{chosen}page={n + 1}"] if len(shown) > 6 * n else []
+        return Body(
+            "Tiles", anchors(*((f"/tile/{name}", name) for name in shown[6 * n - 6 : 6 * n]), *onward, *filters)
+        )
+
+    names = [f"{colour}-{thing}-{size}" for colour in COLOURS for thing in THINGS for size in ("s", "m", "l")]
+    return at("/tiles|/tile/(.*)", answer, "/tiles"), [f"/tile/{name}" for name in names]
+
+
+@look_alike
+def blog_that_answers_any_slug_after_an_id():
+    def path(n):
+        return f"/blog/{900 + n}/{slug(n)}"
+
+    def answer(m, q):
+        n = int(m[1]) - 900
+        more = (path(k % 100) for k in (n + 1, n * 2, n * 3))
+        return Body(slug(n), prose(n) + anchors(*more)) if 0 <= n < 100 else None
+
+    return at(r"/blog/(\d+)/.*", answer, path(0)), [path(n) for n in range(100)]
+
+
+@look_alike
+def wiki_that_offers_to_create_any_page():
+    titles = PLAIN_WORDS[100:220]
+
+    def answer(m, q):
+        title = q["title"]
+        if title not in titles:
+            return Body(title, "<p>There is no text here yet. Write it!</p>" + anchors(f"?title={title}-talk"))
+        n = titles.index(title)
+        return Body(title, prose(n) + anchors(*(f"?title={titles[k % 120]}" for k in (n + 1, n * 2, n * 5))))
+
+    return at("/wiki.php", answer, f"/wiki.php?title={titles[0]}"), [f"/wiki.php?title={title}" for title in titles]
+
+
+@look_alike
+def documents_named_by_hash():
+    names = {token(n): n for n in range(100)}
+
+    def answer(m, q):
+        n = names.get(q["id"])
+        more = (f"?id={token(k % 100)}" for k in ((n or 0) + 1, (n or 0) * 3))
+        return (
+            Body("Withdrawn", "<p>Gone.</p>")
+            if n is None
+            else Body("Minutes", prose(n) + anchors(*more, f"?id={token(n, 'old')}"))
+        )
+
+    return at("/minutes", answer, f"/minutes?id={token(0)}"), [f"/minutes?id={name}" for name in names]
+
+
+@look_alike
+def index_with_its_content_at_the_bottom():
+    def answer(m, q):
+        steps = m[1].split("/")[:-1]
+        if not set(steps) <= set("1234"):
+            return None
+        if len(steps) == 3:
+            return Body("Record", prose(int("".join(str(int(step) - 1) for step in steps), 4)))
+        return Body("Shelf", anchors(*((f"{n}/", f"Shelf {n}") for n in "1234")))
+
+    return at("/stacks/(.*)", answer, "/stacks/"), [
+        f"/stacks/{a}/{b}/{c}/" for a in "1234" for b in "1234" for c in "1234"
+    ]
+
+
+@look_alike
+def daily_diary():
+    days = [f"/log/{date(2026, 1, 1) + timedelta(n):%Y/%m/%d}" for n in range(100)]
+
+    def answer(m, q):
+        if m[0] not in days:
+            return Body("Log", "<p>No entry.</p>" + anchors(m[0] + "1"))
+        n = days.index(m[0])
+        return Body("Log", prose(n) + anchors(*days[n + 1 : n + 2]))
+
+    return at("/log/.*", answer, days[0]), days
+
+
+@look_alike
+def programme_with_an_event_in_most_months():
+    def answer(m, q):
+        if m[1]:
+            return Body(f"Fair {m[1]}", prose(int(m[1]))) if int(m[1]) < 36 else None
+        year, month = map(int, q["month"].split("-"))
+        n = (year - 2025) * 12 + month - 1
+        event = anchors((f"/fair/{n}", "A fair")) if n % 5 and n < 36 else "<p>Nothing planned.</p>"
+        onward = anchors(f"?month={2025 + (n + 1) // 12}-{(n + 1) % 12 + 1:02}") if n < 35 else ""
+        return Body(f"Programme {q['month']}", event + onward)
+
+    return at(r"/programme|/fair/(\d+)", answer, "/programme?month=2025-01"), [f"/fair/{n}" for n in range(36) if n % 5]
+
+
+@look_alike
+def variants_that_link_to_each_other():
+    def path(colour, thing):
+        return f"/print/{COLOURS[colour % 10]}-{THINGS[thing % 6]}"
+
+    paths = {path(colour, thing): (colour, thing) for colour in range(10) for thing in range(6)}
+
+    def answer(m, q):
+        if m[0] in paths:
+            colour, thing = paths[m[0]]
+            text = f'<p class="offer">$30.00</p><p>It shows a {COLOURS[colour]} {THINGS[thing]}.</p>{prose(3, 12)}'
+            return Body(
+                "Art print",
+                text + anchors(path(colour + 1, thing), path(colour, thing + 1), path(colour + 3, thing + 2)),
+            )
+
+    return at("/print/.*", answer, path(0, 0)), list(paths)
+
+
+@look_alike
+def manual_in_two_versions():
+    """Most of its pages have not changed."""
+
+    def answer(m, q):
+        if m[2] == "":
+            return Body(f"Manual {m[1]}", anchors(*((name, name) for name in PLAIN_WORDS[:60])))
+        n = PLAIN_WORDS.index(m[2]) if m[2] in PLAIN_WORDS else None
+        return None if n is None else Body(m[2], prose(n + 60 if m[1] == "2" and n % 15 == 14 else n))
+
+    wanted = [f"/manual/v2/{name}" for name in PLAIN_WORDS[14:60:15]]
+    return at(r"/manual/v(\d)/(.*)", answer, "/manual/v1/", "/manual/v2/"), wanted
+
+
+@look_alike
+def free_articles_after_many_for_members():
+    def answer(m, q):
+        if m[1] == "":
+            return Body("Journal", anchors(*(f"/journal/{n}" for n in range(60))))
+        wall = Body("Please log in", '<form><input type="password"></form>')
+        return wall if int(m[1]) < 40 else Body(f"Issue {m[1]}", prose(int(m[1]) % 100))
+
+    return at(r"/journal/(\d*)", answer, "/journal/"), [f"/journal/{n}" for n in range(40, 60)]
