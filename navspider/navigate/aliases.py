@@ -9,7 +9,7 @@ from navspider.navigate.address import Address
 from navspider.state import SiteState
 
 # A part of the URL names the target once it has told this many apart, with few values shared by two.
-ENOUGH_VALUES = 3
+ENOUGH_VALUES = 4
 MAX_SHARED = 0.1
 _NUMBER = re.compile(r"\d+")
 
@@ -72,6 +72,9 @@ class Aliases:
                 record.shared += known[0] != target
             self._records[part] = record
 
+    def looks_like_target(self, address: Address) -> bool:
+        return address.pattern in self._patterns
+
     def guess(self, address: Address, text: str) -> Alias | None:
         pattern = self._patterns.get(address.pattern)
         for part, value in _parts(address, text):
@@ -79,9 +82,21 @@ class Aliases:
             # A category may well have the same id or name as a product.
             if not known or not self._records[part].trusted or (pattern is None and part != "slug"):
                 continue
+            if part[0] == "?" and self._outvoted(part, address):
+                continue
             target, known_pattern, folder_numbers = known
             if part == "text" and pattern == known_pattern:
                 continue  # two products with one name
             shape = "same-shape" if pattern == known_pattern else "other-shape"
             return Alias(target, f"{part} {shape}{'' if folder_numbers == _folder_numbers(address) else ' other-id'}")
         return None
+
+    def _outvoted(self, part: str, address: Address) -> bool:
+        """Another parameter names targets at least as well, and has a value that we have not met."""
+        others = ((other, value) for other, value in _parts(address, "") if other[0] == "?" and other != part)
+        return any(
+            (record := self._records.get(other))
+            and record.values >= self._records[part].values
+            and f"{other} {value}" not in self._known
+            for other, value in others
+        )

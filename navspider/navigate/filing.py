@@ -20,8 +20,11 @@ from navspider.words import words
 # However sure the model is, a new kind of link stays worth one look in the audit.
 LEAST_PRIOR = 0.03
 # The worth of the kinds that are told by their structure rather than by the model.
-PRIORS = {Kind.FLIP: 0.5, Kind.OWED_FLIP: 0.15, Kind.SPARE_FLIP: 0.06, Kind.ALIAS: 0.11, Kind.SITEMAP: 0.4}
-DISCOUNTS: dict[str, float] = {Kind.VARIANT: 0.5, Kind.FOREIGN: 0.1}
+PRIORS = {Kind.FLIP: 0.5, Kind.OWED_FLIP: 0.15, Kind.SPARE_FLIP: 0.04, Kind.ALIAS: 0.06, Kind.SITEMAP: 0.4}
+# The skeleton is read whatever else is, so other ways to the same targets wait for the audit.
+DISCOUNTS: dict[str, float] = {Kind.SIDE: 0.3, Kind.VARIANT: 0.15, Kind.FOREIGN: 0.1}
+# A link that is probably a target itself is good wherever it stands.
+LIKELY_TARGET = 0.6
 # A sitemap that is named after the target, and its URLs.
 NAMED_SITEMAP_PRIOR = 0.7
 # After this many requests a group's own record speaks, so its new links need not be scored.
@@ -87,10 +90,14 @@ class Filer:
             return
         seen = sightings(source.page, fresh, source.places, source.role)
         here = address_of(source.page.url)
-        groups = [self._group_of(link, source, here) for link in seen]
+        kinds = [self._kind_of(link, source, here) for link in seen]
+        groups = [
+            self._yields.group(kind, source.layout, link.place.name if link.place else "", link.address.pattern)
+            for kind, link in zip(kinds, seen, strict=True)
+        ]
         priors = self._priors(seen, groups, source.page.url, source.role)
-        for key, one, group, prior in zip(keys, seen, groups, priors, strict=True):
-            standing = self._standing(one, group, source.trail)
+        for key, one, kind, group, prior in zip(keys, seen, kinds, groups, priors, strict=True):
+            standing = _standing(one, kind, source.trail)
             self._offer(key, Lead(one.url, group, prior, source.page.url, one.text, layout_bit, standing))
 
     def file_sitemap(self, url: str, sitemap: Sitemap) -> None:
@@ -118,18 +125,21 @@ class Filer:
                 prior = NAMED_SITEMAP_PRIOR if self._names_target(url) else PRIORS[Kind.SITEMAP]
                 self._frontier.add(url, Lead(url, self._yields.group(Kind.SITEMAP, -1, "", name), prior, source))
 
-    def file_flip(self, url: str, kind: Kind, source: str, layout: int, standing: int) -> str | None:
-        """Files a listing's next page, wherever it stood before, and gives its key."""
+    def file_flip(self, url: str, kind: Kind, source: str, layout: int, standing: int, length: int = 0) -> str | None:
+        """Files a listing's next page, wherever it stood before, and gives its key. Longer listings go first."""
         key = self.key_of(url)
         if key is None or key in self._frontier.done or key in self._frontier.in_flight:
             return None
         if key not in self._frontier.leads or not self._frontier.leads[key].urgent:
             group = self._yields.group(kind, layout, "pager", address_of(url).pattern)
-            self._frontier.add(key, Lead(url, group, PRIORS[kind], source, layouts=-1, standing=standing))
+            self._frontier.add(
+                key,
+                Lead(url, group, PRIORS[kind] + 0.01 * length / (length + 100), source, layouts=-1, standing=standing),
+            )
         return key
 
     def set_aside_if_alias(self, key: str, lead: Lead) -> bool:
-        if lead.alias_of or self._yields.groups[lead.group].kind not in (Kind.LINK, Kind.VARIANT, Kind.FOREIGN):
+        if lead.alias_of or self._yields.groups[lead.group].kind not in (Kind.LINK, *DISCOUNTS):
             return False
         alias = self._aliases.guess(address_of(lead.url), lead.text)
         if alias:
@@ -158,15 +168,24 @@ class Filer:
         key = self._admit(url)
         return None if key is None or key in self._frontier.done else key
 
-    def _group_of(self, link: Sighting, source: Source, here: Address) -> str:
-        within_variant = source.trail is not None and source.trail.variant and link.address.path == here.path
-        if link.variant or (within_variant and (not is_dispatcher(here) or link.address.query[:1] == here.query[:1])):
-            kind = Kind.VARIANT
-        elif link.flips:
-            kind = Kind.SPARE_FLIP
-        else:
-            kind = Kind.FOREIGN if self._is_foreign(link.address) else Kind.LINK
-        return self._yields.group(kind, source.layout, link.place.name if link.place else "", link.address.pattern)
+    def _kind_of(self, link: Sighting, source: Source, here: Address) -> Kind:
+        regions = link.place.regions if link.place else 0
+        if link.flips:
+            return Kind.SPARE_FLIP
+        if self._is_variant(link, source.trail, here) or (regions & Region.FILTER and link.address.query):
+            return Kind.VARIANT
+        if self._is_foreign(link.address):
+            return Kind.FOREIGN
+        return Kind.LINK if _in_menu(link) or (source.trail and source.trail.standing) else Kind.SIDE
+
+    def _is_variant(self, link: Sighting, trail: Trail | None, here: Address) -> bool:
+        address = link.address
+        if link.variant or not address.query:
+            return link.variant
+        if is_dispatcher(address):
+            return trail is not None and trail.variant and address.query[0] in here.query[:1]
+        bare = link.url.partition("?")[0]
+        return bare in self._frontier.done or bare in self._frontier.leads
 
     def _priors(
         self, links: list[Sighting], groups: list[str], source: str | None, role: Role | None, least: float = 0.0
@@ -178,7 +197,8 @@ class Filer:
         else:
             worths = self._prior.worths([links[n] for n in unsettled], source, role) if unsettled else []
         for n, worth in zip(unsettled, worths, strict=True):
-            discount = DISCOUNTS.get(self._yields.groups[groups[n]].kind, 1.0)
+            kind = self._yields.groups[groups[n]].kind
+            discount = 1.0 if kind == Kind.SIDE and worth >= LIKELY_TARGET else DISCOUNTS.get(kind, 1.0)
             priors[n] = self._last_prior[groups[n]] = round(max(max(worth, least) * discount, LEAST_PRIOR), 3)
         return priors
 
@@ -190,14 +210,6 @@ class Filer:
         one_sided = tally.requests >= WELL_KNOWN and (not tally.total or tally.targets > 0.9 * tally.requests)
         return self._last_prior.get(group, 0.0) if one_sided else 0.0
 
-    def _standing(self, link: Sighting, group: str, trail: Trail | None) -> Standing:
-        regions = link.place.regions if link.place else 0
-        if self._yields.groups[group].kind != Kind.LINK or regions & Region.FILTER:
-            return Standing.ASIDE
-        if (regions & Region.MENU and not regions & Region.FOOTER) or (trail and trail.source is None):
-            return Standing.MENU
-        return Standing.SKELETON if trail and trail.standing else Standing.ASIDE
-
     def _is_foreign(self, address: Address) -> bool:
         language = address.language
         return language is not None and language not in self._languages
@@ -205,3 +217,13 @@ class Filer:
     def _names_target(self, url: str) -> bool:
         said = set(words_in(address_of(url).path))
         return not said.isdisjoint(self._target_words) and said.isdisjoint({"cat", "category", "tag", "brand"})
+
+
+def _in_menu(link: Sighting) -> bool:
+    return link.place is not None and link.place.regions & (Region.MENU | Region.FOOTER) == Region.MENU
+
+
+def _standing(link: Sighting, kind: Kind, trail: Trail | None) -> Standing:
+    if kind != Kind.LINK:
+        return Standing.ASIDE
+    return Standing.MENU if _in_menu(link) or (trail and trail.source is None) else Standing.SKELETON

@@ -1,6 +1,5 @@
 """Chooses one site's next link, and learns from where each one led."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -10,14 +9,15 @@ from navspider.navigate.chart import FLIPS, Chart
 from navspider.navigate.features import Role
 from navspider.navigate.filing import Filer, Source
 from navspider.navigate.frontier import Frontier, Lead, Standing
-from navspider.navigate.places import CHROME, Places
+from navspider.navigate.listings import Listings
+from navspider.navigate.places import Places
 from navspider.navigate.prior import Prior
 from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.stopping import PROMISING, StopRule
 from navspider.navigate.trails import Trail, Trails
 from navspider.navigate.yields import Kind, Yields
 from navspider.page import Link, Page
-from navspider.page.pager import pager
+from navspider.page.content import heading_of
 from navspider.state import SiteState
 from navspider.targets.target import Verdict
 
@@ -25,12 +25,8 @@ from navspider.targets.target import Verdict
 RICH = 0.62
 # A target behind a redirect costs two requests, so a listing that links to it directly is the better way.
 DETOUR_SHARE = 0.25
-# Fewer targets than this are mentions, not a list.
-LEAST_LISTED = 3
-# A listing goes on while this share of a page's targets are not on its earlier pages.
-FRESH_SHARE = 0.7
 # A menu entry that lists only known targets was still the right kind of page: it keeps its siblings in the audit.
-CONSOLATION = 0.05
+CONSOLATION = 0.1
 # Ranking every group again costs about as much as a request does for each this many groups.
 GROUPS_PER_RERANK = 40
 
@@ -62,7 +58,7 @@ class Navigator:
         prior = Prior(target, models) if steering.prior else None
         self.filer = Filer(state, self.frontier, self.yields, self._aliases, prior, admit, target)
         self._flying: dict[str, tuple[str, float]] = {}  # each key's group, and its estimate when it was picked
-        self._listed_by: dict[str, str] = {}
+        self._listings = Listings(state, self.frontier, self.filer, self._aliases)
         self._credited = False
         self._picks_since_rerank = 0
 
@@ -177,6 +173,10 @@ class Navigator:
 
     def arrive(self, key: str, page: Page, layout: int, verdict: Verdict, links: list[Link]) -> None:
         lead = self._spend(key, verdict)
+        if verdict.shows and self.purpose(lead) != "needed":
+            self._aliases.learn(address_of(lead.url), lead.text or heading_of(page), verdict.shows)
+            if page.canonical != lead.url and page.canonical in verdict.aliases:
+                self._aliases.learn(address_of(page.canonical), "", verdict.shows)
         role: Role = "target" if verdict.shows else "listing" if verdict.listing else "other"
         self.chart.arrive(self.yields.groups[lead.group], layout, role, page.url, verdict.new)
         is_start = lead.source is None and self.purpose(lead) == "start"
@@ -184,7 +184,10 @@ class Navigator:
         source = Source(page, layout, role, trail, Places(page.root))
         self.filer.file_links(source, links)
         if trail and links and role != "target":
-            self._turn_page(source, trail, lead)
+            before = self.trails.pages.get(lead.source or "") if trail.chain != lead.url else None
+            self._listings.turn(source, trail, before)
+            if trail.lists_targets and lead.standing == Standing.MENU and not before and not self._covered:
+                self._credit(lead.group, CONSOLATION)
 
     def _best(self) -> tuple[str, float] | None:
         while best := self.frontier.best():
@@ -194,9 +197,17 @@ class Navigator:
 
     def _estimate(self, group: str, prior: float) -> float:
         estimate = self.yields.estimate(group, prior)
-        return max(estimate, PROMISING) if self.yields.groups[group].kind == Kind.OWED_FLIP else estimate
+        if self.yields.groups[group].kind != Kind.OWED_FLIP or self._covered:
+            return estimate
+        return max(estimate, PROMISING + prior / 100)
+
+    @property
+    def _covered(self) -> bool:
+        return self._listings.covered(self.stop_rule.targets)
 
     def _owed(self) -> tuple[str, float] | None:
+        if self._covered:
+            return None
         owed = (
             group for group in self.frontier.groups() if self.yields.groups[group].kind in (Kind.OWED_FLIP, Kind.FLIP)
         )
@@ -207,11 +218,9 @@ class Navigator:
         _, estimate = self._flying.pop(key)
         self.frontier.close(key, verdict.shows or "")
         self.yields.spend(lead.group, lead.prior, verdict.shows is not None)
-        if verdict.shows and self.purpose(lead) != "needed":
-            self._aliases.learn(address_of(lead.url), lead.text, verdict.shows)
         if verdict.new:
             self._reward(lead)
-        elif self.yields.groups[lead.group].kind != Kind.OWED_FLIP:
+        elif self.yields.groups[lead.group].kind != Kind.OWED_FLIP or self._covered:
             self.stop_rule.spend(estimate)
         return lead
 
@@ -240,28 +249,3 @@ class Navigator:
         trail = Trail(lead.group, lead.source, lead.standing, before.chain if before else lead.url, variant)
         self.trails.pages[lead.url] = trail
         return trail
-
-    def _turn_page(self, source: Source, trail: Trail, lead: Lead) -> None:
-        listed = self._known_targets_listed(source)
-        fresh = sum(self._listed_by.get(target) != trail.chain for target in listed)
-        self._listed_by.update(dict.fromkeys(listed, trail.chain))
-        is_list = len(listed) >= (1 if source.role == "listing" else LEAST_LISTED)
-        moves_on = is_list and fresh >= FRESH_SHARE * len(listed)
-        trail.lists_targets = moves_on and bool(trail.standing)
-        if moves_on and lead.standing == Standing.MENU and trail.chain == lead.url:
-            self._credit(lead.group, CONSOLATION)
-        if onward := pager(source.page).next:
-            kind = Kind.OWED_FLIP if trail.lists_targets else Kind.SPARE_FLIP
-            trail.next = self.filer.file_flip(onward, kind, source.page.url, source.layout, trail.standing)
-
-    def _known_targets_listed(self, source: Source) -> set[str]:
-        """Those at the one place in the page's own content that has the most."""
-        by_place: dict[tuple[str, ...], set[str]] = defaultdict(set)
-        for link in source.page.links:
-            key = self.filer.key_of(link.url) or ""
-            lead = self.frontier.leads.get(key)
-            if target := lead.alias_of if lead else self.frontier.done.get(key):
-                place = source.places.of(link.node)
-                by_place[place.steps[-2:] if not place.regions & CHROME else ()].add(target)
-        in_chrome = by_place.pop((), set())
-        return max(by_place.values(), key=len, default=in_chrome)

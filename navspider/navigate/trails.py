@@ -24,6 +24,7 @@ class Trail:
     variant: bool = False
     next: str | None = None  # the key of its listing's next page
     found: int = 0
+    hollow: int = 0  # pages in a row of its listing with no live target
     lists_targets: bool = False  # known ones, as a part of the skeleton
 
 

@@ -34,6 +34,7 @@ _UNTRIED = Tally()
 class Kind(StrEnum):
     GIVEN = "given"  # start URLs, examples, and pages that a record needs
     LINK = "link"
+    SIDE = "side"  # from a target, or from a page off the skeleton
     SITEMAP = "sitemap"
     FLIP = "flip"  # the next page of a listing that has just yielded
     OWED_FLIP = "owed-flip"  # the next page of a central listing, which is read to its end whatever it yields
@@ -54,7 +55,7 @@ class Group:
 
     @property
     def tally_keys(self) -> tuple[str, str]:
-        family = Kind.LINK if self.kind == Kind.VARIANT else self.kind
+        family = Kind.LINK if self.kind in (Kind.SIDE, Kind.VARIANT) else self.kind
         return f"pattern {family} {self.pattern}", f"place {self.kind} {self.place}"
 
 
