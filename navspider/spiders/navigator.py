@@ -45,6 +45,7 @@ class Navigator(Spider):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
+        cls.update_settings(crawler.settings)  # `scrapy crawl` has since put the project's component lists back
         # The arguments do not become attributes, as they usually do: `start` would replace the method.
         spider = super().from_crawler(crawler)
         spider.options = read_options(arguments, crawler.settings)
