@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import cache
 from itertools import islice
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from navspider.classify.markup import markup_evidence
 from navspider.classify.outline import AFTER, MIN_REPEATS, Flags, Outline, headline, matrix, outline, word_set
 from navspider.network import Matrix
 from navspider.page import Page
+from navspider.page.urls import origin_of
 
 # A product's price, options and buy button lie within this many elements of its name.
 NEAR = 70
@@ -58,6 +59,12 @@ def feature_names() -> list[str]:
     return [*zoned, *around, *_measures(page, outline(page))]
 
 
+def _path_and_query(url: str) -> tuple[str, str]:
+    """Unlike `urlsplit`, this takes any text."""
+    address, _, query = url.partition("#")[0].partition("?")
+    return address[len(origin_of(address)) :], query
+
+
 def _scaled(count: float) -> float:
     return float(np.log1p(count)) / 3
 
@@ -77,10 +84,10 @@ def _surroundings(page: Page) -> dict[str, Flags]:
     head = headline(page)
     parents = [] if head.node is None else [head.node, *islice(head.node.iterancestors(), 30)]
     names = [f"{node.get('class', '')} {node.get('id', '')}" for node in parents if node.tag not in ("body", "html")]
-    url = urlsplit(page.url)
-    *folders, last = url.path.rstrip("/").split("/")
+    path, query = _path_and_query(page.url)
+    *folders, last = path.rstrip("/").split("/")
     # The words of a long slug tell the page's subject, not its type.
-    route = " ".join([*folders, last if last.count("-") < 2 else "", url.query])
+    route = " ".join([*folders, last if last.count("-") < 2 else "", query])
     return {
         "name.ancestors": matrix(map(name_cues, ["", *names]), len(NAMES.names)).max(axis=0),
         "name.body": np.frombuffer(name_cues(f"{page.body.get('class', '')} {page.body.get('id', '')}"), np.uint8),
@@ -176,21 +183,21 @@ def _links(shape: Outline) -> dict[str, float]:
 
 
 def _url(page: Page) -> dict[str, float]:
-    url = urlsplit(page.url)
-    segments = [segment for segment in url.path.split("/") if segment]
+    path, query = _path_and_query(page.url)
+    segments = [segment for segment in path.split("/") if segment]
     last = segments[-1] if segments else ""
     name = word_set(headline(page).text)
     return {
         "url.shape.known": 1,
-        "url.shape.home": not url.query and len(segments) <= 1 and (len(last) in (0, 2) or last.startswith("index.")),
+        "url.shape.home": not query and len(segments) <= 1 and (len(last) in (0, 2) or last.startswith("index.")),
         "url.shape.depth": _scaled(len(segments)),
-        "url.shape.query": bool(url.query),
+        "url.shape.query": bool(query),
         "url.shape.slug": _scaled(last.count("-") + last.count("_")),
-        "url.shape.number": bool(_LONG_NUMBER.search(last + url.query)),
-        "url.shape.dated": bool(_DATED.search(url.path)),
-        "url.shape.headline": len(name & word_set(unquote(url.path))) / max(len(name), 1),
+        "url.shape.number": bool(_LONG_NUMBER.search(last + query)),
+        "url.shape.dated": bool(_DATED.search(path)),
+        "url.shape.headline": len(name & word_set(unquote(path))) / max(len(name), 1),
         "url.shape.p": not {"p", "dp", "ip", "pd", "itm"}.isdisjoint(segments),
         "url.shape.c": not {"c", "b", "shop"}.isdisjoint(segments),
-        "url.shape.t": "t" in segments or "t=" in url.query,
+        "url.shape.t": "t" in segments or "t=" in query,
         "url.shape.in_products": bool(segments[1:]) and segments[-2].startswith(("produ", "item")),
     }

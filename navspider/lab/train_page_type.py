@@ -50,7 +50,8 @@ Tells {", ".join(KINDS[:-1])} and {KINDS[-1]} pages apart. Written by `navspider
 ## Method
 
 - A perceptron with {len(samples[0].features):,} inputs, the features of `navspider.classify.features`, and one
-  hidden layer: the mean of {method.MEMBERS} seeded networks of {method.HIDDEN} units, each trained for {method.EPOCHS} epochs.
+  hidden layer: the mean of {method.MEMBERS} seeded networks of {method.HIDDEN} units,
+  each trained for {method.EPOCHS} epochs.
 - Each page is shown {method.COPIES} times, in all but one with evidence withheld at random: its structured data, URL,
   class names, link targets, wording or prices.
 - A site weighs as much as {method.SITE_WEIGHT} pages of each type at most. No feature is a word of a page's content.

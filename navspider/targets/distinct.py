@@ -14,6 +14,8 @@ from navspider.targets.target import Fields, Finding, Target, Verdict
 
 # A record in another language waits for the start language's page. Past this many, it is handed in as it is.
 MAX_WAITING = 2_000
+# The crawl remembers every alias, and some shops list a hundred regions.
+MAX_ALIASES = 8
 
 
 @dataclass(slots=True)
@@ -48,25 +50,19 @@ class DistinctTarget(Target):
         signs = signs_of(page)
         thing, is_new = self._identities.identify(page)
         original = self._original(page, signs)
-        aliases = [url for url in (signs.canonical, *signs.translations.values()) if url not in (None, page.url)]
         is_foreign = original is not None or self._is_foreign(signs.language)
-        if is_new and is_foreign and len(self._waiting) < MAX_WAITING and not self.seed.inputs:
-            self._waiting[thing] = Waiting(page.url, self.fields_of(page))
-            if original:
-                self._needed[original] = thing
-            return Verdict(thing, new=True, needs=[original] if original else [])
-        is_awaited = thing in self._waiting and (not is_foreign or page.url in self._needed)
+        if not is_foreign and "found" not in self._start:
+            self._start["found"] = page.url
+        # Some sites have nothing but their start page in its language.
+        if is_new and is_foreign and (original or "found" in self._start) and len(self._waiting) < MAX_WAITING:
+            return self._wait(thing, page, original)
+        was_needed = page.url in self._needed and self._needed.take(page.url) == thing
+        is_awaited = thing in self._waiting and (was_needed or not is_foreign)
         if is_awaited:
             del self._waiting[thing]
-        if page.url in self._needed:
-            del self._needed[page.url]
         finding = Finding(thing, self.record_type, page.url, self.site, lambda: self.fields_of(page), page)
-        return Verdict(
-            thing,
-            new=is_new,
-            findings=[finding] if is_new or is_awaited else [],
-            aliases=[] if thing in self._waiting else list(dict.fromkeys(filter(None, aliases))),
-        )
+        aliases = [] if thing in self._waiting else _aliases(page, signs)
+        return Verdict(thing, new=is_new, findings=[finding] if is_new or is_awaited else [], aliases=aliases)
 
     def missed(self, url: str) -> list[Finding]:
         thing = self._needed.take(url) if url in self._needed else ""
@@ -74,6 +70,13 @@ class DistinctTarget(Target):
 
     def finish(self) -> list[Finding]:
         return [self._released(thing) for thing in sorted(self._waiting)]
+
+    def _wait(self, thing: str, page: Page, original: str | None) -> Verdict:
+        self._waiting[thing] = Waiting(page.url, self.fields_of(page))
+        if original:
+            self._needed[original] = thing
+            self._identities.expect(original, thing)
+        return Verdict(thing, new=True, needs=[original] if original else [])
 
     def _released(self, thing: str) -> Finding:
         waiting = self._waiting.take(thing)
@@ -91,3 +94,8 @@ class DistinctTarget(Target):
         near = {tag: url for tag, url in signs.translations.items() if site_of(url) == site_of(page.url)}
         same_language = (url for tag, url in near.items() if tag != "x-default" and not self._is_foreign(tag))
         return near.get(start) or (next(same_language, None) if self._is_foreign(signs.language) else None)
+
+
+def _aliases(page: Page, signs: Signs) -> list[str]:
+    urls = dict.fromkeys([signs.canonical, *signs.translations.values()])
+    return [url for url in urls if url and url != page.url and site_of(url) == site_of(page.url)][:MAX_ALIASES]

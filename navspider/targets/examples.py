@@ -6,13 +6,14 @@ from navspider.extraction.page_record import page_fields
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.page.pager import pager
+from navspider.page.urls import origin_of
 from navspider.state import SiteState, Table
 from navspider.targets.distinct import DistinctTarget
 from navspider.targets.likeness import MAX_DISTANCE, SURELY_NOT, SURELY_OF_KIND, Likeness
 from navspider.targets.signs import signs_of
 from navspider.targets.target import Fields, Verdict
 from navspider.targets.traits import Traits, traits_of
-from navspider.traps.walls import says_not_found
+from navspider.traps.walls import says_not_found, wall_of
 
 # Examples further apart than this are of different kinds.
 MAX_EXAMPLE_DISTANCE = 1.3
@@ -30,14 +31,18 @@ class ExamplesTarget(DistinctTarget):
         super().__init__(site, seed, state, models)
         self._kinds: Table[Likeness] = state.table("examples.kinds", Likeness)  # by the URL of the first example
         self._examples: Table[str] = state.table("examples.addresses")
+        self._dead: Table[str] = state.table("examples.dead")
         self._lessons: Table[int] = state.table("examples.lessons")
 
     def learn_examples(self, pages: list[Page]) -> None:
         if self._kinds:
             return
-        alive = {signs_of(page).address: page for page in pages if not says_not_found(page)}
+        for page in pages:
+            if trouble := wall_of(page) or ('"not found" notice' if says_not_found(page) else None):
+                self._dead[page.url] = f"{page.url} shows only a {trouble}"
+        alive = {signs_of(page).address: page for page in pages if page.url not in self._dead}
         if not alive:
-            raise UserError(f"None of the examples on {self.site} shows a page to learn from: check their URLs.")
+            raise UserError(f"There is no example to learn from: {'; '.join(self._dead.values())}.")
         groups: dict[str, list[Traits]] = {}
         for address, page in alive.items():
             traits = traits_of(page, self.models)
@@ -64,14 +69,13 @@ class ExamplesTarget(DistinctTarget):
         return {**page_fields(page), "page_type": page_type(page, self.models).kind}
 
     def notes(self) -> list[str]:
+        notes = [f"The example {trouble}, and was left out." for trouble in sorted(self._dead.values())]
         if len(self._kinds) > 1:
             kinds = ", ".join(sorted(self._kinds))
-            return [
-                f"The examples are unlike each other, so pages of {len(self._kinds)} kinds were sought: like {kinds}."
-            ]
+            notes.append(f"The examples are unlike each other, so {len(self._kinds)} kinds were sought, like {kinds}.")
         if len(self._examples) == 1:
-            return ["The kind of page was learned from one example; two or three that differ make it surer."]
-        return []
+            notes.append("The kind of page was learned from one example; two or three that differ make it surer.")
+        return notes
 
     def _teach(self, url: str, traits: Traits, layout: int, *, of_kind: bool) -> None:
         lesson = f"{url} {layout} {of_kind}"
@@ -90,7 +94,7 @@ class ExamplesTarget(DistinctTarget):
 
 def _folder(url: str) -> str:
     folder = url.partition("?")[0].rstrip("/").rpartition("/")[0]
-    return folder if folder.count("/") > len("//") else ""
+    return folder if folder != origin_of(url) and "://" in folder else ""
 
 
 def _belongs(traits: Traits, group: list[Traits]) -> bool:

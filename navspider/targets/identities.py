@@ -30,6 +30,14 @@ def digest(kind: str, value: str) -> str:
     return urlsafe_b64encode(summed).decode() if value else ""
 
 
+def _is_translation(known: Known, signs: Signs) -> bool:
+    return known.language != _language(signs)
+
+
+def _language(signs: Signs) -> str:
+    return signs.language.partition("-")[0].replace(",", "")
+
+
 class Identities:
     """`id_of` makes a record's id from a sign, and `sku_of` reads the code that a page shows to shoppers."""
 
@@ -52,6 +60,10 @@ class Identities:
             self._point(digest("named", f"{signs.doubtful} {signs.name}"), thing)
         return thing, is_new
 
+    def expect(self, url: str, thing: str) -> None:
+        """That URL is a translation of the thing, whether or not it says so itself."""
+        self._point(digest("address", address_key(url)), thing)
+
     def _matches(self, page: Page, signs: Signs) -> Iterator[str]:
         """The surest and cheapest signs come first; the later ones are only computed if those find nothing."""
         name, code = digest("name", signs.name), digest("code", signs.code)
@@ -60,7 +72,7 @@ class Identities:
             return bool(code and known.code and code != known.code)
 
         for thing, known in self._found(digest("address", signs.address)):
-            if name == known.name or not has_other_code(known):
+            if name == known.name or not has_other_code(known) or _is_translation(known, signs):
                 yield thing
         yield from self._with_code(code, signs)
         for url in signs.translations.values():
@@ -79,8 +91,7 @@ class Identities:
     def _with_code(self, key: str, signs: Signs) -> Iterator[str]:
         """Names change between runs and between languages. Otherwise, a code with two names is a placeholder."""
         for thing, known in self._found(key):
-            is_translation = known.language != signs.language.partition("-")[0]
-            if known.name == digest("name", signs.name) or is_translation or thing not in self._met:
+            if known.name == digest("name", signs.name) or _is_translation(known, signs) or thing not in self._met:
                 yield thing
             else:
                 self._ids[key] = SHARED
@@ -91,11 +102,13 @@ class Identities:
                 yield thing, self._recall(thing)
 
     def _recall(self, thing: str) -> Known:
-        return Known(*self._known[thing].rsplit(",", len(Known._fields) - 1))
+        return Known(*self._known[thing].split(","))
 
     def _new_id(self, page: Page, signs: Signs) -> str:
         """From the first sign that all its URLs are likely to share, so that the order of fetching does not matter."""
+        group = [address_key(url) for url in signs.translations.values()]
         shared = [
+            ("address", min(signs.address, *group) if group else ""),
             ("code", signs.code),
             ("address", signs.address if signs.canonical else ""),
             ("sku", self._sku_of(page) or ""),
@@ -112,7 +125,7 @@ class Identities:
     def _remember(self, thing: str, page: Page, signs: Signs) -> None:
         now = Known(
             digest("name", signs.name),
-            signs.language.partition("-")[0].replace(",", ""),
+            _language(signs),
             digest("address", signs.address),
             digest("code", signs.code),
             digest("sku", self._sku_of(page) or ""),

@@ -18,7 +18,7 @@ SURELY, SURELY_NOT = 0.9, 0.03
 # A layout starts as if this many of its pages had been toss-ups.
 UNDECIDED_PAGES = 1
 # Missing a listing costs products; taking another page for one costs a few requests.
-MIN_LISTING = 0.3
+MIN_LISTING = 0.2
 
 
 class ProductTarget(DistinctTarget):

@@ -93,9 +93,7 @@ def _fits(canonical: str, own: str, name: str, code: str) -> bool:
     if slug == own_slug or 2 * len(slug & name_words) > len(name_words):
         return True
     # What is left once a query is dropped must still tell this page from the others.
-    is_script = "?" not in canonical and canonical.endswith((".php", ".asp", ".aspx", ".jsp", ".cfm"))
-    is_specific = any(map(str.isdigit, slug)) or not slug.isdisjoint(name_words)
-    return is_specific and not is_script and ("?" in own or code in slug)
+    return code in slug or (own.startswith(f"{canonical}?") and slug_of(canonical).isdigit())
 
 
 def _slug_words(address: str) -> set[str]:
