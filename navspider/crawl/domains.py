@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from navspider.page.urls import registered_domain, site_of
+from navspider.page.urls import origin_of, registered_domain, site_of
 from navspider.state import SiteState
+from navspider.words import words
 
 # What a request to an unknown domain is worth.
 UNKNOWN_WORTH = 0.2
+# A link in a page's frame, or to one inner page, is less of a recommendation than one to a site's front door.
+FRAME_SHARE, DEEP_SHARE, PLATFORM_SHARE = 0.1, 0.2, 0.01
 # An explorer makes this many requests before it judges a domain, and one more for each listing that it meets.
 TRIAL_REQUESTS = 4
 MAX_TRIAL_REQUESTS = 12
@@ -26,6 +29,7 @@ class Domain:
 
     hosts: dict[str, list[str]]  # the first URL seen of each, and the page that linked to it, if any
     found_by: str = ""
+    prior: float = 0.0
     requests: int = 0
     records: int = 0
     listings: int = 0
@@ -41,16 +45,22 @@ class Domains:
         for name in self.known:
             self.rank(name, 1.0)
 
-    def hear_of(self, url: str, source: str | None) -> None:
+    def hear_of(self, url: str, source: str | None, in_frame: bool = False) -> None:
         host = site_of(url)
         name = registered_domain(host)
         if name not in self.known and len(self.known) < MAX_DOMAINS:
             self.known[name] = Domain({}, registered_domain(site_of(source)) if source else "")
         domain = self.known.get(name)
-        if domain and host not in domain.hosts and (len(domain.hosts) < MAX_HOSTS_PER_DOMAIN or not source):
-            domain.hosts[host] = [url, source or ""]
+        if domain is None:
+            return
+        prior = _prior(url, name, in_frame) if source else 1.0
+        new_host = host not in domain.hosts and (len(domain.hosts) < MAX_HOSTS_PER_DOMAIN or not source)
+        if new_host or prior > domain.prior:
+            domain.prior = max(prior, domain.prior)
+            if new_host:
+                domain.hosts[host] = [url, source or ""]
             self.known.touch(name)
-            if name not in self._ranked:
+            if name not in self._ranked or not domain.requests:
                 self.rank(name, 0.0)
 
     def note(self, name: str, records: int, listing: bool) -> None:
@@ -71,7 +81,7 @@ class Domains:
     def worth(self, name: str, promise: float) -> float:
         domain = self.known[name]
         if not domain.requests:
-            return UNKNOWN_WORTH if domain.found_by else 1.0
+            return float(domain.prior)
         if domain.records:
             return promise
         if domain.requests < min(TRIAL_REQUESTS + domain.listings, MAX_TRIAL_REQUESTS):
@@ -85,3 +95,12 @@ class Domains:
             if self._ranked.get(name) == order:
                 del self._ranked[name]
                 yield name, -negated
+
+
+def _prior(url: str, domain: str, in_frame: bool) -> float:
+    shares = (
+        PLATFORM_SHARE if domain in words("platforms") else 1,
+        FRAME_SHARE if in_frame else 1,
+        DEEP_SHARE if url != f"{origin_of(url)}/" else 1,
+    )
+    return UNKNOWN_WORTH * min(shares)

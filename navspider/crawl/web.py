@@ -11,8 +11,10 @@ from navspider.crawl.unit import Unit
 from navspider.crawl.visit import Reply, Visit
 from navspider.errors import UserError
 from navspider.navigate.navigator import Steering
+from navspider.navigate.places import CHROME, Places
 from navspider.options.options import Options, Seed
 from navspider.options.site_settings import Sites
+from navspider.page import Page
 from navspider.page.urls import site_of
 from navspider.state import SiteState
 from navspider.targets.target import Finding
@@ -73,9 +75,8 @@ class WebCrawl(Unit):
         finally:
             self._rerank(name)
         self._count("records", len(findings))
-        for link in reply.good_page.links if reply.good_page else []:
-            if site_of(link.url) not in self._opened and not is_file(link.url) and not hard_refusal(link.url):
-                self._domains.hear_of(link.url, visit.url)
+        if reply.good_page:
+            self._note_links_out(reply.good_page)
         return findings
 
     def close(self) -> list[Finding]:
@@ -103,6 +104,13 @@ class WebCrawl(Unit):
             notes=notes,
             traps=[trap for part in parts for trap in part.traps],
         )
+
+    def _note_links_out(self, page: Page) -> None:
+        places, here = Places(page.root), site_of(page.url)
+        for link in page.links:
+            host = site_of(link.url)
+            if host != here and host not in self._opened and not is_file(link.url) and not hard_refusal(link.url):
+                self._domains.hear_of(link.url, page.url, in_frame=bool(places.of(link.node).regions & CHROME))
 
     def _ending(self) -> tuple[Status, str]:
         if not self.closed:

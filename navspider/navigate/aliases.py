@@ -60,7 +60,7 @@ class Aliases:
     def learn(self, address: Address, text: str, target: str) -> None:
         if address.pattern not in self._patterns:
             self._patterns[address.pattern] = len(self._patterns)
-        for part, value in _parts(address, text):
+        for part, value in self._naming_parts(address, text):
             record = self._records.get(part) or Record()
             known = self._known.get(f"{part} {value}")
             if known is None:
@@ -77,12 +77,10 @@ class Aliases:
 
     def guess(self, address: Address, text: str) -> Alias | None:
         pattern = self._patterns.get(address.pattern)
-        for part, value in _parts(address, text):
+        for part, value in self._naming_parts(address, text):
             known = self._known.get(f"{part} {value}")
             # A category may well have the same id or name as a product.
             if not known or not self._records[part].trusted or (pattern is None and part != "slug"):
-                continue
-            if part[0] == "?" and self._outvoted(part, address):
                 continue
             target, known_pattern, folder_numbers = known
             if part == "text" and pattern == known_pattern:
@@ -91,12 +89,12 @@ class Aliases:
             return Alias(target, f"{part} {shape}{'' if folder_numbers == _folder_numbers(address) else ' other-id'}")
         return None
 
-    def _outvoted(self, part: str, address: Address) -> bool:
-        """Another parameter names targets at least as well, and has a value that we have not met."""
-        others = ((other, value) for other, value in _parts(address, "") if other[0] == "?" and other != part)
-        return any(
-            (record := self._records.get(other))
-            and record.values >= self._records[part].values
-            and f"{other} {value}" not in self._known
-            for other, value in others
-        )
+    def _naming_parts(self, address: Address, text: str) -> list[tuple[str, str]]:
+        """Beside an id parameter, the slug and the other parameters only say where the link stood."""
+        parts = list(_parts(address, text))
+        ids = [(self._records[part].values, part) for part, _ in parts if part[0] == "?" and self._is_flawless(part)]
+        return [(part, value) for part, value in parts if part in (max(ids)[1], "text")] if ids else parts
+
+    def _is_flawless(self, part: str) -> bool:
+        record = self._records.get(part)
+        return bool(record and not record.shared and (record.trusted or part.endswith("id")))

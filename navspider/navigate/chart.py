@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from navspider.crawl.outcome import Cluster, Route
 from navspider.navigate.features import ROLES, Role
-from navspider.navigate.yields import Group, Kind
+from navspider.navigate.yields import FLIPS, Group
 from navspider.state import SiteState
 
 # Points lie this far apart, so that a curve of a million requests has a few hundred.
 CURVE_STEP = 1.03
-FLIPS = (Kind.FLIP, Kind.OWED_FLIP, Kind.SPARE_FLIP)
 
 
 @dataclass(slots=True)

@@ -20,13 +20,15 @@ from navspider.words import words
 # However sure the model is, a new kind of link stays worth one look in the audit.
 LEAST_PRIOR = 0.03
 # The worth of the kinds that are told by their structure rather than by the model.
-PRIORS = {Kind.FLIP: 0.5, Kind.OWED_FLIP: 0.15, Kind.SPARE_FLIP: 0.04, Kind.ALIAS: 0.06, Kind.SITEMAP: 0.4}
+PRIORS = {Kind.FLIP: 0.5, Kind.OWED_FLIP: 0.15, Kind.SPARE_FLIP: 0.04, Kind.ALIAS: 0.06, Kind.SITEMAP: 0.55}
 # The skeleton is read whatever else is, so other ways to the same targets wait for the audit.
 DISCOUNTS: dict[str, float] = {Kind.SIDE: 0.3, Kind.VARIANT: 0.15, Kind.FOREIGN: 0.1}
 # A link that is probably a target itself is good wherever it stands.
 LIKELY_TARGET = 0.6
 # A sitemap that is named after the target, and its URLs.
 NAMED_SITEMAP_PRIOR = 0.7
+# Any other part of a sitemap index.
+UNNAMED_SITEMAP_PRIOR = 0.2
 # After this many requests a group's own record speaks, so its new links need not be scored.
 WELL_KNOWN = 5
 BATCH = 2_000
@@ -122,8 +124,14 @@ class Filer:
         for url in urls:
             if url not in self._frontier.done and url not in self._frontier.leads:
                 name = _DIGITS.sub("", address_of(url).path)
-                prior = NAMED_SITEMAP_PRIOR if self._names_target(url) else PRIORS[Kind.SITEMAP]
-                self._frontier.add(url, Lead(url, self._yields.group(Kind.SITEMAP, -1, "", name), prior, source))
+                prior = (
+                    NAMED_SITEMAP_PRIOR
+                    if self._names_target(url)
+                    else UNNAMED_SITEMAP_PRIOR
+                    if source
+                    else PRIORS[Kind.SITEMAP]
+                )
+                self._frontier.add(url, Lead(url, self._yields.group(Kind.SITEMAP, -1, name, name), prior, source))
 
     def file_flip(self, url: str, kind: Kind, source: str, layout: int, standing: int, length: int = 0) -> str | None:
         """Files a listing's next page, wherever it stood before, and gives its key. Longer listings go first."""

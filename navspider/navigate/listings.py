@@ -8,7 +8,7 @@ from navspider.navigate.filing import Filer, Source
 from navspider.navigate.frontier import Frontier
 from navspider.navigate.places import CHROME
 from navspider.navigate.trails import Trail
-from navspider.navigate.yields import Kind
+from navspider.navigate.yields import FLIPS, Kind, Yields
 from navspider.page.pager import pager
 from navspider.state import SiteState
 
@@ -23,9 +23,11 @@ WHOLE_SHARE = 0.98
 
 
 class Listings:
-    def __init__(self, state: SiteState, frontier: Frontier, filer: Filer, aliases: Aliases) -> None:
-        self._frontier, self._filer, self._aliases = frontier, filer, aliases
+    def __init__(self, state: SiteState, frontier: Frontier, yields: Yields, filer: Filer, aliases: Aliases) -> None:
+        self._frontier, self._yields, self._filer, self._aliases = frontier, yields, filer, aliases
+        self._further: dict[str, list[str]] = {}
         self._listed_by: dict[str, str] = {}
+        self._begun: set[str] = set()  # listings whose first page has been read, under whatever URL
         self._lengths: Counter[str] = Counter()
         self._facts = state.table("listings")
 
@@ -44,21 +46,35 @@ class Listings:
         moves_on = is_list and fresh >= FRESH_SHARE * len(listed) and trail.hollow < MAX_HOLLOW_PAGES
         trail.lists_targets = moves_on and bool(trail.standing)
         flipping = pager(source.page)
-        if trail.chain != source.page.url or flipping.current == 1:
-            self._forget_first_page([link.url for link in flipping.links if link.number == 1])
-        if flipping.next:
-            kind = Kind.OWED_FLIP if trail.lists_targets else Kind.SPARE_FLIP
-            length = self._lengths[trail.chain]
-            trail.next = self._filer.file_flip(
-                flipping.next, kind, source.page.url, source.layout, trail.standing, length
-            )
-        elif before and known and self._lengths[trail.chain] > self._facts.get("longest", 0):
-            self._facts["longest"] = self._lengths[trail.chain]
+        if flipping.current in (None, 1):
+            self._begun.add(trail.chain)
+        if trail.chain in self._begun:
+            self._forget([link.url for link in flipping.links if link.number == 1])
+        kind, length = Kind.OWED_FLIP if trail.lists_targets else Kind.SPARE_FLIP, self._lengths[trail.chain]
+        for url in filter(None, (flipping.next, flipping.previous)):
+            if key := self._filer.file_flip(url, kind, source.page.url, source.layout, trail.standing, length):
+                trail.onward.append(key)
+        if trail.lists_targets:
+            self._further[trail.chain] = [
+                link.url for link in flipping.links if (link.number or 0) > (flipping.current or 0)
+            ]
+        if not flipping.next and before and known and length > self._facts.get("longest", 0):
+            self._facts["longest"] = length
 
-    def _forget_first_page(self, urls: list[str]) -> None:
+    def hurry(self, url: str, trail: Trail) -> None:
+        """The page has yielded, so the next is likely to."""
+        for lead in filter(None, map(self._frontier.leads.get, trail.onward)):
+            self._filer.file_flip(lead.url, Kind.FLIP, url, self._yields.groups[lead.group].layout, trail.standing)
+
+    def bridge(self, url: str, trail: Trail, layout: int) -> None:
+        """The page after this one is missing: the listing goes on from the others that its pager named."""
+        for further in self._further.pop(trail.chain, []):
+            self._filer.file_flip(further, Kind.OWED_FLIP, url, layout, trail.standing)
+
+    def _forget(self, urls: list[str]) -> None:
         for key in map(self._filer.key_of, urls):
             lead = self._frontier.leads.get(key or "")
-            if key and lead and key not in self._frontier.in_flight and lead.group.startswith(Kind.SPARE_FLIP):
+            if key and lead and key not in self._frontier.in_flight and self._yields.groups[lead.group].kind in FLIPS:
                 self._frontier.close(key)
 
     def _listed(self, source: Source) -> tuple[set[str], bool]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from navspider.navigate.address import address_of
 from navspider.navigate.aliases import Aliases
-from navspider.navigate.chart import FLIPS, Chart
+from navspider.navigate.chart import Chart
 from navspider.navigate.features import Role
 from navspider.navigate.filing import Filer, Source
 from navspider.navigate.frontier import Frontier, Lead, Standing
@@ -15,7 +15,7 @@ from navspider.navigate.prior import Prior
 from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.stopping import PROMISING, StopRule
 from navspider.navigate.trails import Trail, Trails
-from navspider.navigate.yields import Kind, Yields
+from navspider.navigate.yields import FLIPS, Kind, Yields
 from navspider.page import Link, Page
 from navspider.page.content import heading_of
 from navspider.state import SiteState
@@ -58,7 +58,7 @@ class Navigator:
         prior = Prior(target, models) if steering.prior else None
         self.filer = Filer(state, self.frontier, self.yields, self._aliases, prior, admit, target)
         self._flying: dict[str, tuple[str, float]] = {}  # each key's group, and its estimate when it was picked
-        self._listings = Listings(state, self.frontier, self.filer, self._aliases)
+        self._listings = Listings(state, self.frontier, self.yields, self.filer, self._aliases)
         self._credited = False
         self._picks_since_rerank = 0
 
@@ -115,11 +115,16 @@ class Navigator:
             return key, 1.0
         best = self._best()
         overdue = self._picks_since_rerank * GROUPS_PER_RERANK >= self.frontier.group_count
-        if best and self._credited and best[1] < RICH and (overdue or not self.stop_rule.allows(best[1])):
+        if (
+            best
+            and self._credited
+            and best[1] < RICH
+            and (overdue or not self.stop_rule.allows(best[1], self._covered))
+        ):
             self.frontier.rerank()
             self._credited, self._picks_since_rerank = False, 0
             best = self._best()
-        if best and not self.stop_rule.allows(best[1]):
+        if best and not self.stop_rule.allows(best[1], self._covered):
             best = self._owed()
         return best
 
@@ -161,7 +166,10 @@ class Navigator:
         )
 
     def arrive_nowhere(self, key: str) -> None:
-        self._spend(key, Verdict())
+        lead = self._spend(key, Verdict())
+        group = self.yields.groups[lead.group]
+        if group.kind in FLIPS and lead.source and (before := self.trails.pages.get(lead.source)):
+            self._listings.bridge(lead.source, before, group.layout)
 
     def arrive_at_sitemap(self, key: str, sitemap: Sitemap) -> None:
         lead = self._spend(key, Verdict())
@@ -232,10 +240,7 @@ class Navigator:
             self._credit(trail.group, gain)
             if trail.found == 1:
                 trail.standing = max(trail.standing, Standing.SKELETON)
-                if onward := self.frontier.leads.get(trail.next or ""):
-                    self.filer.file_flip(
-                        onward.url, Kind.FLIP, url, self.yields.groups[onward.group].layout, trail.standing
-                    )
+                self._listings.hurry(url, trail)
 
     def _credit(self, group: str, gain: float) -> None:
         self.yields.credit(group, gain)

@@ -6,6 +6,7 @@ from navspider.state import SiteState
 PROMISING = 0.1
 # Below this, a group has had its sample.
 HOPELESS = 0.02
+HOPELESS_IF_COVERED = 0.05
 # The audit may make this many requests, and this many more for each target found, since the last new target.
 AUDIT_REQUESTS = 40
 AUDIT_PER_TARGET = 0.1
@@ -36,9 +37,13 @@ class StopRule:
         self._counts["dry"] = 0
         self._counts["targets"] = self.targets + 1
 
-    def allows(self, estimate: float) -> bool:
+    def allows(self, estimate: float, covered: bool) -> bool:
+        """`covered`: one listing has shown every known target, which is itself an audit."""
         if not self.enabled:
             return True
         if not self.targets:
             return self.dry < SEARCH_REQUESTS
-        return estimate >= HOPELESS and self.dry < AUDIT_REQUESTS + AUDIT_PER_TARGET * self.targets
+        return (
+            estimate >= (HOPELESS_IF_COVERED if covered else HOPELESS)
+            and self.dry < AUDIT_REQUESTS + AUDIT_PER_TARGET * self.targets
+        )

@@ -1,7 +1,7 @@
 """The pages on the way to targets, which share the credit for them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from navspider.state import SiteState
 
@@ -22,7 +22,7 @@ class Trail:
     standing: int
     chain: str  # the first page of its listing
     variant: bool = False
-    next: str | None = None  # the key of its listing's next page
+    onward: list[str] = field(default_factory=list)  # the keys of the unread pages next to it in its listing
     found: int = 0
     hollow: int = 0  # pages in a row of its listing with no live target
     lists_targets: bool = False  # known ones, as a part of the skeleton

@@ -44,6 +44,9 @@ class Kind(StrEnum):
     ALIAS = "alias"
 
 
+FLIPS = (Kind.FLIP, Kind.OWED_FLIP, Kind.SPARE_FLIP)
+
+
 @dataclass(slots=True)
 class Group:
     """Links of one kind, from one layout, at one place in the DOM, with one URL pattern."""
