@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from functools import cache
 from itertools import islice
+from math import log1p
 from urllib.parse import unquote
 
 import numpy as np
@@ -66,7 +67,7 @@ def _path_and_query(url: str) -> tuple[str, str]:
 
 
 def _scaled(count: float) -> float:
-    return float(np.log1p(count)) / 3
+    return log1p(count) / 3
 
 
 def _by_zone(shape: Outline) -> Matrix:

@@ -45,10 +45,10 @@ class DistinctTarget(Target):
         if "language" not in self._start:
             self._start["language"] = language_of(page)
 
-    def wanted(self, page: Page) -> Verdict:
+    def wanted(self, page: Page, name: str | None = None) -> Verdict:
         """The verdict on a page that shows a wanted thing."""
-        signs = signs_of(page)
-        thing, is_new = self._identities.identify(page)
+        signs = signs_of(page, name)
+        thing, is_new = self._identities.identify(page, signs)
         original = self._original(page, signs)
         is_foreign = original is not None or self._is_foreign(signs.language)
         if not is_foreign and "found" not in self._start:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from navspider.page import Page
 from navspider.state import SiteState, Table
-from navspider.targets.signs import Signs, address_key, main_content, signs_of, slug_of
+from navspider.targets.signs import Signs, address_key, main_content, slug_of
 
 # Stands in the place of an id for a code that different things share.
 SHARED = "-"
@@ -47,9 +47,8 @@ class Identities:
         self._met: Table[int] = state.table("identity.met")
         self._id_of, self._sku_of = id_of, sku_of
 
-    def identify(self, page: Page) -> tuple[str, bool]:
+    def identify(self, page: Page, signs: Signs) -> tuple[str, bool]:
         """The id of what the page shows, and whether this run meets it for the first time."""
-        signs = signs_of(page)
         thing = next(self._matches(page, signs), None) or self._new_id(page, signs)
         is_new = thing not in self._met
         if is_new:

@@ -20,6 +20,8 @@ COSTS = {
 FOLDERS_WITHIN_SUBJECT = 0.25
 # One example cannot show which of its traits are accidents, so it reaches further.
 LONE_EXAMPLE_REACH = 1.2
+# Shops have several templates for products: with variants, sold out, in bundles.
+PRODUCT_REACH = 2.0
 MAX_DISTANCE = 1.1
 # Only pages this near, or this far, teach what the kind and the rest of the site are like.
 SURELY_OF_KIND, SURELY_NOT = 0.7, 1.3
@@ -53,7 +55,10 @@ class Likeness:
         }
         if not traits["subject"].isdisjoint(self.counts["subject"]):
             costs["folders"] *= FOLDERS_WITHIN_SUBJECT
-        return sum(costs.values()) / (LONE_EXAMPLE_REACH if self.examples == 1 else 1)
+        reach = LONE_EXAMPLE_REACH if self.examples == 1 else 1
+        if "product" in traits["subject"] and "product" in self.counts["subject"]:
+            reach *= PRODUCT_REACH
+        return sum(costs.values()) / reach
 
     def learn(self, traits: Traits, *, of_kind: bool) -> None:
         self.alike += of_kind

@@ -4,6 +4,7 @@ from math import exp, log
 
 from navspider.classify.page_type import page_type
 from navspider.extraction.identifiers import sku
+from navspider.extraction.name import product_name
 from navspider.extraction.product import product_fields
 from navspider.options.options import Seed
 from navspider.page import Page
@@ -38,7 +39,7 @@ class ProductTarget(DistinctTarget):
         probability = page.memo[ProductTarget] = self._informed(own, layout)
         if probability < 0.5:
             return Verdict(listing=shares["category"] >= MIN_LISTING)
-        return self.wanted(page)
+        return self.wanted(page, product_name(page))
 
     def fields_of(self, page: Page) -> Fields:
         return {**product_fields(page, self.seed.settings.locale), "probability": round(page.memo[ProductTarget], 3)}

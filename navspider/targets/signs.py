@@ -22,6 +22,8 @@ CARD_LEVELS = 5
 
 _HOME = re.compile(r"(/\w\w([-_]\w\w)?)?(/(index|default|home)(\.\w+)?)?")
 _ENDING = re.compile(r"\.(html?|php|aspx?|jsp|cfm)\b")
+_INDEX = re.compile(r"(^|/)index\.\w+$")
+_LONG_NUMBER = re.compile(r"\d{3}")
 _POST_ID = re.compile(r"\b(?:postid|product-id|page-id)-(\d+)\b")
 _PICTURE = re.compile(r"\.(jpe?g|png|webp|gif|avif)\b|image", re.IGNORECASE)
 _NOT_LETTERS = re.compile(r"[^a-z]")
@@ -44,7 +46,7 @@ def address_key(url: str) -> str:
     """The path and query, without what only chooses a view."""
     path, _, query = plain_key(url).partition("://")[2].partition("/")[2].partition("?")
     pairs = [pair for pair in query.split("&") if pair and not _chooses_view(pair.partition("=")[0].lower())]
-    return unquote(f"/{path}".rstrip("/") + ("?" + "&".join(pairs) if pairs else ""))
+    return unquote(f"/{path.rstrip('/')}?{'&'.join(pairs)}" if pairs else f"/{_INDEX.sub('', path)}".rstrip("/"))
 
 
 def _chooses_view(parameter: str) -> bool:
@@ -65,11 +67,12 @@ def slug_of(address: str) -> str:
 
 
 @per_page
-def signs_of(page: Page) -> Signs:
-    name, own, code = (headline(page).text or page.title).casefold(), address_key(page.url), _own_code(page)
+def signs_of(page: Page, name: str | None = None) -> Signs:
+    """`name` is the thing's, where the caller knows it better than the headline tells it."""
+    name, own, code = (name or headline(page).text or page.title).casefold(), address_key(page.url), _own_code(page)
     named = address_key(page.canonical) if page.canonical else own
     fits = named == own or _fits(named, own, name, code)
-    doubtful = None if fits or _HOME.fullmatch(named) else named
+    doubtful = named if not fits and _may_be_about(named, name) else None
     tags = islice(page.translations.items(), MAX_TRANSLATIONS)
     itself = {page.url, page.canonical if fits else None}
     translations = {tag: url for tag, url in tags if url not in itself and not _HOME.fullmatch(address_key(url))}
@@ -94,6 +97,10 @@ def _fits(canonical: str, own: str, name: str, code: str) -> bool:
         return True
     # What is left once a query is dropped must still tell this page from the others.
     return code in slug or (own.startswith(f"{canonical}?") and slug_of(canonical).isdigit())
+
+
+def _may_be_about(address: str, name: str) -> bool:
+    return bool(_LONG_NUMBER.search(address)) or 2 * len(word_set(address) & word_set(name)) > len(word_set(name))
 
 
 def _slug_words(address: str) -> set[str]:

@@ -18,6 +18,7 @@ Traits = dict[str, frozenset[str]]
 # A kind's fixed wording ("Ingredients", "Posted by") comes early; so many labels keep a page's traits few.
 MAX_LABELS = 150
 MAX_ANCESTORS = 30
+MIN_TYPE_PROBABILITY = 0.8
 # Deeper folders mostly name a topic or a date.
 FIRST_FOLDERS = 2
 
@@ -58,7 +59,8 @@ def _url(address: str) -> Traits:
 
 
 def _subject(page: Page, models: str | None) -> frozenset[str]:
-    kind = "other" if is_side_page(page) else page_type(page, models).kind
+    found = page_type(page, models)
+    kind = found.kind if found.probabilities[found.kind] >= MIN_TYPE_PROBABILITY and not is_side_page(page) else "other"
     return frozenset({kind, *_SUBJECTS.intersection(schema_types(page))} - {"other"})
 
 

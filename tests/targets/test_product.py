@@ -96,7 +96,7 @@ ONE_PRODUCT = {
     "the shop's id": [product("/a/plane", code=7), product("/view/id/7", code=7)],
     "a sku": [product("/a/plane", sku="JP-5"), product("/b/jack", sku="JP-5")],
     "a variant": [product("/plane?variant=1", "Plane, short"), product("/plane?variant=2", "Plane, long")],
-    "tracking": [product("/plane?utm_source=mail"), product("/plane/")],
+    "tracking": [product("/plane?utm_source=mail"), product("/plane/"), product("/plane/index.html")],
     "the same content beside other recommendations": [
         product("/a/plane", text=BOILERPLATE, after=f'<ul class="related">{cards(1, 2)}</ul>'),
         product("/b/plane", text=BOILERPLATE, after=f'<ul class="related">{cards(3, 4)}</ul>'),
@@ -116,7 +116,7 @@ def test_the_id_does_not_depend_on_which_url_came_first(sign):
 
 
 def test_pages_of_one_name_are_merged_on_a_canonical_that_says_nothing_else():
-    pages = [product("/sale/x1", canonical="/item/77"), product("/item/77")]
+    pages = [product("/sale/x1", canonical="/item/770"), product("/item/770")]
     assert [len(Run().records(*order)) for order in permutations(pages)] == [1, 1]
 
 
@@ -135,6 +135,7 @@ SEVERAL_PRODUCTS = {
     "a related product's form": named(after=f"<ul>{cards(9)}</ul>"),
     "all but one word": [product(f"/{wood}", f"Plane, {wood}", text=BOILERPLATE) for wood in ("ash", "elm", "oak")],
     "name and price": [product(f"/p/{n}", text="") for n in (1, 2, 3)],
+    "a name and their category as canonical": [product(f"/p/{n}", canonical="/c/tools") for n in (1, 2, 3)],
     "all but the shop's id": [product(f"/p/{n}", code=n, text=BOILERPLATE) for n in (1, 2, 3)],
     "all but the sku": [product(f"/p/{n}", sku=f"JP-{n}", canonical="/c/planes", text=BOILERPLATE) for n in (1, 2, 3)],
 }
