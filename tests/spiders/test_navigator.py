@@ -31,7 +31,7 @@ def test_each_product_comes_once_to_the_feed_and_the_store(tmp_path, location):
     [
         ({}, {"targte": "thread"}, "did you mean 'target'?"),
         ({"NAVSPIDER_STORE": "."}, {}, "cannot be used"),
-        ({"NAVSPIDER_RENDER": "sometimes"}, {}, "NAVSPIDER_RENDER"),
+        ({"NAVSPIDER_LEASE": "long"}, {}, "NAVSPIDER_LEASE must be a number"),
         ({"NAVSPIDER_SITES": {"a.example": {"fields": {"price": "p[["}}}}, {}, "p[["),
     ],
 )

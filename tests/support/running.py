@@ -27,7 +27,7 @@ class Running:
         assert condition(), f"the crawl ended before {what}:\n{self.log}"
 
     def finish(self):
-        status = self.process.wait(300)
+        status = self.process.wait(120)
         lines = (self.folder / "out.jsonl").read_bytes().splitlines()
         return Crawled(status, self.log, [json.loads(line) for line in lines])
 
