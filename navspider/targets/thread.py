@@ -31,6 +31,7 @@ _NOT_WORD = re.compile(r"\W+")
 
 class ThreadTarget(Target):
     name = "thread"
+    dated_rows = True
 
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         super().__init__(site, seed, state, models)
