@@ -5,7 +5,7 @@ ADDONS = {"navspider.addon.Addon": 100}
 
 from scrapy.settings import BaseSettings
 
-from navspider.middlewares.defaults import POLITE_MIDDLEWARES, POLITE_SETTINGS, check_settings
+from navspider.middlewares.defaults import POLITE_MIDDLEWARES, POLITE_SETTINGS
 
 
 class Addon:
@@ -15,4 +15,3 @@ class Addon:
         settings.set("SCHEDULER_PRIORITY_QUEUE", "navspider.downloader.PacedPriorityQueue", "addon")
         for middleware, priority in POLITE_MIDDLEWARES.items():
             settings["DOWNLOADER_MIDDLEWARES"].setdefault(middleware, priority)
-        check_settings(settings)

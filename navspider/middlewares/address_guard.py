@@ -40,15 +40,20 @@ class AddressGuardMiddleware:
         proxied = bool(request.meta.get("proxy"))
         if not await _leads_inside(request.url, proxied):
             return
-        # Only what began at a private site of the user's choice, and never left, may go on to another.
-        source = visit.url if SERVES in request.meta and site_of(visit.url) != site_of(request.url) else visit.referer
         try:
-            way = [f"//{visit.site}", *([source] if source else [])]
-            stays_inside = all([await _leads_inside(url, proxied) for url in way])
+            source = _source(request, visit)
+            stays_inside = source is not None and await _leads_inside(source, proxied)
         except CannotResolveHostError:
             stays_inside = False
         if not stays_inside:
             raise refusal(self._stats, "private-address", "a public site points to a private address")
+
+
+def _source(request: Request, visit: Visit) -> str | None:
+    """Where the address came from. A private source has passed the guard, so it goes back to the user's choice."""
+    if SERVES in request.meta and site_of(visit.url) != site_of(request.url):
+        return visit.url
+    return visit.referer or (None if visit.site == "web" else f"//{visit.site}")
 
 
 async def _leads_inside(url: str, proxied: bool) -> bool:

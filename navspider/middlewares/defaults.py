@@ -1,9 +1,6 @@
 """The Scrapy settings that put our downloader and its middlewares in place. Nothing heavy is imported here."""
 
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from scrapy.settings import BaseSettings
+from typing import Any
 
 _OURS = "navspider.middlewares"
 _STOCK = "scrapy.downloadermiddlewares"
@@ -12,6 +9,7 @@ _STOCK = "scrapy.downloadermiddlewares"
 # the proxy at 750 and the cache at 900.
 POLITE_MIDDLEWARES: dict[str, int | None] = {
     f"{_STOCK}.robotstxt.RobotsTxtMiddleware": None,
+    f"{_OURS}.traps.TrapMiddleware": 90,
     f"{_OURS}.robots.RobotsMiddleware": 100,
     f"{_OURS}.busy.BusyMiddleware": 555,
     f"{_OURS}.sites.SiteSettingsMiddleware": 650,
@@ -28,6 +26,7 @@ NAVIGATOR_SETTINGS: dict[str, Any] = {
     **POLITE_SETTINGS,
     "DOWNLOADER_MIDDLEWARES": {
         **POLITE_MIDDLEWARES,
+        f"{_OURS}.rendering.RenderingMiddleware": 540,
         f"{_OURS}.limits.LimitsMiddleware": 560,
         f"{_OURS}.cookies.SteadyCookiesMiddleware": 700,
         f"{_OURS}.address_guard.AddressGuardMiddleware": 950,
@@ -43,11 +42,3 @@ NAVIGATOR_SETTINGS: dict[str, Any] = {
     "DNS_TIMEOUT": 20,
     "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",  # the summary reports what failed
 }
-
-
-def check_settings(settings: "BaseSettings") -> None:
-    """Raises the UserError that a middleware would raise later, when Scrapy would show it with a traceback."""
-    from navspider.middlewares.sites import site_cookies
-    from navspider.options.site_settings import parse_sites
-
-    site_cookies(parse_sites(settings.get("NAVSPIDER_SITES")), settings)

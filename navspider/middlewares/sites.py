@@ -27,7 +27,7 @@ class _Before(NamedTuple):
     meta: dict[str, Any]
 
 
-def site_cookies(sites: Sites, settings: BaseSettings) -> dict[str, list[SavedCookie]]:
+def _site_cookies(sites: Sites, settings: BaseSettings) -> dict[str, list[SavedCookie]]:
     """Each site's cookies, from its file and its Cookie header. Raises UserError for settings that cannot work."""
     cookies = {}
     for site, own in sites.entries.items():
@@ -49,7 +49,7 @@ class SiteSettingsMiddleware:
         self._sites = parse_sites(crawler.settings.get("NAVSPIDER_SITES"))
         if not any(own.headers or own.cookies or own.proxy for own in self._sites.entries.values()):
             raise NotConfigured
-        self._cookies = site_cookies(self._sites, crawler.settings)
+        self._cookies = _site_cookies(self._sites, crawler.settings)
         self._before: WeakKeyDictionary[Request, _Before] = WeakKeyDictionary()
         crawler.signals.connect(self._fill_jars, signals.spider_opened)
 

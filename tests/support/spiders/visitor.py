@@ -6,7 +6,7 @@ from scrapy import Request, Spider
 
 from navspider.crawl.visit import Visit
 from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
-from navspider.middlewares.exchange import NOTE, ROBOTS, VISIT
+from navspider.middlewares.exchange import NOTE, ROBOTS, VISIT, headers_of
 from navspider.middlewares.failures import describe_failure
 from navspider.page.urls import site_of
 
@@ -28,7 +28,12 @@ class Visitor(Spider):
 
     def parse(self, response):
         robots = response.meta.get(ROBOTS)
-        found = {"status": response.status, "size": len(response.body), "sitemaps": robots and robots.sitemaps}
+        found = {
+            "status": response.status,
+            "size": len(response.body),
+            "headers": headers_of(response),
+            "sitemaps": robots and robots.sitemaps,
+        }
         return self.report(response.request, body=response.body[:100_000].decode(errors="replace"), **found)
 
     def failed(self, failure):

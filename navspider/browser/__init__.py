@@ -1,0 +1,1 @@
+"""Glue between Scrapy and Chromium. Imported only when a page is to be rendered."""

@@ -1,0 +1,97 @@
+"""Hands a page to the browser if it needs one, and passes on what the browser made of it."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Awaitable
+from typing import TYPE_CHECKING, Self, get_args
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.http import HtmlResponse, Response
+from scrapy.settings import BaseSettings
+
+from navspider.downloader import Closing, is_closing
+from navspider.errors import UserError
+from navspider.middlewares.exchange import NOTE, page_of, visit_of
+from navspider.options.options import Render
+from navspider.options.site_settings import parse_sites
+from navspider.page.urls import site_of
+from navspider.render.chromium import HOW_TO_INSTALL, find_chromium
+from navspider.render.policy import Kind, RenderPolicy, has_gained
+
+if TYPE_CHECKING:
+    from navspider.browser.browser import Browser
+
+logger = logging.getLogger(__name__)
+
+
+def render_mode(settings: BaseSettings) -> str:
+    mode = str(settings.get("NAVSPIDER_RENDER") or "auto").strip().lower()
+    if mode not in get_args(Render):
+        raise UserError(f"NAVSPIDER_RENDER must be auto, never or always, not {settings['NAVSPIDER_RENDER']!r}.")
+    return mode
+
+
+class RenderingMiddleware:
+    """The browser is given the response that we already have, so a rendered page costs no second request."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._mode = render_mode(crawler.settings)
+        self._sites = parse_sites(crawler.settings.get("NAVSPIDER_SITES"))
+        if self._mode == "never" and not any(own.render for own in self._sites.entries.values()):
+            raise NotConfigured
+        self._chromium = find_chromium(crawler.settings.get("NAVSPIDER_CHROMIUM"))
+        self._policies: dict[str, RenderPolicy] = defaultdict(RenderPolicy)
+        self._browser: Browser | None = None
+        crawler.signals.connect(self._close, signals.spider_closed)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_response(self, request: Request, response: Response) -> Response | Awaitable[Response]:
+        if response.status != 200 or not visit_of(request) or not isinstance(response, HtmlResponse):
+            return response
+        mode, kind = self._sites.of(request.url).render or self._mode, None
+        if mode == "auto" and (b"<script" in response.body or b"<SCRIPT" in response.body):
+            page = page_of(response)
+            kind = self._policies[site_of(request.url)].kind_to_render(page) if page else None
+        if not kind and mode != "always":
+            return response
+        if not self._chromium:
+            request.meta[NOTE] = f"Some pages seem to need JavaScript, but no browser was found. {HOW_TO_INSTALL}"
+            return response
+        return self._render(request, response, self._chromium, kind)
+
+    async def _render(self, request: Request, response: HtmlResponse, chromium: str, kind: Kind | None) -> Response:
+        from navspider.browser.browser import Browser
+
+        self._browser = self._browser or Browser(self._crawler, chromium)
+        logger.debug("Rendering %s%s", request.url, f", which lacks {kind.gap}" if kind else "")
+        rendering = await self._browser.render(request, response)
+        if is_closing(self._crawler) and not rendering.whole:
+            raise Closing
+        if rendering.note:
+            request.meta[NOTE] = rendering.note
+        rendered = response
+        if rendering.html is not None:
+            self._crawler.stats.inc_value("navspider/rendered")
+            rendered = _with_html(response, rendering.html)
+        if kind and (plain := page_of(response)) and (page := page_of(rendered)):
+            kind.learn(has_gained(plain, page))
+        return rendered
+
+    async def _close(self) -> None:
+        if self._browser:
+            await self._browser.close()
+
+
+def _with_html(response: HtmlResponse, html: str) -> HtmlResponse:
+    """The validators go: a script may show another price in a page that has not changed."""
+    headers = response.headers.copy()
+    for name in ("ETag", "Last-Modified", "Content-Length"):
+        headers.pop(name, None)
+    body = html.encode(response.encoding, "xmlcharrefreplace")
+    return response.replace(body=body, headers=headers, flags=[*response.flags, "rendered"])

@@ -1,0 +1,1 @@
+"""Decides which pages need a browser. It starts none itself."""
