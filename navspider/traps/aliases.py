@@ -61,6 +61,8 @@ class Aliases:
 
     def reports(self) -> list[Trap]:
         endless = {name.partition(" ")[0]: rule for name, rule in self._rules.items() if rule.endless}
+        if any(not look.startswith("/**") for look in endless):  # the wider look is the same trap
+            endless = {look: rule for look, rule in endless.items() if not look.startswith("/**")}
         evidence = "one page was offered under more than {} addresses; {} addresses of known pages were left"
         return [
             Trap("aliases", look, evidence.format(MAX_HONEST_ALIASES, rule.refused), rule.example, rule.hits)

@@ -162,4 +162,7 @@ class Families:
             return barren
         trace.barren |= self.convictions.generates(family.pattern, trace.layout)
         # Copies say nothing against the pages that they copy.
-        return trace.barren or (barren and not charge.pages[-1].empty)
+        worthless = trace.barren or (barren and not charge.pages[-1].empty)
+        # A filter that did list new items keeps its links: its second page may list more.
+        trace.barren |= worthless and family.pattern.sort != "views"
+        return worthless

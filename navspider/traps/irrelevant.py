@@ -12,6 +12,9 @@ from navspider.traps.patterns import is_pager, kin_of, without_numbers
 # Different pages that must each have stayed the same. Dead ids all show one page, so they count once.
 MIN_PAGES_FOR_A_TOKEN = 2
 MIN_PAGES_FOR_A_WORD = 6
+# Or so many different addresses, if their pages read the same.
+MIN_ADDRESSES_FOR_A_TOKEN = 3
+_MAX_REMEMBERED = 50
 # A timestamp or a random number.
 _MIN_TOKEN_DIGITS = 9
 _ANYWHERE = "/**"
@@ -20,9 +23,9 @@ _ANYWHERE = "/**"
 @dataclass
 class Evidence:
     example: str
-    unchanged: list[str] = field(default_factory=list)  # the pages that stayed the same
+    unchanged: dict[str, str] = field(default_factory=dict)  # the content, by the rest of the URL
+    matters_at: list[str] = field(default_factory=list)  # paths whose page did change
     requests: int = 0
-    matters: bool = False
 
 
 class Irrelevant:
@@ -39,9 +42,10 @@ class Irrelevant:
         if not self._ignored:
             return key
         address = address_of(key)
-        if not (dropped := [name for name, slot, _ in _slots_of(key, address) if slot in self._ignored]):
-            return key
-        return _without(address, dropped)
+        slots = [(name, self._slots[slot]) for name, slot, _ in _slots_of(key, address) if slot in self._ignored]
+        # A page may change by itself, such as one that recommends at random. It is the exception.
+        dropped = [name for name, evidence in slots if _place(_without(address, [name])) not in evidence.matters_at]
+        return _without(address, dropped) if dropped else key
 
     def was_fetched(self, url: str) -> bool:
         """Under another spelling: it was queued before its slot was known to be irrelevant."""
@@ -61,17 +65,18 @@ class Irrelevant:
                 earlier = self._shown.get(rest) if self._shown.get(rest, ("", ""))[1] == content else None
             self._shown.setdefault(f"{name} {rest}", (value, content))
             if earlier and earlier[0] != value:
-                self._weigh(slot, url, content, same=earlier[1] == content)
+                self._weigh(slot, url, rest, content if earlier[1] == content else None)
 
     def reports(self) -> list[Trap]:
         return [self._report(slot) for slot in sorted(self._ignored) if slot.startswith(f"{_ANYWHERE} ")]
 
-    def _weigh(self, slot: str, url: str, content: str, same: bool) -> None:
+    def _weigh(self, slot: str, url: str, rest: str, same_content: str | None) -> None:
         evidence = self._slots.get(slot) or Evidence(url)
         evidence.requests += 1
-        evidence.matters |= not same
-        if same and content not in evidence.unchanged and len(evidence.unchanged) < MIN_PAGES_FOR_A_WORD:
-            evidence.unchanged.append(content)
+        if same_content and len(evidence.unchanged) < _MAX_REMEMBERED:
+            evidence.unchanged[rest] = same_content
+        elif not same_content and _place(rest) not in evidence.matters_at[:_MAX_REMEMBERED]:
+            evidence.matters_at = [*evidence.matters_at[:_MAX_REMEMBERED], _place(rest)]
         self._slots[slot] = evidence
         if self._proves(slot, evidence) != (slot in self._ignored):
             self._ignored ^= {slot}
@@ -79,8 +84,12 @@ class Irrelevant:
 
     @staticmethod
     def _proves(slot: str, evidence: Evidence) -> bool:
-        needed = MIN_PAGES_FOR_A_TOKEN if slot.startswith(f"{_ANYWHERE} ") else MIN_PAGES_FOR_A_WORD
-        return not evidence.matters and len(evidence.unchanged) >= needed
+        pages, exceptions = len(set(evidence.unchanged.values())), len(evidence.matters_at)
+        if not slot.startswith(f"{_ANYWHERE} "):
+            return not exceptions and pages >= MIN_PAGES_FOR_A_WORD
+        if exceptions:
+            return pages >= MIN_PAGES_FOR_A_TOKEN + 2 * exceptions
+        return pages >= MIN_PAGES_FOR_A_TOKEN or len(evidence.unchanged) >= MIN_ADDRESSES_FOR_A_TOKEN
 
     def _report(self, slot: str) -> Trap:
         name, evidence = slot.partition(" ")[2], self._slots[slot]
@@ -105,6 +114,11 @@ def _slots_of(url: str, address: Address) -> Iterator[tuple[str, str, str]]:
         if is_token(value) and (depth < len(address.segments) - 1 or ";" in segment):
             name = f";{segment.partition(';')[2].partition('=')[0]}" if ";" in segment else _folders(address, depth)
             yield name, f"{_ANYWHERE} {name}", value
+
+
+def _place(url: str) -> str:
+    """A path, or one of the views of a script."""
+    return f"{url.partition('?')[0]} {kin_of(url).text}"
 
 
 def _folders(address: Address, depth: int) -> str:

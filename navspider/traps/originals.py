@@ -8,9 +8,11 @@ from zlib import crc32
 
 from navspider.page import Page, per_page
 from navspider.page.content import content_of, content_text, heading_of
+from navspider.page.pager import pager
 from navspider.page.paging import paging_of
 from navspider.state import SiteState, Table
 from navspider.traps.address import address_of
+from navspider.traps.keys import plain_key
 from navspider.traps.wording import MAX_CHARACTERS, without_echoes
 
 # A near-copy has the same name, and differs by a counter, an advert or a tip of the day.
@@ -24,6 +26,7 @@ _MIN_SENTENCE = 16
 _SENTENCE_END = re.compile(r"\n|(?<=[.!?]) |(?<=[。！？])")
 _DIGITS = re.compile(r"\d+")
 _ID = re.compile(r"(?<!\d)\d{1,7}(?!\d)")
+_SCRIPT = re.compile(r"\.(?:php|aspx?|jsp|cgi|cfm)$")
 _URL_WORD = re.compile(r"[^\W_]+")
 
 Outline = dict[str, Any]
@@ -51,6 +54,10 @@ class Originals:
         if not self._first:
             self._frame = _sentences_of(page)
             self._first["name"], self._first["sentences"] = name, " ".join(self._frame)
+        if claim := _claim_of(page, name) if name != self._first["name"] else None:
+            if claim in self._by_digest:
+                return Original(self._by_digest[claim], new=False)
+            self._by_digest[claim] = page.url
         namesakes = self._by_name.get(name, [])
         if len(namesakes) <= MAX_NAMESAKES:
             outline = self._outline(page)
@@ -75,6 +82,20 @@ class Originals:
 def _digest_of(page: Page) -> str:
     text = " ".join([heading_of(page) or page.title, content_text(page), *content_of(page).images])
     return _digest(" ".join(without_echoes(text, page.url).split()))
+
+
+def _claim_of(page: Page, name: str) -> str | None:
+    """Equal for pages of one name that give one canonical URL, unless they are two pages of a list.
+
+    Some sites name their home page, or a script without its query, as canonical for everything.
+    """
+    own, canonical = address_of(page.url), address_of(page.canonical or page.url)
+    if not page.canonical or not (canonical.segments or canonical.pairs) or not heading_of(page):
+        return None
+    if own.path == canonical.path and _SCRIPT.search(own.path) and not canonical.pairs:
+        return None
+    numbers = paging_of(page.url).value, pager(page).current
+    return _digest(f"{name} {plain_key(page.canonical)} {[number or 1 for number in numbers]}")
 
 
 def _digest(text: str) -> str:

@@ -22,6 +22,8 @@ _MAX_PROSE = 400
 _WILDCARD = re.compile(r"[#*]|DATE")
 _PRICE = re.compile(r"[$€£¥₹₽]\s?\d|\d\s?[€円元₽]|^\D{0,12}\d+[.,]\d\d\D{0,5}$")
 _MAX_PRICE_TEXT = 40
+# Its own, a former one and a shipping fee.
+_MAX_PRICES_OF_A_PRODUCT = 3
 
 
 class Reader:
@@ -44,7 +46,8 @@ class Reader:
         wording = wording_of(page.url, prose, pieces)
         own_words = wording.words[~np.isin(wording.words, wording.echoes)]
         features = np.unique(np.concatenate([own_words, hashes([*self._links_away(page, trace, offspring), *images])]))
-        listing = len(wording.prose) * 3 < len(wording.words) * 2
+        prices = sum(len(piece) <= _MAX_PRICE_TEXT and _PRICE.search(piece) is not None for piece in prose)
+        listing = prices > _MAX_PRICES_OF_A_PRODUCT or len(wording.prose) * 3 < len(wording.words) * 2
         return Reading(
             trace=trace,
             heading=without_echoes(heading_of(page) or "".join(prose[:1]), page.url),
@@ -54,7 +57,7 @@ class Reader:
             features=features[:_MAX_FEATURES].copy(),
             prose=wording.prose[:_MAX_PROSE].copy(),
             listing=listing,
-            for_sale=not copy and _is_for_sale(page, prose, listing),
+            for_sale=not copy and 1 <= prices <= _MAX_PRICES_OF_A_PRODUCT and (not listing or _has_a_form(page)),
             fresh=self._phrases.add(phrases_of(wording)) >= MIN_FRESH_PHRASES,
             new_words=self._words.add(np.concatenate([own_words, hashes(images[:1])])),
             offspring=offspring,
@@ -73,7 +76,5 @@ def _is_item(url: str, trace: Trace) -> bool:
     return kin_of(url) != kin_of(trace.url) and address_of(url).path != address_of(trace.url).path
 
 
-def _is_for_sale(page: Page, prose: list[str], listing: bool) -> bool:
-    """Its own price, a former one, a shipping fee. A listing has more, or no way to buy."""
-    prices = sum(len(piece) <= _MAX_PRICE_TEXT and _PRICE.search(piece) is not None for piece in prose)
-    return 1 <= prices <= 3 and (not listing or next(main_of(page).iter("button", "form"), None) is not None)
+def _has_a_form(page: Page) -> bool:
+    return next(main_of(page).iter("button", "form"), None) is not None

@@ -3,7 +3,10 @@
 from collections import deque
 from dataclasses import dataclass, field
 
-from navspider.options.options import Seed
+from navspider.crawl.crawl import Crawl
+from navspider.crawl.visit import Reply
+from navspider.lab.replay import Replayer
+from navspider.options.options import Options, Seed
 from navspider.page import Page
 from navspider.page.urls import resolve, site_of
 from navspider.state import SiteState
@@ -90,3 +93,20 @@ def crawl(site, state=None, limit=1_500, start=START, target=PageTarget, in_flig
     crawled.findings += traps.finish()
     crawled.traps = traps.reports()
     return crawled
+
+
+def navigate(site, state=None, limit=1_500, **options):
+    """The same with the real crawl, in its own order."""
+
+    def answer(url):
+        given = site(url)
+        if isinstance(given, Redirect):
+            return Reply(302, {"location": given.to})
+        return Reply(200, body=given.encode(), page=Page(given, url)) if given else Reply(404)
+
+    seed = Seed(site_of(START), (START,))
+    whole = Crawl(Options((seed,), max_pages=limit, concurrency=IN_FLIGHT, **{"target": "page", **options}))
+    unit, replayer = whole.open_site(seed, state or SiteState()), Replayer(answer)
+    findings = list(replayer.run(whole, unit))
+    requested = [url for url in replayer.requested if not url.endswith((".txt", ".xml"))]
+    return Crawled(requested, findings=findings, traps=unit.outcome().traps, ended=unit.outcome().requests < limit)

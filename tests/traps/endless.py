@@ -1,6 +1,7 @@
 """Endless URL spaces. Each function gives the arguments of a Site."""
 # ruff: noqa: RET503
 
+import json
 import re
 from datetime import date, timedelta
 from itertools import count, pairwise
@@ -472,3 +473,34 @@ def aliases(spell):
         return product(number, recommend(number)) if number < len(PRODUCTS) else None
 
     return at(".*", answer, on_products=recommend)
+
+
+SESSIONS = {
+    "a parameter": lambda href, session: f"{href}{'&amp;' if '?' in href else '?'}zz={session}",
+    "a folder": lambda href, session: f"/{session}{href}",
+    "a path parameter": lambda href, session: re.sub(r"(\?|$)", rf";visit={session}\1", href, count=1),
+}
+
+
+def with_sessions(site, spell):
+    """Every answer starts a new session, and carries it in all its links."""
+    sessions = count()
+
+    def answer(url):
+        html, session = site(re.sub(r"(/|[?&]zz=|;visit=)[0-9a-f]{24}", "", url)), token(next(sessions))
+        return html and re.sub(r'(?<=href=")[^"]*', lambda href: spell(href[0], session), html)
+
+    return answer
+
+
+def invented_products():
+    """A product for any number, each of which recommends the next."""
+
+    def answer(m, q):
+        n, name = int(m[1]), slug(m[1])
+        markup = json.dumps({"@type": "Product", "name": name, "offers": {"price": n % 90 + 5, "priceCurrency": "USD"}})
+        offer = f'<p class="offer">${n % 90 + 5}.00</p><form method="post"><button>Add to cart</button></form>'
+        script = f'<script type="application/ld+json">{markup}</script>'
+        return Body(name, f"{offer}{script}<p>{' '.join(salad(n, length=40))}</p>" + anchors((f"/deal/{n + 1}", "Next deal")))
+
+    return at(r"/deal/(\d+)", answer, "/deal/1")

@@ -1,5 +1,6 @@
 """A small shop into which a test mounts one trap, or one real thing that looks like a trap."""
 
+import json
 import re
 from dataclasses import dataclass
 from html import escape
@@ -66,7 +67,10 @@ def cards(numbers, path=product_path):
 
 def product(number, extra=""):
     """They differ in one word."""
-    offer = f'<p class="offer">${10 + number}.00</p><button>Add to cart</button>'
+    offer = f'<p class="offer">${10 + number}.00</p><form method="post"><button>Add to cart</button></form>'
+    markup = {"@type": "Product", "name": PRODUCTS[number].replace("-", " "), "sku": f"V{number}"}
+    markup["offers"] = {"@type": "Offer", "price": 10 + number, "priceCurrency": "USD"}
+    offer += f'<script type="application/ld+json">{json.dumps(markup)}</script>'
     return Body(PRODUCTS[number].replace("-", " "), f"{offer}<p>Thrown by hand and glazed twice.</p>{extra}")
 
 

@@ -10,12 +10,17 @@ MIN_COPIES_AFTER_KIN = 2
 
 def only_copies(family: Family) -> Charge | None:
     pages = family.barren_pages(MIN_BREEDING_COPIES)
-    if is_a_tree(pages) or not (breeds(pages, per_page=0.5) and all(page.empty for page in pages)):
+    if not (breeds(pages, per_page=0.5) and all(page.empty for page in pages)) or _may_lead_on(family, pages):
         pages = _like_convicted_kin(family) or _listed_copies(family)
     if not pages:
         return None
     what = f"a {pages[-1].notice}" if pages[-1].notice else "a copy of an earlier page"
-    return Charge(kind_of(family, pages, "copies"), f"each of {len(pages)} pages in a row was {what}", pages)
+    return Charge(kind_of(family, pages, "duplicates"), f"each of {len(pages)} pages in a row was {what}", pages)
+
+
+def _may_lead_on(family: Family, pages: list[Reading]) -> bool:
+    """One listing may mirror another for some pages, and then go its own way."""
+    return is_a_tree(pages) or (family.pattern.sort == "counter" and len({page.gist for page in pages}) > 2)
 
 
 def _like_convicted_kin(family: Family) -> list[Reading]:

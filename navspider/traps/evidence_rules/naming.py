@@ -12,7 +12,7 @@ def kind_of(family: Family, pages: list[Reading], otherwise: str) -> str:
         return "soft-404"
     if sort == "dated":
         return "calendar"
-    if sort == "counter":
+    if sort == "counter" and any(page.offspring for page in pages):
         return "endless-pager" if last.listing or paging_of(url).word else "endless-chapters"
     if sort == "views" and last.listing and not last.empty:
         return "filters"
