@@ -37,7 +37,7 @@ def is_best_judged_last(family: Family, look: Family, source: Trace | None) -> b
         return True
     if source is None:
         return False
-    if not source.listing and any(kind.copies > max(_FEW, kind.pages / 3) for kind in (family, look)):
+    if source.nature != "listing" and any(kind.copies > max(_FEW, kind.pages / 3) for kind in (family, look)):
         return True
     if family.pattern.sort == "views":
         return family.fresh_pages * 2 <= family.pages

@@ -1,13 +1,13 @@
 """The families that were found to be traps, and which of their URLs are refused."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import time
 
 from navspider.crawl.outcome import Trap
-from navspider.page.layout import Layout
 from navspider.state import SiteState, Table
 from navspider.traps.address import address_of
-from navspider.traps.family import Charge, Trace, likeness
+from navspider.traps.family import Charge, Reading, Trace, likeness
 from navspider.traps.patterns import Pattern, kin_of
 
 # After this a family is tried afresh.
@@ -29,7 +29,9 @@ class Conviction:
     example: str
     kin: str
     expires: float
-    template: list[str] | None = field(default=None)  # the layout of a generator's pages
+    of_copies: bool = False  # which says nothing against a page that is no copy
+    template: list[str] | None = None  # the layout of a generator's pages
+    natures: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -76,23 +78,33 @@ class Convictions:
     def convict(self, family: Pattern, charge: Charge) -> None:
         last = charge.pages[-1].trace
         template = sorted(last.layout) if charge.invents else None
+        natures: list[str] = sorted({page.trace.nature or "" for page in charge.pages})
         expires = time() + LIFETIME_SECONDS
         self._convicted[family.text] = Conviction(
-            charge.kind, charge.evidence, last.url, kin_of(last.url).text, expires, template
+            charge.kind, charge.evidence, last.url, kin_of(last.url).text, expires, charge.of_copies, template, natures
         )
 
-    def acquit(self, family: Pattern) -> None:
-        del self._convicted[family.text]
+    def acquit(self, is_explained: Callable[[str], bool]) -> None:
+        """Of those whose example has turned out to be something else."""
+        for pattern in [pattern for pattern, conviction in self._convicted.items() if is_explained(conviction.example)]:
+            del self._convicted[pattern]
 
     def has_kin_of(self, url: str) -> bool:
         look = kin_of(url).text
         return any(conviction.kin == look for conviction in self._convicted.values())
 
-    def generates(self, family: Pattern, layout: Layout) -> bool:
-        """Whether the family is a generator, and that the layout of its pages."""
+    def condemns(self, reading: Reading) -> bool:
+        """Whether a page of a convicted family is what the family was convicted for."""
+        if self.generates(reading.trace.family, reading.trace) and reading.new_links:
+            return True
+        return reading.barren and (reading.empty or not self._convicted[reading.trace.family.text].of_copies)
+
+    def generates(self, family: Pattern, trace: Trace) -> bool:
+        """Whether the family is a generator, and the page built like those that it makes."""
         conviction = self._convicted.get(family.text)
-        template = conviction.template if conviction else None
-        return template is not None and likeness(frozenset(template), layout) >= _SAME_TEMPLATE
+        if conviction is None or conviction.template is None or trace.nature not in (None, *conviction.natures):
+            return False
+        return likeness(frozenset(conviction.template), trace.layout) >= _SAME_TEMPLATE
 
     def spend(self, family: Pattern) -> None:
         self._requests[family.text] = self._requests.get(family.text, 0) + 1
@@ -112,7 +124,7 @@ class Convictions:
     def refusal(self, url: str, family: Pattern, source: Trace | None) -> str | None:
         """`family` is the one that the link has if it continues its source."""
         conviction = self._convicted.get(family.text)
-        if conviction and source and source.barren:
+        if conviction and source and source.barren and source.family == family:
             return conviction.kind
         streak = self._by_route.get(_route(url, source))
         # One listing's pager says nothing about the next one's.

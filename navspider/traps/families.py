@@ -9,9 +9,9 @@ from navspider.targets.target import Finding
 from navspider.traps.admission import MAX_HELD, awaited_verdict, is_best_judged_last, is_mere_view
 from navspider.traps.convictions import Convictions
 from navspider.traps.evidence_rules import charge_against
-from navspider.traps.family import Charge, Family, Reading, Trace, likeness
+from navspider.traps.family import Charge, Family, Reading, Trace
 from navspider.traps.holding import Holding
-from navspider.traps.lineage import MIN_LIKENESS_ANYWHERE, Lineage
+from navspider.traps.lineage import Lineage
 from navspider.traps.patterns import ANYWHERE, Pattern, kin_of, without_numbers
 from navspider.traps.reader import Reader
 from navspider.traps.trials import Trials
@@ -38,6 +38,10 @@ class Families:
             self._families[pattern] = Family(pattern)
         return self._families[pattern]
 
+    @property
+    def has_read_nothing(self) -> bool:
+        return self._reader.frame is None
+
     def refusal(self, url: str) -> str | None:
         if not self.convictions:
             return None
@@ -59,8 +63,9 @@ class Families:
     def examine(self, page: Page, trace: Trace, copy: bool) -> Reading:
         self._join_generator(trace, links := self._new_links(page, trace))
         reading = self._read(page, trace, links, copy)
-        generated = self.convictions.generates(trace.family, trace.layout) and reading.new_links > 0
-        trace.barren, trace.fresh, trace.listing = generated or reading.barren, reading.fresh, reading.listing
+        trace.fresh = reading.fresh
+        trace.nature = "offer" if reading.for_sale else "listing" if reading.listing else "text"
+        trace.barren = self.convictions.condemns(reading) if trace.family in self.convictions else reading.barren
         family = self[trace.family]
         if not family.sample:
             family.has_convicted_kin = self.convictions.has_kin_of(trace.url)
@@ -109,7 +114,7 @@ class Families:
     def _join_generator(self, trace: Trace, links: dict[str, Pattern]) -> None:
         """The way into a generator is one of its pages too."""
         for url, pattern in links.items():
-            if pattern != ANYWHERE and self.convictions.generates(pattern, trace.layout):
+            if pattern != ANYWHERE and self.convictions.generates(pattern, trace):
                 trace.family = pattern
             elif kin_of(url) == kin_of(trace.url) and max(self[pattern].pages, self[trace.family].pages) <= MAX_HELD:
                 trace.entrance_to = pattern
@@ -144,25 +149,23 @@ class Families:
         if (charge := charge_against(family)) is None:
             return False
         self.convictions.convict(family.pattern, charge)
-        template = charge.pages[-1].trace.layout
-        for reading in family.sample if charge.invents else charge.pages:
-            if reading in charge.pages or likeness(reading.trace.layout, template) >= MIN_LIKENESS_ANYWHERE:
+        for reading in family.sample:
+            if reading in charge.pages or self.convictions.generates(family.pattern, reading.trace):
                 reading.trace.barren = True
                 self.convictions.note(reading.trace)
         self.holding.release(family.pattern.text, unless=partial(self._was_worthless, family, charge))
         # The rows and columns of a grid were families of their own until they crossed.
         for held in self.holding.families():
-            if without_numbers(held) == without_numbers(family.pattern.text):
+            if not charge.of_copies and without_numbers(held) == without_numbers(family.pattern.text):
                 self.holding.release(held, unless=lambda url, barren: barren)
         return True
 
     def _was_worthless(self, family: Family, charge: Charge, url: str, barren: bool) -> bool:
         trace = self.lineage.trace_of(url)
-        if trace is None:
-            return barren
-        trace.barren |= self.convictions.generates(family.pattern, trace.layout)
-        # Copies say nothing against the pages that they copy.
-        worthless = trace.barren or (barren and not charge.pages[-1].empty)
+        if trace is None or charge.of_copies:
+            return barren and not charge.of_copies
+        trace.barren |= self.convictions.generates(family.pattern, trace)
+        worthless = trace.barren or barren
         # A filter that did list new items keeps its links: its second page may list more.
         trace.barren |= worthless and family.pattern.sort != "views"
         return worthless

@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from navspider.page.layout import Layout
 from navspider.traps.address import address_of
@@ -23,7 +23,7 @@ class Trace:
     layout: Layout
     entrance_to: Pattern | None = None  # a young family of pages like this one, to which it links
     fresh: bool = False
-    listing: bool = False
+    nature: Literal["listing", "offer", "text"] | None = None  # once it has been read
     barren: bool = False  # its links do not deserve the benefit of the doubt
 
 
@@ -51,7 +51,7 @@ class Reading:
 
     @property
     def barren(self) -> bool:
-        return not self.leads and (self.empty or not self.fresh)
+        return not self.leads and (self.empty or not (self.fresh or self.for_sale))
 
     @property
     def new_links(self) -> int:
@@ -96,6 +96,10 @@ class Charge(NamedTuple):
     evidence: str
     pages: list[Reading]
     invents: bool = False  # its pages are worthless however fresh they read
+
+    @property
+    def of_copies(self) -> bool:
+        return not self.invents and all(page.empty for page in self.pages)
 
 
 def distance(one: Reading, other: Reading) -> int:

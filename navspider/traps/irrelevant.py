@@ -51,8 +51,9 @@ class Irrelevant:
         """Under another spelling: it was queued before its slot was known to be irrelevant."""
         return self._fetched.get(self.key(url), url) != url
 
-    def learn(self, url: str, content: str) -> None:
-        """`content` is equal for URLs that show the same page."""
+    def learn(self, url: str, content: str) -> bool:
+        """`content` is equal for URLs that show the same page. Returns whether one more slot is now ignored."""
+        ignored = len(self._ignored)
         key = plain_key(url)
         address = address_of(key)
         self._fetched.setdefault(self.key(url), url)
@@ -66,6 +67,7 @@ class Irrelevant:
             self._shown.setdefault(f"{name} {rest}", (value, content))
             if earlier and earlier[0] != value:
                 self._weigh(slot, url, rest, content if earlier[1] == content else None)
+        return len(self._ignored) > ignored
 
     def reports(self) -> list[Trap]:
         return [self._report(slot) for slot in sorted(self._ignored) if slot.startswith(f"{_ANYWHERE} ")]
@@ -93,7 +95,7 @@ class Irrelevant:
 
     def _report(self, slot: str) -> Trap:
         name, evidence = slot.partition(" ")[2], self._slots[slot]
-        pattern = f"{name}*/**" if name.startswith("/") else f"/**?{name}=*"
+        pattern = {"/": f"{name}*/**", ";": f"/**{name}=*"}.get(name[:1], f"/**?{name}=*")
         reason = f"{len(evidence.unchanged)} pages stayed the same when this value changed"
         return Trap("session-ids", pattern, reason, evidence.example, evidence.requests)
 
@@ -111,7 +113,7 @@ def _slots_of(url: str, address: Address) -> Iterator[tuple[str, str, str]]:
             yield name, f"{kin_of(url).text} {name}", value
     for depth, segment in enumerate(address.segments):
         value = segment.rpartition("=")[2]
-        if is_token(value) and (depth < len(address.segments) - 1 or ";" in segment):
+        if is_token(value):
             name = f";{segment.partition(';')[2].partition('=')[0]}" if ";" in segment else _folders(address, depth)
             yield name, f"{_ANYWHERE} {name}", value
 

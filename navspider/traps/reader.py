@@ -33,16 +33,16 @@ class Reader:
         self._key = key
         self._phrases = Sieve()
         self._words = Sieve()
-        self._frame: frozenset[str] | None = None  # the text of the site's first page, which has the menus too
+        self.frame: frozenset[str] | None = None  # the text of the site's first page, which has the menus too
 
     def read(self, page: Page, trace: Trace, *, copy: bool, offspring: list[str], leads: int) -> Reading:
         content = content_of(page)
         prose, pieces, images = (
-            [part for part in parts if part not in (self._frame or ())]
+            [part for part in parts if part not in (self.frame or ())]
             for parts in (content.prose, content.pieces, content.images)
         )
-        if self._frame is None:
-            self._frame = frozenset([*content.pieces, *content.images])
+        if self.frame is None:
+            self.frame = frozenset([*content.pieces, *content.images])
         wording = wording_of(page.url, prose, pieces)
         own_words = wording.words[~np.isin(wording.words, wording.echoes)]
         features = np.unique(np.concatenate([own_words, hashes([*self._links_away(page, trace, offspring), *images])]))

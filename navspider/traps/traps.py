@@ -7,8 +7,9 @@ from navspider.targets.target import Finding, Verdict
 from navspider.traps.aliases import Aliases
 from navspider.traps.currency import Currency
 from navspider.traps.families import Families
-from navspider.traps.family import Trace, is_a_tree
+from navspider.traps.family import SAMPLE, Trace, is_a_tree
 from navspider.traps.irrelevant import Irrelevant, has_token
+from navspider.traps.keys import plain_key
 from navspider.traps.originals import Originals
 from navspider.traps.redirects import RedirectChains
 from navspider.traps.url_rules import hard_refusal
@@ -73,8 +74,9 @@ class Traps:
             if reading.notice or (reading.offspring and is_a_tree([reading])):
                 return
         if content:
-            self._irrelevant.learn(url, content)
             self._aliases.learn(url, content)
+            if self._irrelevant.learn(url, content):
+                families.convictions.acquit(lambda example: self.key(example) != plain_key(example))
 
     def redirected(self, url: str, to: str) -> None:
         self._redirects.redirected(url, to)
@@ -106,10 +108,11 @@ class Traps:
 
     def _is_worth_reading(self, trace: Trace, is_new_target: bool) -> bool:
         family = self._families[trace.family]
-        if trace.family in self._families.convictions:
+        if trace.family in self._families.convictions or self._families.has_read_nothing:
             return True
         if is_new_target:
-            return not family.probed_at and _chain_length(trace) >= SUSPECT_CHAIN
+            undecided = not family.probed_at or (bool(family.probes) and family.pages < SAMPLE)
+            return undecided and _chain_length(trace) >= SUSPECT_CHAIN
         return family.unpaid >= UNPAID_BEFORE_READING or has_token(trace.url)
 
 

@@ -501,6 +501,8 @@ def invented_products():
         markup = json.dumps({"@type": "Product", "name": name, "offers": {"price": n % 90 + 5, "priceCurrency": "USD"}})
         offer = f'<p class="offer">${n % 90 + 5}.00</p><form method="post"><button>Add to cart</button></form>'
         script = f'<script type="application/ld+json">{markup}</script>'
-        return Body(name, f"{offer}{script}<p>{' '.join(salad(n, length=40))}</p>" + anchors((f"/deal/{n + 1}", "Next deal")))
+        return Body(
+            name, f"{offer}{script}<p>{' '.join(salad(n, length=40))}</p>" + anchors((f"/deal/{n + 1}", "Next deal"))
+        )
 
     return at(r"/deal/(\d+)", answer, "/deal/1")

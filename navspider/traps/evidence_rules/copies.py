@@ -31,7 +31,7 @@ def _like_convicted_kin(family: Family) -> list[Reading]:
 
 def _listed_copies(family: Family) -> list[Reading]:
     """Links from real pages get far more patience, and walls all of it: the next article may be free."""
-    pages = family.barren_pages(SAMPLE) if family.barren_run >= family.pages - 1 else []
+    pages = family.barren_pages(SAMPLE) if family.barren_run * 3 >= family.pages else []
     if any(page.offspring for page in pages):
         return []
     return pages if all(page.notice == "soft 404" or (page.copy and not page.notice) for page in pages) else []

@@ -42,6 +42,10 @@ def suspects(family: Family) -> list[Reading]:
         pages = family.latest(MIN_BARREN_PAGES)
         return pages if all(page.fresh and page.new_links and not page.listing for page in pages) else []
     pages = family.latest(MIN_PAGES)
+    if family.pattern.sort == "folder":  # it may hold real listings and products too
+        pages = [page for page in family.sample if page.trace.nature == family.sample[-1].trace.nature][-MIN_PAGES:]
+    if len(pages) < MIN_PAGES:
+        return []
     if any(page.listing and not page.fresh for page in pages):
         pages = family.barren_pages(MIN_BARREN_PAGES)
     if any(page.listing and page.leads for page in pages):
