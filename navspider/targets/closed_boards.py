@@ -1,4 +1,4 @@
-"""Tells which of the pages that asked for a login are boards."""
+"""Knows boards by their addresses, and so which of the pages that asked for a login are boards."""
 
 import re
 from urllib.parse import urlsplit
@@ -20,6 +20,9 @@ class ClosedBoards:
 
     def saw_board(self, url: str) -> None:
         self.open_kinds[_kind_of(url)] = True
+
+    def is_like_a_board(self, url: str) -> bool:
+        return _kind_of(url) in self.open_kinds
 
     def saw_wall(self, url: str) -> None:
         kind, url = _kind_of(url), without_session(url)

@@ -1,8 +1,6 @@
 """Forum threads: one record for all pages of a thread."""
 
-import re
 from collections.abc import Mapping
-from hashlib import blake2b
 
 from navspider.classify.page_type import page_type
 from navspider.extraction.dates import Order, order_shown
@@ -15,6 +13,7 @@ from navspider.page.paging import paging_of, without_session
 from navspider.state import SiteState, Table
 from navspider.targets.closed_boards import ClosedBoards
 from navspider.targets.target import Fields, Finding, Target, Verdict
+from navspider.targets.thread_copies import Copies, digest
 from navspider.targets.thread_evidence import ENOUGH, names_another_view, thread_evidence
 from navspider.targets.thread_stitching import Part, Stitched, Stitcher
 from navspider.traps.walls import wall_of
@@ -23,10 +22,6 @@ from navspider.traps.walls import wall_of
 SETTLED = 3
 # A page that does not say where it stands is put here, so that pages can come before it.
 SOMEWHERE = 1_000_000
-# Two posts that start with so many same letters are one post.
-OPENING_LETTERS = 80
-
-_NOT_WORD = re.compile(r"\W+")
 
 
 class ThreadTarget(Target):
@@ -39,7 +34,7 @@ class ThreadTarget(Target):
         self.closed_boards = ClosedBoards(state)
         self.templates: Table[int] = state.table("thread.templates")  # first pages, by how they were cut
         self.layouts: Table[int] = state.table("thread.layouts")  # pages of threads, by layout
-        self.openings: Table[str] = state.table("thread.openings")  # how each page's first words were cut
+        self.copies = Copies(state)
         self.emitted: Table[str] = state.table("thread.emitted")  # by identity, the thread's title
         self.counts: Table[int] = state.table("thread.counts")
         self.identities: Table[str] = state.table("thread.identities", lasting=True)  # by a later page's URL
@@ -60,11 +55,14 @@ class ThreadTarget(Target):
                 return self._no_thread(page, kinds)
         shown = ThreadPage.read(page, template, depth)
         familiar = any(set(shown.cut.places) <= set(places.split("|")) for places in self.templates)
-        expected = awaited is not None and shown.cut.posts
-        if not expected and (thread_evidence(shown, kinds, familiar=familiar) < ENOUGH or self._is_copy(shown)):
-            return self._no_thread(page, kinds)
+        mark = digest(shown.title, *((post.number, post.author, post.text) for post in shown.cut.posts[:2]))
+        if awaited is None or not shown.cut.posts:
+            evidence = thread_evidence(shown, kinds, familiar=familiar, start=self.seed.start)
+            if evidence < ENOUGH or self.copies.is_copy(shown, mark):
+                return self._no_thread(page, kinds)
+        self.copies.remember(shown, mark)
         self._learn(shown, layout)
-        return self._file(shown, awaited)
+        return self._file(shown, mark, awaited)
 
     def missed(self, url: str) -> list[Finding]:
         return self._findings(self.stitcher.give_up(url))
@@ -92,7 +90,9 @@ class ThreadTarget(Target):
 
     def _no_thread(self, page: Page, kinds: Mapping[str, float]) -> Verdict:
         walled = wall_of(page) == "login wall"
-        listing = kinds.get("board", 0) >= 0.5 and not walled
+        # The model doubts a board's last page with one row on it.
+        enough = 0.05 if self.closed_boards.is_like_a_board(page.url) else 0.5
+        listing = kinds.get("board", 0) >= enough and not walled
         if walled:
             self.walled(page.url)
         if listing:
@@ -100,15 +100,6 @@ class ThreadTarget(Target):
         if listing and "order" not in self.habits:
             self._learn_order([page.text])
         return Verdict(listing=listing, findings=self.missed(page.url))
-
-    def _is_copy(self, shown: ThreadPage) -> bool:
-        """The same opening words in another template: a view that its URL does not give away."""
-        said = _NOT_WORD.sub("", shown.cut.posts[0].text[:1_000])[:OPENING_LETTERS]
-        opening = _digest(said, shown.title if len(said) < OPENING_LETTERS else "")
-        place = _digest(shown.cut.first_place)
-        if opening not in self.openings:
-            self.openings[opening] = place
-        return self.openings[opening] != place
 
     def _learn(self, shown: ThreadPage, layout: int) -> None:
         self.layouts[str(layout)] = self.layouts.get(str(layout), 0) + 1
@@ -123,9 +114,8 @@ class ThreadTarget(Target):
         if order := order_shown(texts):
             self.habits["order"] = order
 
-    def _file(self, shown: ThreadPage, awaited: int | None) -> Verdict:
+    def _file(self, shown: ThreadPage, mark: str, awaited: int | None) -> Verdict:
         page, posts, flips = shown.page, shown.cut.posts, pager(shown.page)
-        mark = _digest(shown.title, *((post.number, post.author, post.text) for post in posts[:2]))
         own = list(dict.fromkeys(filter(None, (page.url, shown.canonical))))
         new = mark not in self.stitcher.owners
         # A page that stands alone has nothing to gain from its canonical, and a wrong one would cost its record.
@@ -159,7 +149,7 @@ class ThreadTarget(Target):
     def _close(self, key: str) -> list[Finding]:
         thread = self.stitcher.close(key)
         head = thread.parts[0]
-        identity, title = self._lasting_identity(thread), _digest(head.title)
+        identity, title = self._lasting_identity(thread), digest(head.title)
         if self.emitted.get(identity, title) != title:  # the template's ids were not the posts' own after all
             identity = f"{identity} {title}"
         if identity in self.emitted:
@@ -179,7 +169,7 @@ class ThreadTarget(Target):
     def _lasting_identity(self, thread: Stitched) -> str:
         """A thread whose first page fails keeps the identity that an earlier run found there."""
         head = thread.parts[0]
-        urls = [_digest(without_session(part.url)) for part in thread.parts[1 if head.first else 0 :]]
+        urls = [digest(without_session(part.url)) for part in thread.parts[1 if head.first else 0 :]]
         if not head.first:
             return next((self.identities[url] for url in urls if url in self.identities), head.identity)
         for url in urls:
@@ -203,7 +193,3 @@ def _neighbours(page: Page, position: int) -> dict[str, int]:
     steps = {flips.next: position + 1, flips.previous: position - 1}
     places = {link.url: link.number or paging_of(link.url).value or steps.get(link.url) for link in flips.links}
     return dict(sorted(((url, place) for url, place in places.items() if place is not None), key=lambda link: link[1]))
-
-
-def _digest(*parts: object) -> str:
-    return blake2b(repr(parts).encode(errors="replace"), digest_size=8).hexdigest()

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from navspider.extraction.dates import find_date
 from navspider.extraction.post_byline import links_to_profile
 from navspider.extraction.post_frames import Region
-from navspider.extraction.post_roles import EXTRA
+from navspider.extraction.post_roles import BODY, EXTRA, roles_of
 from navspider.extraction.thread import ThreadPage
 from navspider.words import words
 
@@ -30,7 +30,9 @@ def names_another_view(url: str) -> bool:
     return not words("thread_other_views").isdisjoint(names)
 
 
-def thread_evidence(shown: ThreadPage, kinds: Mapping[str, float], *, familiar: bool) -> float:
+def thread_evidence(
+    shown: ThreadPage, kinds: Mapping[str, float], *, familiar: bool, start: tuple[str, ...] = ()
+) -> float:
     """`kinds` are the page-type model's probabilities. `familiar`: the site's threads have been cut the same way."""
     posts, regions = shown.cut.posts, shown.cut.regions
     if not posts or names_another_view(shown.page.url) or _gathers_threads(shown):
@@ -39,7 +41,8 @@ def thread_evidence(shown: ThreadPage, kinds: Mapping[str, float], *, familiar: 
     anchors = fmean(post.number is not None for post in posts)
     # A folder may also be a board that is called "archive", so it counts fully only against a bare page.
     folders = shown.page.url.lower().replace("?", "/").split("/")[3:]
-    view_folder = not words("thread_other_views").isdisjoint(folders)
+    home = {folder for url in start for folder in url.lower().split("/")}
+    view_folder = not (words("thread_other_views") - home).isdisjoint(folders)
     bare_view = view_folder and (not (profiles and anchors) or (not familiar and "print" in folders[-2:]))
     return (
         3.0 * kinds.get("thread", 0)
@@ -52,9 +55,10 @@ def thread_evidence(shown: ThreadPage, kinds: Mapping[str, float], *, familiar: 
         + 1.0 * fmean(post.permalink is not None for post in posts)
         + 3.0 * familiar
         + 1.0 * _has_profile_box(regions[0])
+        - 2.5 * (len(posts) == 1 and not familiar and not anchors and not roles_of(regions[0].body) & BODY)
         - 2.0 * view_folder
         - 5.0 * bare_view
-        - 3.0 * _is_among_profiles(shown)
+        - 3.0 * _nearness_to_profiles(shown)
     )
 
 
@@ -63,15 +67,17 @@ def _has_profile_box(region: Region) -> bool:
     return any(not words("post_member_facts").isdisjoint(_WORDS.findall(label)) for label in labels)
 
 
-def _is_among_profiles(shown: ThreadPage) -> bool:
-    """The messages on a member's page look like posts, but it lies in the folder that their authors' links lead to."""
-    for piece in shown.cut.regions[0].byline.links:
-        if piece.link is not None and links_to_profile(piece):
-            folder = (shown.page.resolve(piece.link.get("href", "")) or "").rstrip("/").rpartition("/")[0]
-            below = shown.page.url.removeprefix(f"{folder}/")
-            named = folder.rpartition("/")[2] in words("thread_other_views")
-            return named and below != shown.page.url and below.strip("/").count("/") < 2
-    return False
+def _nearness_to_profiles(shown: ThreadPage) -> int:
+    """A member's pages show posts too. 3: under the first author's profile; 1: in the same folder as it."""
+    links = (piece.link for piece in shown.cut.regions[0].byline.links if links_to_profile(piece))
+    hrefs = (link.get("href", "") for link in links if link is not None)
+    profile, url = (shown.page.resolve(next(hrefs, "")) or "").rstrip("/"), shown.page.url
+    folder = profile.rpartition("/")[0]
+    if not shown.cut.regions[0].byline.profile_link or folder.rpartition("/")[2] not in words("thread_other_views"):
+        return 0
+    if url.startswith(f"{profile}/"):
+        return 3
+    return int(url.startswith(f"{folder}/") and url.removeprefix(folder).strip("/").count("/") < 2)
 
 
 def _gathers_threads(shown: ThreadPage) -> bool:

@@ -133,6 +133,11 @@ def test_copy_in_another_template_makes_no_second_record():
     assert len(Reader(site.get).read("/t/7", "/plain/7")) == 1
 
 
+def test_selection_of_known_posts_makes_no_second_record():
+    site = {"/t/7": thread_html(articles, said(5)), "/t/7?by=3": thread_html(articles, said(5)[1::2])}
+    assert len(Reader(site.get).read("/t/7", "/t/7?by=3")) == 1
+
+
 def test_posts_gathered_from_many_threads_make_no_record():
     def found(post):
         heading = f'<h3><a href="/t/{post.id}">{post.text[:30]} and so on</a></h3><header>'
