@@ -14,11 +14,14 @@ from typing import Any
 from navspider.cli.project import SETTINGS_VARIABLE
 from navspider.cli.tables import print_table
 from navspider.demo.forum import THREADS, forum
-from navspider.demo.server import serving
+from navspider.demo.server import Site, serving
 from navspider.demo.shop import PRODUCTS, shop
 from navspider.errors import UserError
 
-SITES = {"product": (shop, "shop", len(PRODUCTS)), "thread": (forum, "forum", THREADS)}
+SITES: dict[str, tuple[Site, str, int]] = {
+    "product": (shop, "shop", len(PRODUCTS)),
+    "thread": (forum, "forum", THREADS),
+}
 RECORDS_SHOWN = 8
 FEED, STORE, REPORT = "records.jsonl", "navspider.db", "report.html"
 # A pause that a real site would get is cut to one that lets a person watch.
@@ -50,16 +53,17 @@ def run(args: argparse.Namespace) -> int:
         if status := _navspider(folder, "crawl", url, "--target", args.target, "--job", "demo", "-O", FEED, *PACE):
             return status
         records = [json.loads(line) for line in (folder / FEED).read_bytes().splitlines()]
-    print(f"\nIt found {len(records)} of the {expected} {args.target}s. The first few:\n")
+    print(f"\nIt found {len(records)} of the {expected} {args.target}s.\n")
     print_table([_row(record) for record in records[:RECORDS_SHOWN]])
+    print("..." if len(records) > RECORDS_SHOWN else "", end="\n\n", flush=True)
     if args.keep:
         status = _navspider(folder, "report", "-o", REPORT)
-        print(f"\n{FEED}, {STORE} and {REPORT} are in {folder}.")
+        print(f"{FEED}, {STORE} and {REPORT} are in {folder}.")
     else:
-        print("\nThe demo has removed its files. To keep them, with a report: navspider demo --keep demo")
+        print(f"The demo has removed those files. To keep them, with a report: {_command()} demo --keep demo")
     option = "" if args.target == "product" else f" --target {args.target}"
     print(f"For a real {noun}: {_command()} crawl https://{noun}.example{option} -O {args.target}s.jsonl")
-    return status
+    return status if records else 1
 
 
 def _navspider(folder: Path, *words: str) -> int:

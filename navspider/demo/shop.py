@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 from itertools import product as combinations
+from operator import attrgetter
 from random import Random
 from urllib.parse import parse_qs, urlsplit
 
 PER_PAGE = 6
-ORDERS = ("name", "price")
+ORDERS = {"name": "name", "price": "pence"}
 DEPARTMENTS = {"black-tea": "Assam", "green-tea": "Sencha", "oolong": "Oolong", "teapots": "Teapot"}
 RANGES = "Amber Harbour Highland Lantern Meadow Midnight Monsoon Orchard Pebble Quayside Sunday Winter".split()  # noqa: SIM905
 STORY = "the kettle captain sailed past a misty island and traded tea for maps until dawn came again".split()  # noqa: SIM905
@@ -84,13 +85,17 @@ def _cards(products: list[Product]) -> str:
 
 def _listing(department: str, page: str, order: str | None) -> str | None:
     members = [item for item in PRODUCTS if item.department == department]
-    members.sort(key=lambda item: {"name": item.name, "price": item.pence}.get(order or "", -item.number))
+    members.sort(key=attrgetter(ORDERS.get(order or "", "number")), reverse=order not in ORDERS)
     pages = [str(number + 1) for number in range(len(members) // PER_PAGE)]
     if page not in pages:
         return None
     here, sorting = f"/departments/{department}", f"&amp;sort={order}" if order in ORDERS else ""
     orders = " ".join(f'<a href="{here}?sort={name}">{name}</a>' for name in ORDERS)
-    pager = " ".join(f'<a href="{here}?page={number}{sorting}">{number}</a>' for number in pages if number != page)
+    steps = [(number, number) for number in pages] + [(number, "Next") for number in pages[int(page) :][:1]]
+    pager = " ".join(
+        f"<b>{label}</b>" if number == page else f'<a href="{here}?page={number}{sorting}">{label}</a>'
+        for number, label in steps
+    )
     cards = _cards(members[(int(page) - 1) * PER_PAGE :][:PER_PAGE])
     return _page(_title(department), f'<p class="sort">Sort by {orders}</p>{cards}<nav class="pager">{pager}</nav>')
 

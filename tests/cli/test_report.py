@@ -1,14 +1,14 @@
 import json
-import os
-import shutil
 from dataclasses import replace
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from navspider.cli.main import main
 from navspider.crawl.outcome import Cluster, Outcome, Route, Skipped, Trap
 from navspider.store import open_store
 from navspider.store.data import SiteRun
+from tests.support.mongod import require
 from tests.support.storing import checkpoint, record, working
 
 SCRIPT = "<script>document.title='run'</script><img src=x onerror=\"document.title='run'\">"
@@ -85,13 +85,8 @@ def test_of_many_sites_the_troubled_one_is_shown_first_and_the_page_stays_small(
 
 @pytest.fixture
 def browser_page():
-    if not (chromium := shutil.which("chromium")):
-        assert not os.environ.get("CI"), "CI must have Chromium"
-        pytest.skip("Chromium is not installed")
-    from playwright.sync_api import sync_playwright
-
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium).new_page()
+        yield playwright.chromium.launch(executable_path=require("chromium")).new_page()
 
 
 def test_in_a_browser_the_page_shows_everything_loads_nothing_and_keeps_crawled_text_as_text(tmp_path, browser_page):

@@ -1,0 +1,75 @@
+"""`navspider record URL -o FOLDER`: a recording for `train`, `evaluate` and the benchmarks."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from navspider.cli.project import add_settings_option, one_url, project_settings
+from navspider.errors import UserError
+from navspider.options.site_settings import parse_sites
+from navspider.report.summary import tally
+from navspider.report.text import counted, printable
+
+if TYPE_CHECKING:
+    from navspider.lab.record import Recorder
+
+ARCHIVE = "pages.warc.gz"
+DEFAULT_BUDGET = 1000
+REQUESTS_PER_LINE = 50
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("url", metavar="URL", help="where to start; the crawl stays on its site")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help=f"gets {ARCHIVE}")
+    parser.add_argument(
+        "--max-pages",
+        type=int,
+        default=DEFAULT_BUDGET,
+        metavar="N",
+        help=f"URLs to request (default: {DEFAULT_BUDGET})",
+    )
+    add_settings_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = project_settings(["NAVSPIDER_RENDER=never", *args.set])
+
+    from navspider.lab.fetching import fetching
+    from navspider.lab.record import Recorder
+
+    url, archive = one_url(args.url), args.output / ARCHIVE
+    own = parse_sites(settings.get("NAVSPIDER_SITES")).of(url)
+    if args.max_pages < 1:
+        raise UserError(f"--max-pages must be 1 or more, not {args.max_pages}.")
+    if any(args.output.glob("*.warc*")):
+        raise UserError(f"{args.output} already holds a recording; name another folder.")
+    is_new = not args.output.exists()
+    args.output.mkdir(parents=True, exist_ok=True)
+    with archive.open("xb") as stream:
+        recorder = Recorder(stream, args.max_pages, own, _show_progress)
+        try:
+            fetching(settings, lambda fetcher: recorder.record(url, fetcher))
+        finally:
+            if recorder.pages:
+                _sum_up(recorder, archive)
+            else:
+                archive.unlink()
+                if is_new:
+                    args.output.rmdir()
+    return 0
+
+
+def _show_progress(recorder: "Recorder") -> None:
+    if recorder.requests % REQUESTS_PER_LINE == 0:
+        print(f"{counted(recorder.requests, 'request')}, {counted(recorder.pages, 'page')}", file=sys.stderr)
+
+
+def _sum_up(recorder: "Recorder", archive: Path) -> None:
+    rest = f"{counted(recorder.waiting, 'known URL')} left" if recorder.waiting else "no URL is left"
+    lines = [
+        f"Recorded {counted(recorder.pages, 'page')} from {counted(recorder.requests, 'request')} in {archive}; {rest}."
+    ]
+    if recorder.left_out:
+        lines.append(f"Not recorded: {tally(recorder.left_out)}")
+    print(*map(printable, lines), sep="\n", file=sys.stderr)

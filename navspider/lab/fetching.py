@@ -1,0 +1,99 @@
+"""Fetches URLs one at a time through the navigator's downloader: robots.txt, pace, limits and address guard."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any
+
+from scrapy import Request, Spider, signals
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.http import Response
+from scrapy.settings import Settings
+
+from navspider.crawl.redirects import MAX_REDIRECTS, redirect_of
+from navspider.crawl.visit import Reply, Visit
+from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
+from navspider.middlewares.exchange import NOTE, ROBOTS, VISIT, Refused, headers_of, page_of
+from navspider.middlewares.failures import describe_failure
+from navspider.page.urls import site_of
+from navspider.report.text import printable
+
+logger = logging.getLogger(__name__)
+
+
+class Fetcher:
+    def __init__(self, crawler: Crawler) -> None:
+        self._engine = crawler.engine
+        self.on_reply: Callable[[str, Reply], None] = lambda url, reply: None  # hears of robots.txt too
+        crawler.signals.connect(self._received, signals.response_received)
+
+    async def fetch(self, visit: Visit) -> Reply:
+        meta = {VISIT: visit, "dont_redirect": True, "verbatim_url": True}
+        request = Request(visit.url, headers={"Referer": visit.referer} if visit.referer else None, meta=meta)
+        try:
+            response = await self._engine.download_async(request)
+        except Refused as refused:
+            return Reply(refusal=refused.reason, error=str(refused))
+        except Exception as error:
+            return Reply(error=describe_failure(error))
+        reply = Reply(
+            response.status, headers_of(response), response.body, page_of(response), robots=response.meta.get(ROBOTS)
+        )
+        if note := response.meta.get(NOTE):
+            logger.warning(printable(note))
+        self.on_reply(visit.url, reply)
+        return reply
+
+    async def arrive(self, url: str, requests: int = MAX_REDIRECTS + 1) -> list[tuple[str, Reply]]:
+        """The user's own URL and those that it redirects to, with their replies."""
+        visit = Visit(url, site_of(url), chosen_by_user=True)
+        way: list[tuple[str, Reply]] = []
+        while len(way) < min(requests, MAX_REDIRECTS + 1):
+            way.append((visit.url, await self.fetch(visit)))
+            if not (onward := redirect_of(*way[-1])):
+                break
+            visit = Visit(onward, visit.site, referer=visit.url)
+        return way
+
+    def _received(self, response: Response, request: Request) -> None:
+        if request.meta.get("is_robotstxt_request"):
+            self.on_reply(request.url, Reply(response.status, headers_of(response), response.body))
+
+
+def why_no_page(reply: Reply) -> str:
+    if reply.error:
+        return reply.error
+    if 300 <= reply.status < 400:
+        return "its redirects lead to no page"
+    return f"it answered {reply.status}" if reply.status != 200 else "it is not an HTML page"
+
+
+def fetching(settings: Settings, work: Callable[[Fetcher], Awaitable[None]]) -> None:
+    """Runs `work` inside Scrapy, once in a process. Raises what it raises, and KeyboardInterrupt after a signal."""
+    endings: list[BaseException | None] = []
+
+    class Errand(Spider):
+        name = "errand"
+
+        async def start(self) -> AsyncIterator[Any]:
+            try:
+                await work(Fetcher(self.crawler))
+                endings.append(None)
+            except Exception as error:
+                endings.append(error)
+            return
+            yield
+
+    for name, value in NAVIGATOR_SETTINGS.items():
+        if isinstance(value, dict):
+            settings[name].update(value, priority="addon")
+        else:
+            settings.set(name, value, priority="addon")
+    settings.setdict({"FEEDS": {}, "SPIDER_MODULES": []}, priority="cmdline")
+    process = AsyncCrawlerProcess(settings)
+    crawling: asyncio.Task[None] = process.crawl(Errand)
+    process.start()
+    if crawling.done() and not crawling.cancelled():
+        crawling.result()
+    if failure := endings[0] if endings else KeyboardInterrupt():
+        raise failure

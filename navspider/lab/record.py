@@ -1,0 +1,119 @@
+"""Crawls one site breadth first, and writes what it answers as WARC."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from http.client import responses as status_names
+from io import BytesIO
+from typing import BinaryIO
+
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from navspider.crawl.gate import Gate
+from navspider.crawl.redirects import redirect_of
+from navspider.crawl.visit import Reply, Visit
+from navspider.errors import UserError
+from navspider.lab.fetching import Fetcher, why_no_page
+from navspider.navigate.sitemaps import read_sitemap
+from navspider.options.options import SiteSettings
+from navspider.page.urls import origin_of, resolve, site_of
+from navspider.report.text import printable
+from navspider.state import SiteState
+from navspider.traps.traps import Traps
+
+# No others are kept, so that a recording can be shared: any of them might hold a cookie or a token.
+KEPT_HEADERS = ("content-type", "content-language", "location", "last-modified", "etag", "link", "x-robots-tag")
+# A recording is for pages, so sitemaps get at most this share of the budget.
+SITEMAP_SHARE = 0.1
+SITEMAP = "sitemap"
+
+
+class Recorder:
+    def __init__(
+        self, stream: BinaryIO, budget: int, own: SiteSettings, on_request: Callable[["Recorder"], None]
+    ) -> None:
+        self.requests = 0
+        self.pages = 0
+        self._writer = WARCWriter(stream, gzip=True)
+        self._budget = budget
+        self._gate = Gate(state := SiteState(), own, Traps(state, exhaustive=True))
+        self._on_request = on_request
+        self._site = ""
+        self._seen: set[str] = set()
+        self._linked: deque[Visit] = deque()
+        self._sitemaps: deque[Visit] = deque()
+        self._listed: deque[tuple[str, str]] = deque()  # what a sitemap names, and that sitemap
+        self._sitemaps_left = int(budget * SITEMAP_SHARE)
+
+    @property
+    def left_out(self) -> Counter[str]:
+        return Counter(self._gate.refusals)
+
+    @property
+    def waiting(self) -> int:
+        return len(self._linked) + len({self._gate.key(url) for url, _ in self._listed} - {None, *self._seen})
+
+    async def record(self, start: str, fetcher: Fetcher) -> None:
+        fetcher.on_reply = self._write
+        way = await fetcher.arrive(start, self._budget)
+        home, reply = way[-1]
+        if reply.status != 200 or not reply.page:
+            raise UserError(f"Cannot record {start}: {why_no_page(reply)}.")
+        self.requests, self._site = len(way), site_of(home)
+        self._gate.include(home)
+        self._seen.update(self._gate.key(url) or url for url, _ in way)
+        named = (reply.robots.sitemaps if reply.robots else None) or ["/sitemap.xml"]
+        self._sitemaps += self._new(filter(None, (resolve(origin_of(home), url) for url in named)), home, SITEMAP)
+        self._digest(Visit(home, self._site), reply)
+        while self.requests < self._budget and (visit := self._next()):
+            reply = await fetcher.fetch(visit)
+            self.requests += not reply.refusal
+            self._digest(visit, reply)
+            self._on_request(self)
+
+    def _next(self) -> Visit | None:
+        """Pages that only a sitemap names come last."""
+        if self._sitemaps and self._sitemaps_left:
+            self._sitemaps_left -= 1
+            return self._sitemaps.popleft()
+        while self._listed and not self._linked:
+            url, sitemap = self._listed.popleft()
+            self._linked += self._new([url], sitemap)
+        return self._linked.popleft() if self._linked else None
+
+    def _digest(self, visit: Visit, reply: Reply) -> None:
+        if not reply.status:
+            self._gate.count_refusal(reply.refusal or reply.error or "no response")
+        elif onward := redirect_of(visit.url, reply):
+            queue = self._sitemaps if visit.group == SITEMAP else self._linked
+            queue.extendleft(self._new([onward], visit.url, visit.group))
+        elif reply.status != 200:
+            return
+        elif visit.group == SITEMAP and (sitemap := read_sitemap(reply.body, visit.url)):
+            if sitemap.is_index:
+                self._sitemaps += self._new(sitemap.urls, visit.url, SITEMAP)
+            else:
+                self._listed += ((url, visit.url) for url in sitemap.urls)
+        elif reply.page:
+            self.pages += 1
+            self._linked += self._new((link.url for link in reply.page.links), visit.url)
+
+    def _new(self, urls: Iterable[str], referer: str, group: str = "") -> list[Visit]:
+        visits = []
+        for url in urls:
+            key = self._gate.key(url)
+            if key and key not in self._seen and "@" not in origin_of(url):
+                self._seen.add(key)
+                if group == SITEMAP or self._gate.admit(url):
+                    visits.append(Visit(url, self._site, group, referer))
+        return visits
+
+    def _write(self, url: str, reply: Reply) -> None:
+        """Scrapy has undone any compression of the body."""
+        kept = [(name.title(), printable(reply.headers[name])) for name in KEPT_HEADERS if name in reply.headers]
+        status = f"{reply.status} {status_names.get(reply.status, 'Unknown')}"
+        headers = StatusAndHeaders(status, [*kept, ("Content-Length", str(len(reply.body)))], protocol="HTTP/1.1")
+        body = BytesIO(reply.body)
+        self._writer.write_record(
+            self._writer.create_warc_record(printable(url), "response", body, len(reply.body), http_headers=headers)
+        )
