@@ -5,6 +5,7 @@ import asyncio
 import gc
 import logging
 import sys
+from collections.abc import Mapping
 
 from scrapy import signals
 from scrapy.commands import crawl
@@ -12,7 +13,7 @@ from scrapy.spiders import Spider
 
 from navspider.errors import UserError
 
-# A crawl makes many short-lived objects and few cycles: with Python's thresholds, collecting costs a tenth of its time.
+# A crawl makes many short-lived objects and few cycles, so it need not collect as often as Python would.
 GC_THRESHOLDS = (20_000, 20, 50)
 
 
@@ -33,8 +34,12 @@ class Command(crawl.Command):
             if crawler.settings["LOG_FILE"]:
                 logging.getLogger(__name__).error("%s", error)
         failed = error or self.crawler_process.bootstrap_failed or getattr(crawler.spider, "has_failed", False)
-        self.exitcode = int(bool(failed or crawler.stats.get_value("finish_reason_error")))
+        self.exitcode = int(bool(failed or _reports_failure(crawler.stats.get_stats())))
         _freeze()  # the process is about to end: its last collection need not look at anything
+
+
+def _reports_failure(stats: Mapping[str, object]) -> bool:
+    return bool(stats.get("finish_reason_error")) or any(name.startswith("feedexport/failed_count") for name in stats)
 
 
 def _freeze() -> None:

@@ -62,6 +62,7 @@ class Job:
         self._repeated: set[str] = set()
         self._started = time.monotonic()
         self._next_poll = 0.0
+        self._renewing: asyncio.Task[None] | None = None
         self.recorder = Recorder(self._link, self.run, deliver, options.emit == "changes")
         self.traffic = Traffic(self._crawl, self._link, self._lease, self.recorder, self._poked.set)
 
@@ -74,7 +75,7 @@ class Job:
 
     async def work(self, wake: Callable[[], None]) -> None:
         """Returns when the run is over, or soon after `traffic.is_stopping`. `wake` says that there may be visits."""
-        renewing = asyncio.create_task(self._lease.keep())
+        self._renewing = asyncio.create_task(self._lease.keep())
         try:
             for key in list(self._closed):
                 await self._repeat_output(key)
@@ -85,8 +86,11 @@ class Job:
                 self._poked.clear()
         except Exception as error:
             self.traffic.fail(error)
-        finally:
-            renewing.cancel()
+
+    def interrupt(self) -> None:
+        """Somebody wants the process gone, so a store that is away is not waited for."""
+        self.traffic.is_stopping = True
+        self._link.patience = 0
 
     async def stop(self, at_limit: bool) -> None:
         """After `work` and the last reply. A limit ends the run; anything else leaves it to be resumed."""
@@ -95,7 +99,7 @@ class Job:
             if self.traffic.failure is None and at_limit:
                 await self._finish(sites)
                 if not await self._link.call(self._session.colleagues, self.run):
-                    await self._link.call(self._session.end_run)
+                    self._closed |= {one.key: one.outcome for one in await self._link.call(self._session.end_run)}
             elif self.traffic.failure is None:
                 await self._save(leaving=sites)
                 self.traffic.sites.clear()
@@ -105,6 +109,8 @@ class Job:
         except Exception as error:
             self.traffic.fail(error)
         finally:
+            if self._renewing:
+                self._renewing.cancel()
             self._link.close()
 
     async def _step(self) -> bool:
@@ -127,7 +133,7 @@ class Job:
             return True
         self._next_poll = time.monotonic() + POLL_SECONDS if self._session.shared else math.inf
         await self._open_more()
-        if self.traffic.sites or await self._link.call(self._session.unfinished) > 0:
+        if self.traffic.sites or await self._link.call(self._session.unfinished, 1) > 0:
             return True
         await self._link.call(self._session.end_run)
         return False
@@ -136,7 +142,7 @@ class Job:
         wanted = self._settings.open_sites
         if self._session.shared:
             workers = 1 + await self._link.call(self._session.colleagues, self.run)
-            share = math.ceil(await self._link.call(self._session.unfinished) / workers)
+            share = math.ceil(await self._link.call(self._session.unfinished, wanted * workers) / workers)
             pace = FIRST_SITES + len(self._closed) + int(SITES_PER_SECOND * (time.monotonic() - self._started))
             wanted = min(wanted, share, pace)
         if (room := wanted - len(self.traffic.sites)) <= 0:

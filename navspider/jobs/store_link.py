@@ -24,7 +24,7 @@ class StoreLink:
     def __init__(self, session: Session, patience: float) -> None:
         self.session = session
         self.failure: StoreError | None = None
-        self._patience = patience
+        self.patience = patience
         self._thread = ThreadPoolExecutor(1, "store")
         self._batch: tuple[list[str], asyncio.Task[dict[str, Stored]]] | None = None
         self._looking_up = asyncio.Lock()
@@ -51,15 +51,15 @@ class StoreLink:
             return await self.call(self.session.look_up, keys)
 
     def _insist(self, call: Callable[[], T]) -> T:
-        deadline = None
+        away_since = None
         while self.failure is None:
             try:
                 return call()
             except StoreError as error:
-                if isinstance(error, StoreAway) and deadline is None:
-                    deadline = time.monotonic() + self._patience
-                    logger.warning("%s Waiting up to %g seconds for it.", error, self._patience)
-                if isinstance(error, StoreAway) and deadline and time.monotonic() < deadline:
+                if isinstance(error, StoreAway) and away_since is None and self.patience:
+                    away_since = time.monotonic()
+                    logger.warning("%s Waiting up to %g seconds for it.", error, self.patience)
+                if isinstance(error, StoreAway) and away_since and time.monotonic() < away_since + self.patience:
                     time.sleep(RETRY_SECONDS)
                 else:
                     self.failure = StoreError(f"{str(error).rstrip('.')}; the same command will resume the crawl.")

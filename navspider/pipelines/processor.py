@@ -7,6 +7,7 @@ from scrapy.exceptions import DropItem
 from scrapy.pipelines import ItemPipelineManager
 from twisted.python.failure import Failure
 
+from navspider.errors import UserError
 from navspider.items import Record
 from navspider.spiders.navigator import navigator_of
 from navspider.store.store import StoreError
@@ -31,7 +32,13 @@ class Processor(ItemPipelineManager):
             logger.exception("Could not make a record of %s.", item.url if isinstance(item, Finding) else item["url"])
             await send(signals.item_error, item=item, response=response, spider=spider, failure=Failure())
         else:
-            await send(signals.item_scraped, item=record, response=response, spider=spider)
+            results = await send(signals.item_scraped, item=record, response=response, spider=spider, dont_log=OSError)
+            for _, result in results:
+                if isinstance(result, OSError):  # going on would end the run with a part of its output missing
+                    raise UserError(
+                        f"The output cannot be written ({result.strerror or result}); "
+                        "the same command will resume the crawl."
+                    )
 
     async def close_spider_async(self) -> None:
         assert self.crawler

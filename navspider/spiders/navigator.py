@@ -12,15 +12,13 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
-from navspider import settings as project_settings
 from navspider.crawl.outcome import Outcome, Progress
 from navspider.errors import UserError
 from navspider.jobs.job import Job
 from navspider.jobs.recorder import Deliver
-from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
 from navspider.options.options import Options
 from navspider.spiders.configuration import read_job_settings, read_options
-from navspider.spiders.wiring import WIRING
+from navspider.spiders.wiring import wire
 from navspider.store import open_store
 
 logger = logging.getLogger(__name__)
@@ -34,18 +32,12 @@ class Navigator(Spider):
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
-        """At a priority below the project's, and merged with its components, so that users can add their own."""
-        own = {name: value for name, value in vars(project_settings).items() if name.startswith("NAVSPIDER_")}
-        for name, value in (*own.items(), *NAVIGATOR_SETTINGS.items(), *WIRING.items()):
-            if isinstance(settings[name], BaseSettings):
-                settings[name].update(value, priority="addon")
-            else:
-                settings.set(name, value, priority="addon")
+        wire(settings)
         super().update_settings(settings)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
-        cls.update_settings(crawler.settings)  # `scrapy crawl` has since put the project's component lists back
+        wire(crawler.settings)  # `scrapy crawl` has since put the project's component lists back
         # The arguments do not become attributes, as they usually do: `start` would replace the method.
         spider = super().from_crawler(crawler)
         spider.options = read_options(arguments, crawler.settings)
@@ -72,8 +64,10 @@ class Navigator(Spider):
         self._working = asyncio.create_task(self.job.work(self._wake))
         try:
             await asyncio.shield(self._working)
-        finally:  # Scrapy cancels this method as soon as it begins to close
-            self.job.traffic.is_stopping = True
+        except asyncio.CancelledError:  # Scrapy cancels this method as soon as it begins to close
+            if not self._at_limit:
+                self.job.interrupt()
+            raise
         raise CloseSpider("failed" if self.job.traffic.failure else "finished", error=self.has_failed)
         yield
 
@@ -84,7 +78,8 @@ class Navigator(Spider):
         return [failure]
 
     def reach_limit(self) -> None:
-        self._at_limit = not self.job.traffic.is_stopping or self._at_limit
+        if not self.job.traffic.is_stopping:
+            self._at_limit = self.job.traffic.is_stopping = True
 
     async def end(self) -> None:
         """Called after the last response and before the pipelines close."""

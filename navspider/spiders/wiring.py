@@ -2,6 +2,11 @@
 
 from typing import Any
 
+from scrapy.settings import BaseSettings
+
+from navspider import settings as project_settings
+from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
+
 _UNUSED_SPIDER_MIDDLEWARES = (
     "start.StartSpiderMiddleware",
     "httperror.HttpErrorMiddleware",
@@ -11,14 +16,10 @@ _UNUSED_SPIDER_MIDDLEWARES = (
     "metacopy.MetaCopyDetectionMiddleware",
     "stickymeta.StickyMetaParamsMiddleware",
 )
-_UNUSED_EXTENSIONS = (
-    "closespider.CloseSpider",
-    "logstats.LogStats",
-    "memdebug.MemoryDebugger",
-    "remote_control.RemoteControl",
-    "spiderstate.SpiderState",
-    "telnet.TelnetConsole",
-)
+_OPTIONAL_EXTENSIONS = {
+    "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
+    "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
+}
 
 WIRING: dict[str, Any] = {
     "SCHEDULER": "navspider.scheduler.Scheduler",
@@ -35,9 +36,32 @@ WIRING: dict[str, Any] = {
     "EXTENSIONS": {
         "navspider.spiders.limits.Limits": 0,
         "navspider.report.extension.Reporter": 0,
-        **{f"scrapy.extensions.{name}": None for name in _UNUSED_EXTENSIONS},
+        "scrapy.extensions.closespider.CloseSpider": None,
     },
     "FEED_EXPORTERS": {"csv": "navspider.report.feeds.CsvFeed"},
     "RESPONSE_MAX_ACTIVE_SIZE": 0,  # it counts responses until they are collected; a job has limits of its own
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
 }
+
+
+def wire(settings: BaseSettings) -> None:
+    """At a priority below the project's, and merged with its components, so that users can add their own."""
+    own = {name: value for name, value in vars(project_settings).items() if name.startswith("NAVSPIDER_")}
+    for name, value in (*own.items(), *NAVIGATOR_SETTINGS.items(), *WIRING.items()):
+        if not isinstance(settings[name], BaseSettings):
+            settings.set(name, value, priority="addon")
+            continue
+        for key, entry in value.items():
+            if entry is None:
+                _leave_out(settings, name, key)
+            else:
+                settings[name].set(key, entry, priority="addon")
+    for switch, extension in _OPTIONAL_EXTENSIONS.items():
+        if not settings.getbool(switch):
+            _leave_out(settings, "EXTENSIONS", extension)
+
+
+def _leave_out(settings: BaseSettings, name: str, component: str) -> None:
+    """Scrapy imports even a component that is switched off, and some of them take a tenth of a second."""
+    if component in settings[f"{name}_BASE"]:
+        del settings[f"{name}_BASE"][component]

@@ -45,6 +45,10 @@ class SiteRun:
     alarm: str | None = None  # why a mass of changes was not believed
 
     @classmethod
+    def unreached(cls, key: str) -> Self:
+        return cls(key, Outcome(key, "partial", "The run was ended before this site had its turn.", 0, 0))
+
+    @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> Self:
         outcome = dict(plain["outcome"])
         for name, kind in {"traps": Trap, "skipped": Skipped, "clusters": Cluster, "routes": Route}.items():

@@ -20,7 +20,7 @@ from pymongo.errors import PyMongoError
 from navspider.items import Record
 from navspider.state import Saved
 from navspider.store import journal
-from navspider.store.data import Checkpoint, Claim, Row, Run, Stored
+from navspider.store.data import Checkpoint, Claim, Row, Run, SiteRun, Stored
 from navspider.store.mongo_database import MongoDatabase
 from navspider.store.mongo_documents import Document, to_document
 from navspider.store.mongo_records import MongoRecords
@@ -73,9 +73,9 @@ class MongoSession(Session):
         with self._database.using():
             self._workers.register(self._run, self._lease)
 
-    def unfinished(self) -> int:
+    def unfinished(self, at_most: int) -> int:
         with self._database.using():
-            return self._db.sites.count_documents(self._waiting)
+            return self._db.sites.count_documents(self._waiting, limit=at_most)
 
     def claim(self, held: Collection[str], limit: int) -> list[Claim]:
         """A site of ours that is not `held` was claimed by a call whose answer got lost."""
@@ -123,9 +123,12 @@ class MongoSession(Session):
             self._db.runs.update_one(self._this_run, {"$set": {"active_at": datetime.now(UTC)}})
         return {one.result.key for one in checkpoints} - sites.keys()
 
-    def end_run(self) -> None:
+    def end_run(self) -> list[SiteRun]:
         with self._database.using():
+            unreached = [SiteRun.unreached(site["site"]) for site in self._db.sites.find(self._waiting, ["site"])]
+            self._records.write(self._run, [(asdict(result), []) for result in unreached])
             self._db.runs.update_one(self._this_run | {"ended_at": None}, {"$set": {"ended_at": datetime.now(UTC)}})
+        return unreached
 
     def close(self) -> None:
         with suppress(PyMongoError), pymongo.timeout(GOODBYE_SECONDS):

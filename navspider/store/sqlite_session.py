@@ -10,7 +10,7 @@ from typing import Any
 from navspider.items import Record
 from navspider.state import Saved
 from navspider.store import journal
-from navspider.store.data import Checkpoint, Claim, Run, Stored, timestamp
+from navspider.store.data import Checkpoint, Claim, Run, SiteRun, Stored, timestamp
 from navspider.store.lock import ProcessLock
 from navspider.store.sqlite_file import SqliteFile
 from navspider.store.store import PAGE, Session, StoreError
@@ -47,8 +47,8 @@ class SqliteSession(Session):
                 ((self._job, site, position, run.number) for position, site in enumerate(sites)),
             )
 
-    def unfinished(self) -> int:
-        return int(self._select(f"SELECT count(*) {_WAITING}", self._run)[0][0])
+    def unfinished(self, at_most: int) -> int:
+        return len(self._select(f"SELECT 1 {_WAITING} LIMIT ?3", self._run, at_most))
 
     def claim(self, held: Collection[str], limit: int) -> list[Claim]:
         query = f"SELECT site, reserved * (reserved_in = ?2) {_WAITING} ORDER BY finished, position LIMIT ?3"
@@ -85,9 +85,13 @@ class SqliteSession(Session):
             )
         return set()
 
-    def end_run(self) -> None:
+    def end_run(self) -> list[SiteRun]:
+        unreached = [SiteRun.unreached(site) for (site,) in self._select(f"SELECT site {_WAITING}", self._run)]
         with self._file.transaction() as db:
+            for result in unreached:
+                self._save_result(db, result)
             db.execute("UPDATE runs SET ended_at = ? WHERE job = ? AND number = ?", (timestamp(), self._job, self._run))
+        return unreached
 
     def close(self) -> None:
         self._lock.release()
@@ -108,7 +112,11 @@ class SqliteSession(Session):
         )
         offers = ((job, run, row.key, row.history) for row in checkpoint.rows if row.history)
         db.executemany("REPLACE INTO history VALUES (?, ?, ?, ?)", offers)
-        db.execute("REPLACE INTO outcomes VALUES (?, ?, ?, ?)", (job, run, site, json.dumps(asdict(checkpoint.result))))
+        self._save_result(db, checkpoint.result)
+
+    def _save_result(self, db: Connection, result: SiteRun) -> None:
+        values = (self._job, self._run, result.key, json.dumps(asdict(result)))
+        db.execute("REPLACE INTO outcomes VALUES (?, ?, ?, ?)", values)
 
     def _save_state(self, db: Connection, checkpoint: Checkpoint) -> None:
         site = (self._job, checkpoint.result.key)

@@ -74,8 +74,8 @@ class Session(ABC):
         """Starts the run unless it has started, and makes these its sites."""
 
     @abstractmethod
-    def unfinished(self) -> int:
-        """How many of the run's sites are waiting or being crawled, by anyone."""
+    def unfinished(self, at_most: int) -> int:
+        """How many of the run's sites are waiting or being crawled, by anyone. Counting stops `at_most` there."""
 
     @abstractmethod
     def claim(self, held: Collection[str], limit: int) -> list[Claim]:
@@ -101,7 +101,8 @@ class Session(ABC):
         """Returns the sites that are another worker's by now, of which nothing was saved."""
 
     @abstractmethod
-    def end_run(self) -> None: ...
+    def end_run(self) -> list[SiteRun]:
+        """Files the sites that are unfinished as not reached, and returns that."""
 
     @abstractmethod
     def close(self) -> None:

@@ -5,6 +5,7 @@ import resource
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -94,6 +95,29 @@ def test_a_full_disk_stops_the_crawl_resumably(tmp_path):
     assert (full.returncode, "Traceback" in full.stderr) == (1, False), full.stderr
     assert "the same command will resume" in full.stderr
     assert names(done.records) == names(stored(tmp_path / "navspider.db")) == catalogue(shop)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_an_output_that_cannot_be_written_stops_the_crawl_resumably(tmp_path):
+    shop = Shop(100)
+    with serving(shop) as server:
+        words = [word.replace("out.jsonl", "/dev/full:jsonl") for word in command(start=server.url)]
+        full = subprocess.run(words, cwd=tmp_path, env=environment(**HASTY), capture_output=True, text=True)
+        done = crawl(tmp_path, start=server.url)
+    assert (full.returncode, "The output cannot be written" in full.stderr) == (1, True), full.stderr
+    assert ("Resuming" in done.log, names(done.records)) == (True, catalogue(shop))
+
+
+def test_a_file_that_is_appended_to_does_not_get_the_earlier_records_again(tmp_path):
+    shop = Shop(100)
+    with serving(slowed(shop, 0.03)) as server:
+        with running(tmp_path, start=server.url) as first:
+            first.until(after(server, 25), "it was to be stopped")
+            first.process.send_signal(signal.SIGINT)
+            assert 0 < len(first.finish().records) < 100
+        words = ["-o" if word == "-O" else word for word in command(start=server.url)]
+        subprocess.run(words, cwd=tmp_path, env=environment(), capture_output=True, check=True)
+    assert names(first.finish().records) == catalogue(shop)
 
 
 def test_mongodb_may_restart_or_stay_away_without_a_record_being_lost(tmp_path, tmp_path_factory):

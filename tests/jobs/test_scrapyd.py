@@ -51,6 +51,8 @@ class Scrapyd:
                 shutil.copy(ROOT / name, copy)
         (copy / "scrapy.cfg").write_text((ROOT / "scrapy.cfg").read_text().replace("localhost:6800", self.url[7:-1]))
         assert self.url in (copy / "scrapy.cfg").read_text()
+        with (copy / "navspider/settings.py").open("a") as settings:  # tells the egg from an installed navspider
+            settings.write('from importlib.resources import files\nUSER_AGENT = str(files("navspider.models"))\n')
         words = [sys.executable, "-m", "scrapyd_client.deploy"]
         done = subprocess.run(words, cwd=copy, env=self.env, capture_output=True, text=True)
         assert '"status": "ok"' in done.stdout, done.stdout + done.stderr
@@ -84,6 +86,7 @@ def test_a_deployed_job_can_be_cancelled_and_resumed(scrapyd, tmp_path):
 
     items = (tmp_path / "items/navspider/navigator" / f"{second}.jl").read_text().splitlines()
     assert names(map(json.loads, items)) == names(stored(tmp_path / "navspider.db")) == catalogue(shop)
+    assert ".egg" in server.hits[-1].headers["User-Agent"]
     assert len(pages(server)) == len(set(pages(server)))
     with open_store(tmp_path / "navspider.db") as store:
         assert len(store.runs(*store.jobs())) == 1

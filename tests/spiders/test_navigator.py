@@ -103,14 +103,16 @@ def test_more_sites_than_may_be_open_are_crawled_in_turn(tmp_path):
     assert first.hits[-1].time < second.hits[0].time
 
 
-def test_a_closespider_limit_ends_the_run(tmp_path):
-    with serving(Shop(60)) as server:
-        done = crawl(tmp_path, {"CLOSESPIDER_ITEMCOUNT": 5}, start=server.url)
-    with open_store(tmp_path / "navspider.db") as store:
+def test_a_closespider_limit_ends_the_run(tmp_path, location):
+    settings = {"CLOSESPIDER_ITEMCOUNT": 5, "CONCURRENT_REQUESTS": 4, "NAVSPIDER_STORE": location}
+    with serving(Shop(60)) as first, serving(Shop()) as unreached:
+        done = crawl(tmp_path, settings, start=f"{first.url},{unreached.url}")
+    assert (done.status, unreached.hits) == (0, [])
+    with open_store(location) as store:
         (job,) = store.jobs()
         assert store.runs(job)[0].ended_at
-        assert store.site_runs(job, 1)[0].outcome.status == "partial"
-    assert names(done.records) == names(stored(tmp_path / "navspider.db"))
+        assert [site.outcome.status for site in store.site_runs(job, 1)] == ["partial", "partial"]
+    assert names(done.records) == names(stored(location))
 
 
 def test_a_second_process_on_the_same_job_is_refused_and_another_job_is_not(tmp_path):

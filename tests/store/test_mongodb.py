@@ -82,7 +82,7 @@ def test_a_worker_whose_lease_expired_can_write_nothing_more(store):
         assert not stalled.renew()
         assert not stalled.reserve("a.example", 5)
         assert stalled.save([checkpoint([record("a")], {"queue": {"a": 1}}, finished=True)]) == {"a.example"}
-        assert (other.load("a.example"), other.unfinished(), list(store.records("job"))) == ({}, 1, [])
+        assert (other.load("a.example"), other.unfinished(9), list(store.records("job"))) == ({}, 1, [])
 
 
 def test_an_unreachable_server_is_named_without_its_password():

@@ -115,12 +115,12 @@ def test_a_finished_site_is_not_claimed_again_and_keeps_its_outcome(store):
     sites = ["a.example", "b.example"]
     save(store, replace(checkpoint(finished=True), result=result), sites=sites)
     with closing(working(store, sites=sites, claim=0)) as session:
-        assert session.unfinished() == 1
+        assert session.unfinished(9) == 1
         assert session.claim((), 5) == [Claim("b.example", 0)]
         assert session.claim({"b.example"}, 5) == []
         assert store.runs("job")[0].ended_at is None
         session.end_run()
-    assert store.site_runs("job", 1) == [result]
+    assert store.site_runs("job", 1) == [result, SiteRun.unreached("b.example")]
     assert store.runs("job")[0].ended_at is not None
 
 
@@ -134,7 +134,7 @@ def test_the_site_that_has_waited_longest_comes_first(store):
 def test_a_site_dropped_from_the_list_is_not_waited_for(store):
     save(store, sites=["a.example", "b.example"])
     with closing(working(store, sites=["b.example"])) as session:
-        assert session.unfinished() == 1
+        assert session.unfinished(9) == 1
 
 
 def test_a_reservation_lasts_for_its_run(store):
