@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
+from math import prod
 
 from navspider.page.urls import origin_of, registered_domain, site_of
 from navspider.state import SiteState
@@ -12,13 +13,14 @@ from navspider.words import words
 # What a request to an unknown domain is worth.
 UNKNOWN_WORTH = 0.2
 # A link in a page's frame, or to one inner page, is less of a recommendation than one to a site's front door.
-FRAME_SHARE, DEEP_SHARE, PLATFORM_SHARE = 0.1, 0.2, 0.01
+FRAME_SHARE, DEEP_SHARE, PLATFORM_SHARE = 0.02, 0.05, 0.001
 # An explorer makes this many requests before it judges a domain, and one more for each listing that it meets.
 TRIAL_REQUESTS = 4
 MAX_TRIAL_REQUESTS = 12
 TRIAL_WORTH = 0.25
 # A barren domain is still worth something as a source of links to domains that give targets.
 RICH_LINK_GAIN = 1.0
+AUDIT = 0.15
 MAX_HOSTS_PER_DOMAIN = 20
 MAX_DOMAINS = 100_000
 
@@ -30,6 +32,7 @@ class Domain:
     hosts: dict[str, list[str]]  # the first URL seen of each, and the page that linked to it, if any
     found_by: str = ""
     prior: float = 0.0
+    invitation: str = ""  # the place and wording of the best link to it
     requests: int = 0
     records: int = 0
     listings: int = 0
@@ -39,13 +42,14 @@ class Domain:
 class Domains:
     def __init__(self, state: SiteState) -> None:
         self.known = state.table("domains", Domain)
+        self._invitations = state.table("invitations")  # for each: the domains tried, and the rich ones among them
         self._ranking: list[tuple[float, int, str]] = []
         self._ranked: dict[str, int] = {}
         self._order = count()
         for name in self.known:
             self.rank(name, 1.0)
 
-    def hear_of(self, url: str, source: str | None, in_frame: bool = False) -> None:
+    def hear_of(self, url: str, source: str | None, invitation: str = "", in_frame: bool = False) -> None:
         host = site_of(url)
         name = registered_domain(host)
         if name not in self.known and len(self.known) < MAX_DOMAINS:
@@ -55,8 +59,9 @@ class Domains:
             return
         prior = _prior(url, name, in_frame) if source else 1.0
         new_host = host not in domain.hosts and (len(domain.hosts) < MAX_HOSTS_PER_DOMAIN or not source)
-        if new_host or prior > domain.prior:
-            domain.prior = max(prior, domain.prior)
+        if new_host or (prior > domain.prior and not domain.requests):
+            if prior > domain.prior and not domain.requests:
+                domain.prior, domain.invitation = prior, invitation
             if new_host:
                 domain.hosts[host] = [url, source or ""]
             self.known.touch(name)
@@ -68,6 +73,11 @@ class Domains:
         if records and not domain.records and (finder := self.known.get(domain.found_by)):
             finder.gain += RICH_LINK_GAIN
             self.known.touch(domain.found_by)
+        tried, rich = self._invitations.get(domain.invitation, (0, 0))
+        self._invitations[domain.invitation] = [
+            tried + (not domain.requests),
+            rich + bool(records and not domain.records),
+        ]
         domain.requests += 1
         domain.records += records
         domain.listings += listing
@@ -81,9 +91,11 @@ class Domains:
     def worth(self, name: str, promise: float) -> float:
         domain = self.known[name]
         if not domain.requests:
-            return float(domain.prior)
+            tried, rich = self._invitations.get(domain.invitation, (0, 0))
+            return float(domain.prior * (rich + 1) / (tried + 1)) if domain.found_by else 1.0
         if domain.records:
-            return promise
+            # What a rich site expects little of is an audit, which a budget is better spent without.
+            return promise if promise > AUDIT else promise / 10
         if domain.requests < min(TRIAL_REQUESTS + domain.listings, MAX_TRIAL_REQUESTS):
             return TRIAL_WORTH
         return min((domain.gain + UNKNOWN_WORTH) / domain.requests, UNKNOWN_WORTH / 2)
@@ -94,7 +106,10 @@ class Domains:
             negated, order, name = heapq.heappop(self._ranking)
             if self._ranked.get(name) == order:
                 del self._ranked[name]
-                yield name, -negated
+                if not self.known[name].requests and self.worth(name, 0.0) < -negated:
+                    self.rank(name, 0.0)  # links like the one to it have disappointed since
+                else:
+                    yield name, -negated
 
 
 def _prior(url: str, domain: str, in_frame: bool) -> float:
@@ -103,4 +118,4 @@ def _prior(url: str, domain: str, in_frame: bool) -> float:
         FRAME_SHARE if in_frame else 1,
         DEEP_SHARE if url != f"{origin_of(url)}/" else 1,
     )
-    return UNKNOWN_WORTH * min(shares)
+    return UNKNOWN_WORTH * prod(shares)

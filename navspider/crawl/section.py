@@ -1,14 +1,21 @@
 """`scope=section`: keeps a crawl to what one category or board lists."""
 
+from collections import defaultdict
+from itertools import islice
+
 from navspider.navigate.address import Address, address_of
 from navspider.navigate.features import surroundings
-from navspider.navigate.places import CHROME, Places, Region
-from navspider.page import Link, Page
+from navspider.navigate.places import CHROME, Place, Places, Region
+from navspider.page import Link, Page, text_of
+from navspider.page.content import heading_of
 from navspider.page.pager import pager
 from navspider.state import SiteState
 
 # How a page of the section offered a link.
 OWN, CARD, BESIDE = "own", "card", "beside"
+TRAIL_LEVELS = 4
+# A real sidebar shows fewer products than this.
+LEAST_GRID = 8
 
 
 class Section:
@@ -28,15 +35,18 @@ class Section:
             return []
         for url in (*names, *(link.url for link in flipping.links)):
             self._listings[url] = True
-        followed = []
-        for link in page.links:
-            if offer := OWN if link.node in flipping.nodes else self._offer(link, places.of(link.node).regions, page):
-                followed.append(link)
-                if self._offered.get(link.url, BESIDE) == BESIDE:
-                    self._offered[link.url] = offer
-        return followed
+        offers = [
+            (link, OWN if link.node in flipping.nodes else self._offer(link, places, page)) for link in page.links
+        ]
+        if is_listing and all(offer != CARD for _, offer in offers):
+            offers += [(link, CARD) for link in _largest_grid(page, places)]
+        for link, offer in offers:
+            if offer and self._offered.get(link.url, BESIDE) == BESIDE:
+                self._offered[link.url] = offer
+        return [link for link, offer in offers if offer]
 
-    def _offer(self, link: Link, regions: int, page: Page) -> str | None:
+    def _offer(self, link: Link, places: Places, page: Page) -> str | None:
+        regions = places.of(link.node).regions
         if regions & (Region.TRAIL | Region.TEASER):
             return None
         has_image, has_price = surroundings(link.node)
@@ -49,10 +59,10 @@ class Section:
     def _belongs(self, page: Page, places: Places, offer: str | None, is_listing: bool) -> bool:
         if page.url in self._listings or self._is_under(address_of(page.url)):
             return True
-        if trail := [link.url for link in page.links if places.of(link.node).regions & Region.TRAIL]:
-            return any(url in self._listings for url in trail)
-        # With no breadcrumbs: a listing that the section's own content names, and that links back.
-        return is_listing and offer == OWN and any(link.url in self._listings for link in page.links)
+        back = [link for link in page.links if link.url in self._listings]
+        if any(places.of(link.node).regions & Region.TRAIL for link in back):
+            return True
+        return is_listing and offer == OWN and any(_in_unmarked_trail(link, page) for link in back)
 
     def _is_under(self, address: Address) -> bool:
         return any(_extends(address, address_of(root)) for root in self._roots)
@@ -63,3 +73,22 @@ def _extends(address: Address, root: Address) -> bool:
         return not root.query and address.path.startswith(root.path.removesuffix(".html").rstrip("/") + "/")
     values = dict(address.query)
     return all(values.get(key) == value or values.get(key, "").startswith(f"{value}_") for key, value in root.query)
+
+
+def _in_unmarked_trail(link: Link, page: Page) -> bool:
+    """Breadcrumbs by their look: a short line in which the page's own name follows the link."""
+    for holder in islice(link.node.iterancestors(), TRAIL_LEVELS):
+        _, _, after = text_of(holder).rpartition(link.text or "\0")
+        if name := after.strip(" ›»>/|:-→"):
+            return name.casefold() in f"{page.title} {heading_of(page)}".casefold()
+    return False
+
+
+def _largest_grid(page: Page, places: Places) -> list[Link]:
+    """The products of a listing whose wrapper has a class that made it look like a sidebar."""
+    grids: dict[Place, list[Link]] = defaultdict(list)
+    for link in page.links:
+        if surroundings(link.node) == (True, True):
+            grids[places.of(link.node)].append(link)
+    largest = max(grids.values(), key=len, default=[])
+    return largest if len(largest) >= LEAST_GRID else []

@@ -110,7 +110,10 @@ class WebCrawl(Unit):
         for link in page.links:
             host = site_of(link.url)
             if host != here and host not in self._opened and not is_file(link.url) and not hard_refusal(link.url):
-                self._domains.hear_of(link.url, page.url, in_frame=bool(places.of(link.node).regions & CHROME))
+                place = places.of(link.node)
+                self._domains.hear_of(
+                    link.url, page.url, f"{place.name} {link.text[:40]}", bool(place.regions & CHROME)
+                )
 
     def _ending(self) -> tuple[Status, str]:
         if not self.closed:

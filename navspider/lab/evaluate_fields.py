@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from unicodedata import normalize
 from navspider.extraction.product import product_fields
 from navspider.lab.extruct_baseline import extruct_fields
 from navspider.lab.labelled import fold_of, labelled_pages
+from navspider.lab.table import Table
 from navspider.page import Page
 
 Fields = dict[str, Any]
@@ -20,16 +20,9 @@ OUT_OF_STOCK = "out of stock"
 UNMARKED_PRICE = "price, where extruct finds none"
 
 
-@dataclass(frozen=True)
-class FieldScores:
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-
-
 def evaluate_fields(
     folders: Iterable[Path], *, held_out: bool = False, read: Callable[[Page], Fields] = product_fields
-) -> FieldScores:
+) -> Table:
     """No rows if no page has `product`. With `held_out`, only the domains that nothing was tuned to.
 
     A field is scored only on the pages that have a label for it.
@@ -40,7 +33,7 @@ def evaluate_fields(
             baseline = extruct_fields(row["html"], row["url"])
             for tally, found in ((ours, read(Page(row["html"], row["url"]))), (theirs, baseline)):
                 tally.add(found, wanted, unmarked=baseline["price"] is None)
-    return FieldScores(
+    return Table(
         f"Product fields ({'held-out' if held_out else 'all'} domains; an empty availability counts as in stock)",
         ["field", "labels", "precision", "recall", "F1", "F1, extruct alone"],
         [

@@ -30,7 +30,7 @@ class Recorded:
 class Recording:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.name = folder.name
+        self.name = folder.resolve().name
 
     @cached_property
     def truth(self) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 from enum import IntFlag, auto
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from navspider.page import Node
@@ -12,7 +13,8 @@ from navspider.words import words
 # The anchor and this many ancestors tell a card from a menu entry, without telling one card from the next.
 ANCESTORS = 3
 _WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+")
-_LAYOUT_NOTE = re.compile(r"\b(?:has|no|with|without)[-_]\S*")
+# "has-sidebar", "grid--filters", "sidebar-enabled": such a class says what is next to the element, not what it is.
+_LAYOUT_NOTE = re.compile(r"^(?:has|no|with|without)[-_]|--|enabled|position|layout")
 
 
 class Region(IntFlag):
@@ -26,7 +28,8 @@ class Region(IntFlag):
 
 CHROME = int(Region.MENU | Region.FOOTER | Region.SIDE | Region.TRAIL | Region.TEASER)
 _BY_TAG = {"nav": Region.MENU, "header": Region.MENU, "footer": Region.FOOTER, "aside": Region.SIDE}
-# Their classes describe the whole page ("has-sidebar"), and a header inside them is not the site's.
+_HAVE_OWN_HEADERS = ("main", "article", "li")
+# Their classes describe the whole page.
 _FRESH_START = ("html", "body", "main")
 
 
@@ -45,7 +48,7 @@ def words_in(text: str) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def _step(tag: str, classes: str, identifier: str) -> tuple[str, int]:
-    said = set(words_in(_LAYOUT_NOTE.sub("", f"{classes} {identifier}")))
+    said = set(words_in(" ".join(filterfalse(_LAYOUT_NOTE.search, [*classes.split(), identifier]))))
     regions = sum(region for region in Region if not said.isdisjoint(words(f"region-{str(region.name).lower()}")))
     name = class_name(classes)[:30]
     return f"{tag}.{name}" if name else tag, int(regions | _BY_TAG.get(tag, 0))
