@@ -54,6 +54,7 @@ def _named_dates(text: str) -> list[re.Match[str]]:
     return sorted(found, key=lambda match: not match["year"])
 
 
+@lru_cache(maxsize=5_000)  # labels and ranks stand in every post
 def find_date(text: str, language: str) -> int | None:
     """Where a date starts in a short text, if it holds one."""
     if len(text) < 30 and (match := _relative().search(text)) and (_DIGIT.search(text) or text.count(" ") < 3):

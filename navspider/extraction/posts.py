@@ -13,6 +13,7 @@ from navspider.page import Node, Page
 from navspider.page.paging import without_session
 
 _NUMBERED_ID = re.compile(r"[A-Za-z_-]{0,30}?(\d{1,18})")
+_DIGITS = re.compile(r"\d+")
 _ORDINAL = re.compile(r"#?\s?[\d,.]+")
 
 
@@ -71,7 +72,7 @@ def _permalink(page: Page, region: Region, number: str) -> str | None:
     best, best_evidence = None, 0.0
     for piece in region.byline.links:
         href = "" if piece.link is None else piece.link.get("href", "")
-        if number not in href or href[0] == "#" or not re.search(rf"(?<!\d){number}(?!\d)", href):
+        if number not in href or href[0] == "#" or number not in _DIGITS.findall(href):
             continue
         fragment = href.partition("#")[2]
         dated = bool(piece.near & DATE) or bool(region.byline.date and piece.text.endswith(region.byline.date))

@@ -97,6 +97,9 @@ def thread_board(page: Page, cut: Cut, title: str | None) -> str | None:
 
 
 def _steps(links: list[Node], title: str | None) -> list[str]:
+    # Where the steps are a list, a second list beside it holds other links.
+    lists = [next(link.iterancestors("ol"), None) for link in links]
+    links = [link for link, within in zip(links, lists, strict=True) if within is lists[0]]
     labels = (text_of(link) for link in links if link.get("href", "#")[:1] != "#")
     return [label for label in labels if any(map(str.isalpha, label)) and not (title and label.endswith(title))]
 

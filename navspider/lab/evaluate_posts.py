@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from navspider.extraction.thread import thread_fields
 from navspider.lab.labelled import Labelled, fold_of, labelled_pages
+from navspider.lab.table import Table
 from navspider.page import Page
 from navspider.page.urls import registered_domain, site_of
 
@@ -17,14 +17,7 @@ MIN_OVERLAP = 0.8
 _TOKENS = re.compile(r"\w+")
 
 
-@dataclass(frozen=True)
-class PostScores:
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-
-
-def evaluate_posts(folders: Iterable[Path], *, held_out: bool = False) -> PostScores:
+def evaluate_posts(folders: Iterable[Path], *, held_out: bool = False) -> Table:
     """No rows if no page has `posts`. With `held_out`, only the domains that nothing was tuned to."""
     pages = [row for row in labelled_pages(folders) if isinstance(row.get("posts"), list)]
     scored = [(row["url"], _counts(row)) for row in pages if not held_out or fold_of(row["url"]) == 0]
@@ -32,7 +25,7 @@ def evaluate_posts(folders: Iterable[Path], *, held_out: bool = False) -> PostSc
         "held-out domains": [page for page in scored if fold_of(page[0]) == 0],
         "all domains": [] if held_out else scored,
     }
-    return PostScores(
+    return Table(
         f"Posts (found when {MIN_OVERLAP:.0%} of the tokens overlap)",
         ["set", "domains", "pages", "posts", "precision", "recall", "F1", "author right", "date read"],
         [_row(name, members) for name, members in sets.items() if members],
