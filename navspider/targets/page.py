@@ -8,10 +8,12 @@ from navspider.extraction.page_record import page_fields
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.page.content import content_of
+from navspider.page.paging import paging_of
 from navspider.state import SiteState, Table
 from navspider.targets.target import Fields, Finding, Target, Verdict
+from navspider.traps.address import address_of
 from navspider.traps.keys import plain_key
-from navspider.traps.originals import Originals
+from navspider.traps.originals import Originals, credible_canonical
 from navspider.traps.walls import says_not_found, wall_of
 
 _NOINDEX = re.compile(r"\b(?:noindex|none)\b")
@@ -35,10 +37,12 @@ class PageTarget(Target):
             self._count(reason)
             return Verdict()
         original = self._originals.of(page)
-        record_id = self.record_id(self._identity(page)) if original.new else None
-        if record_id is None or record_id in self._ids:
+        if not original.new:
             self._count("a copy of another")
             return Verdict(shows=original.url)
+        # Two distinct pages may claim one address, and the later must not be lost for it.
+        ids = (self.record_id(identity) for identity in (*_addresses(page), f"{page.url} {len(self._ids)}"))
+        record_id = next(record_id for record_id in ids if record_id not in self._ids)
         self._ids[record_id] = True
         finding = Finding(record_id, "page", page.url, self.site, partial(self._fields, page), page)
         return Verdict(shows=original.url, new=True, findings=[finding])
@@ -47,15 +51,23 @@ class PageTarget(Target):
         counts = ", ".join(f"{reason} ({count})" for reason, count in sorted(self._left_out.items()))
         return [f"Pages that gave no record: {counts}."] if counts else []
 
-    def _identity(self, page: Page) -> str:
-        """The page's address, so that its id outlives a change of its text."""
-        return plain_key(page.url).partition("://")[2].removeprefix("www.")
-
     def _fields(self, page: Page) -> Fields:
         return {**page_fields(page), "page_type": page_type(page, self.models).kind}
 
     def _count(self, reason: str) -> None:
         self._left_out[reason] = self._left_out.get(reason, 0) + 1
+
+
+def _addresses(page: Page) -> list[str]:
+    """A record's id follows the address, so that it outlives a change of the text, and of the route to it."""
+    canonical = credible_canonical(page)
+    names_it = (
+        canonical is not None
+        and address_of(canonical).segments[-1:] == address_of(page.url).segments[-1:]
+        and paging_of(canonical).value == paging_of(page.url).value
+    )
+    urls = [canonical, page.url] if canonical and names_it else [page.url]
+    return [plain_key(url).partition("://")[2].removeprefix("www.") for url in urls]
 
 
 def _reason_to_leave_out(page: Page) -> str | None:

@@ -13,7 +13,7 @@ _FEW = 3
 def awaited_verdict(family: Family, reading: Reading) -> Pattern | None:
     """The family that must be cleared before the page's record may go out."""
     pattern, entrance_to = family.pattern, reading.trace.entrance_to
-    if family.on_trial:
+    if family.on_trial or (reading.trace.is_a_round_trip and pattern.sort == "listed" and not family.probed_at):
         return pattern
     if pattern.sort == "listed" or (pattern == ANYWHERE and entrance_to):
         return entrance_to

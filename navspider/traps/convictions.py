@@ -32,6 +32,7 @@ class Conviction:
     of_copies: bool = False  # which says nothing against a page that is no copy
     template: list[str] | None = None  # the layout of a generator's pages
     natures: list[str] = field(default_factory=list)
+    probe: str | None = None
 
 
 @dataclass(slots=True)
@@ -69,6 +70,8 @@ class Convictions:
         for pattern in [pattern for pattern, conviction in self._convicted.items() if conviction.expires < time()]:
             del self._convicted[pattern]
 
+        self._unchecked = {pattern for pattern, conviction in self._convicted.items() if conviction.probe}
+
     def __bool__(self) -> bool:
         return bool(self._convicted)
 
@@ -81,11 +84,29 @@ class Convictions:
         natures: list[str] = sorted({page.trace.nature or "" for page in charge.pages})
         expires = time() + LIFETIME_SECONDS
         self._convicted[family.text] = Conviction(
-            charge.kind, charge.evidence, last.url, kin_of(last.url).text, expires, charge.of_copies, template, natures
+            charge.kind,
+            charge.evidence,
+            last.url,
+            kin_of(last.url).text,
+            expires,
+            charge.of_copies,
+            template,
+            natures,
+            charge.probe,
         )
 
-    def acquit(self, is_explained: Callable[[str], bool]) -> None:
-        """Of those whose example has turned out to be something else."""
+    def take_appeal(self, family: Pattern) -> str | None:
+        """Once in each later crawl, the probe that the verdict rests on."""
+        if family.text not in self._unchecked or family not in self:
+            return None
+        self._unchecked.remove(family.text)
+        return self._convicted[family.text].probe
+
+    def acquit(self, family: Pattern) -> None:
+        del self._convicted[family.text]
+
+    def acquit_explained(self, is_explained: Callable[[str], bool]) -> None:
+        """Those whose example has turned out to be something else."""
         for pattern in [pattern for pattern, conviction in self._convicted.items() if is_explained(conviction.example)]:
             del self._convicted[pattern]
 
@@ -125,7 +146,8 @@ class Convictions:
         """`family` is the one that the link has if it continues its source."""
         conviction = self._convicted.get(family.text)
         if conviction and source and source.barren and source.family == family:
-            return conviction.kind
+            # A real listing may share a folder with a generator of text.
+            return conviction.kind if conviction.template is None or source.nature in conviction.natures else None
         streak = self._by_route.get(_route(url, source))
         # One listing's pager says nothing about the next one's.
         if streak is None or (family.sort == "counter" and streak.family != family.text):

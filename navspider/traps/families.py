@@ -31,6 +31,7 @@ class Families:
         self.lineage = Lineage(key, self._has_an_end)
         self._reader = Reader(key)
         self._families: dict[Pattern, Family] = {}
+        self._appeals: set[Pattern] = set()
         self._first_views: dict[Pattern, set[str]] = {}
 
     def __getitem__(self, pattern: Pattern) -> Family:
@@ -46,7 +47,8 @@ class Families:
         if not self.convictions:
             return None
         source = self.lineage.source_of(url)
-        return self.convictions.refusal(url, self.lineage.family_of_link(url, source), source)
+        pattern = self.lineage.family_of_link(url, source)
+        return None if pattern in self._appeals else self.convictions.refusal(url, pattern, source)
 
     def postpones(self, url: str) -> bool:
         source = self.lineage.source_of(url)
@@ -72,11 +74,14 @@ class Families:
         family.add(reading)
         self.lineage.file_links(page, trace)
         self.convictions.note(trace)
-        if trace.family not in self.convictions and not self._convict(family):
+        if probe := self.convictions.take_appeal(trace.family):
+            self._appeals.add(trace.family)
+            self.trials.appeal(family, probe)
+        elif trace.family not in self.convictions and not self._convict(family):
             self.trials.consider(family)
         return reading
 
-    def probed(self, url: str, page: Page | None) -> None:
+    def probed(self, url: str, status: int, page: Page | None) -> None:
         if (family := self.trials.family_of(url)) is None:
             return
         self.convictions.spend(family.pattern)
@@ -84,8 +89,10 @@ class Families:
         if page is not None:
             trace = Trace(url, family.pattern, None, page.layout)
             reading = self._read(page, trace, self._new_links(page, trace), copy=False)
-        self.trials.answer(url, reading)
-        if not family.on_trial and family.pattern not in self.convictions:
+        self.trials.answer(url, reading, may_ask_again=family.pattern not in self._appeals)
+        if family.pattern in self._appeals:
+            self._end_appeal(family, upheld=not status or (reading is not None and reading.new_links > 0))
+        elif not family.on_trial and family.pattern not in self.convictions:
             self._convict(family)
 
     def admits(self, finding: Finding) -> bool:
@@ -93,7 +100,7 @@ class Families:
         trace = self.lineage.trace_of(finding.url)
         if trace is None or not (family := self[trace.family]).sample or family.sample[-1].trace is not trace:
             return True
-        if trace.family in self.convictions:
+        if trace.family in self.convictions and trace.family not in self._appeals:
             return not trace.barren
         reading = family.sample[-1]
         awaited = awaited_verdict(family, reading)
@@ -123,7 +130,7 @@ class Families:
         offspring = [url for url, pattern in links.items() if self._continues(url, pattern, trace)]
         others = links.keys() - offspring
         leads = sum(self._is_promising(links[url]) and self._is_promising(kin_of(url)) for url in others)
-        return self._reader.read(page, trace, copy=copy, offspring=offspring, leads=leads)
+        return self._reader.read(page, trace, copy=copy, new_links=len(links), offspring=offspring, leads=leads)
 
     def _continues(self, url: str, pattern: Pattern, trace: Trace) -> bool:
         """Whether the link leads to more of what the page is. Its layout is not known yet, only its look."""
@@ -144,6 +151,12 @@ class Families:
             return False
         pages = family.barren_pages(EMPTY_RUN)
         return not pages or not all(page.empty for page in pages)
+
+    def _end_appeal(self, family: Family, upheld: bool) -> None:
+        self._appeals.remove(family.pattern)
+        self.holding.release(family.pattern.text, unless=lambda url, barren: upheld and barren)
+        if not upheld and family.pattern in self.convictions:
+            self.convictions.acquit(family.pattern)
 
     def _convict(self, family: Family) -> bool:
         if (charge := charge_against(family)) is None:

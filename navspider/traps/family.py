@@ -26,6 +26,11 @@ class Trace:
     nature: Literal["listing", "offer", "text"] | None = None  # once it has been read
     barren: bool = False  # its links do not deserve the benefit of the doubt
 
+    @property
+    def is_a_round_trip(self) -> bool:
+        """Its family led to it by way of another: authors that link to books that link to authors."""
+        return bool(self.parent and self.parent.parent and self.parent.parent.family == self.family)
+
 
 @dataclass(slots=True, eq=False)
 class Reading:
@@ -42,6 +47,7 @@ class Reading:
     for_sale: bool  # products are alike by nature, so their likeness proves nothing
     fresh: bool  # it says something that the site had not said
     new_words: int
+    new_links: int
     offspring: list[str]  # new links to more of its own family
     leads: int  # new links to other families that are not known to be worthless
 
@@ -52,10 +58,6 @@ class Reading:
     @property
     def barren(self) -> bool:
         return not self.leads and (self.empty or not (self.fresh or self.for_sale))
-
-    @property
-    def new_links(self) -> int:
-        return len(self.offspring) + self.leads
 
 
 @dataclass(slots=True, eq=False)
@@ -96,6 +98,7 @@ class Charge(NamedTuple):
     evidence: str
     pages: list[Reading]
     invents: bool = False  # its pages are worthless however fresh they read
+    probe: str | None = None  # the invented URL that gave it away
 
     @property
     def of_copies(self) -> bool:

@@ -85,17 +85,18 @@ def _digest_of(page: Page) -> str:
 
 
 def _claim_of(page: Page, name: str) -> str | None:
-    """Equal for pages of one name that give one canonical URL, unless they are two pages of a list.
+    """Equal for pages of one name that give one canonical URL, unless they are two pages of a list."""
+    canonical = credible_canonical(page)
+    if canonical is None or not heading_of(page):
+        return None
+    return _digest(f"{name} {plain_key(canonical)} {paging_of(page.url).value or 1} {pager(page).current or 1}")
 
-    Some sites name their home page, or a script without its query, as canonical for everything.
-    """
+
+def credible_canonical(page: Page) -> str | None:
+    """Some sites name their home page, or a script without its query, as canonical for everything."""
     own, canonical = address_of(page.url), address_of(page.canonical or page.url)
-    if not page.canonical or not (canonical.segments or canonical.pairs) or not heading_of(page):
-        return None
-    if own.path == canonical.path and _SCRIPT.search(own.path) and not canonical.pairs:
-        return None
-    numbers = paging_of(page.url).value, pager(page).current
-    return _digest(f"{name} {plain_key(page.canonical)} {[number or 1 for number in numbers]}")
+    is_bare = not canonical.pairs and (not canonical.segments or (own.pairs and _SCRIPT.search(canonical.path)))
+    return None if is_bare else page.canonical
 
 
 def _digest(text: str) -> str:

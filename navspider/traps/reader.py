@@ -35,7 +35,9 @@ class Reader:
         self._words = Sieve()
         self.frame: frozenset[str] | None = None  # the text of the site's first page, which has the menus too
 
-    def read(self, page: Page, trace: Trace, *, copy: bool, offspring: list[str], leads: int) -> Reading:
+    def read(
+        self, page: Page, trace: Trace, *, copy: bool, new_links: int, offspring: list[str], leads: int
+    ) -> Reading:
         content = content_of(page)
         prose, pieces, images = (
             [part for part in parts if part not in (self.frame or ())]
@@ -60,6 +62,7 @@ class Reader:
             for_sale=not copy and 1 <= prices <= _MAX_PRICES_OF_A_PRODUCT and (not listing or _has_a_form(page)),
             fresh=self._phrases.add(phrases_of(wording)) >= MIN_FRESH_PHRASES,
             new_words=self._words.add(np.concatenate([own_words, hashes(images[:1])])),
+            new_links=new_links,
             offspring=offspring,
             leads=leads,
         )

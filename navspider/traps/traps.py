@@ -61,22 +61,23 @@ class Traps:
         family = families[trace.family]
         family.pages += 1
         family.unpaid += 1
-        families.convictions.spend(trace.family)
         content, copy = (verdict.shows, not verdict.new) if verdict else (None, False)
         if content and not copy:
             self._pay(trace)
+        reading = None
         if self._exhaustive or self._is_worth_reading(trace, is_new_target=bool(content) and not copy):
             if not content:
                 content, new = self._originals.of(page)
                 copy = not new
             reading = families.examine(page, trace, copy)
-            # Two branches of an index may read the same, and lead to different things.
-            if reading.notice or (reading.offspring and is_a_tree([reading])):
-                return
+        families.convictions.spend(trace.family)
+        # Two branches of an index may read the same, and lead to different things.
+        if reading and (reading.notice or (reading.offspring and is_a_tree([reading]))):
+            return
         if content:
             self._aliases.learn(url, content)
             if self._irrelevant.learn(url, content):
-                families.convictions.acquit(lambda example: self.key(example) != plain_key(example))
+                families.convictions.acquit_explained(lambda example: self.key(example) != plain_key(example))
 
     def redirected(self, url: str, to: str) -> None:
         self._redirects.redirected(url, to)
@@ -86,7 +87,7 @@ class Traps:
         return self._families.trials.next_probe()
 
     def probed(self, url: str, status: int, page: Page | None) -> None:
-        self._families.probed(url, page if status == 200 else None)
+        self._families.probed(url, status, page if status == 200 else None)
 
     def admit(self, findings: list[Finding]) -> list[Finding]:
         """Holds back those of suspect families, and returns all that are cleared by now."""

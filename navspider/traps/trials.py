@@ -22,18 +22,28 @@ class Trials:
             family.probed_at, family.probes = family.pages, []
             self._ask(family)
 
+    def appeal(self, family: Family, url: str) -> None:
+        """Asks again for the sibling that convicted the family in an earlier crawl."""
+        family.probed_at, family.on_trial = family.pages or 1, True
+        self._out[url] = family
+        self._waiting.append(url)
+
     def next_probe(self) -> str | None:
         return self._waiting.pop(0) if self._waiting else None
 
     def family_of(self, url: str) -> Family | None:
         return self._out.get(url)
 
-    def answer(self, url: str, reading: Reading | None) -> None:
+    def answer(self, url: str, reading: Reading | None, may_ask_again: bool) -> None:
         family = self._out.pop(url)
         family.on_trial = False
         if reading is not None:
             family.probes.append(reading)
-            if len(family.probes) < PROBES and passes_for(reading, list(family.sample)[-PROBES:], family):
+            if (
+                may_ask_again
+                and len(family.probes) < PROBES
+                and passes_for(reading, list(family.sample)[-PROBES:], family)
+            ):
                 self._ask(family)
 
     def _ask(self, family: Family) -> None:
@@ -46,8 +56,6 @@ class Trials:
 
 
 def _feeds_itself(family: Family, pages: list[Reading]) -> bool:
-    """Directly, or by way of another family: authors that link to books that link to authors."""
-    if family.pattern.sort != "listed":
-        return any(page.offspring for page in pages)
-    grandparents = (page.trace.parent and page.trace.parent.parent for page in pages)
-    return all(grandparent and grandparent.family == family.pattern for grandparent in grandparents)
+    if family.pattern.sort == "listed":
+        return all(page.trace.is_a_round_trip for page in pages)
+    return any(page.offspring for page in pages)

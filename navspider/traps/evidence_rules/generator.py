@@ -33,7 +33,9 @@ def answers_invented_siblings(family: Family) -> Charge | None:
     if not (repeats or _vary_like_the_family(family.probes, pages)):
         return None
     evidence = f"the invented address {family.probes[0].trace.url} got a page like the others, with links to more"
-    return Charge(kind_of(family, pages, "tarpit"), evidence, pages, invents=not repeats)
+    return Charge(
+        kind_of(family, pages, "tarpit"), evidence, pages, invents=not repeats, probe=family.probes[0].trace.url
+    )
 
 
 def suspects(family: Family) -> list[Reading]:

@@ -47,11 +47,11 @@ def _path_acts(roles: Sequence[Role], has_query: bool) -> bool:
         if role not in ("command", "verb", "weak verb"):
             continue
         before, after = roles[:place], roles[place + 1 :]
-        if "reading" in before:  # /docs/api/delete
+        has_argument = has_query or "id" in before[-1:] or "id" in after[:2]
+        if "reading" in before and not has_argument:  # /docs/api/delete
             return False
         if "object" in before[-3:] or (role != "command" and after[:1] == ["object"]):  # /cart/add, /add/cart
             return True
-        has_argument = has_query or "id" in before[-1:] or "id" in after[:2]
         is_a_name = "catalogue" in before[-1:] and not has_query and "id" not in after  # /product/vote
         if not is_a_name and (role == "command" or (role == "verb" and (has_argument or not after))):
             return True

@@ -1,0 +1,29 @@
+import json
+
+from navspider.page import Page
+from navspider.state import SiteState
+from navspider.targets.target import Finding
+from navspider.traps.traps import Traps
+from tests.traps.look_alikes import LOOK_ALIKES
+from tests.traps.site import Site
+
+
+def read_three_chapters(traps):
+    site, referer, admitted = Site(**LOOK_ALIKES["book"]()[0]), None, []
+    for url in ("http://site.test/", *(f"http://site.test/book/{n}" for n in range(1, 5))):
+        traps.observe(url, referer, 200, Page(site(url), url), None)
+        admitted += traps.admit([Finding(url, "page", url, "site.test", lambda url=url: {"name": url})])
+        referer = url
+    return [finding.url for finding in admitted]
+
+
+def test_records_wait_while_their_family_is_on_trial_and_survive_a_restart():
+    state = SiteState()
+    traps = Traps(state, exhaustive=True)
+    assert read_three_chapters(traps) == ["http://site.test/"]
+    assert traps.probe().startswith("http://site.test/book/")
+    resumed = Traps(SiteState(json.loads(json.dumps(state.take_changes()))), exhaustive=True)
+    assert sorted(finding.read()["name"] for finding in resumed.finish()) == [
+        f"http://site.test/book/{n}" for n in range(1, 5)
+    ]
+    assert resumed.finish() == []
