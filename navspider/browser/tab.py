@@ -146,8 +146,9 @@ class Tab:
         self._pending += 1
         try:
             fetched = await self._fetcher.fetch(route.request, self._visit)
-            if fetched is FORBIDDEN and site_of(route.request.url) == site_of(self.url):
-                self._note = "robots.txt forbids scripts or data that some pages ask for, so they may be incomplete."
+            if site_of(route.request.url) == site_of(self.url) and not 0 < fetched.status < 500:
+                cause = "robots.txt forbids" if fetched is FORBIDDEN else "The site failed to deliver"
+                self._note = f"{cause} scripts or data that some pages ask for, so those pages may be incomplete."
             if fetched.status > 0:
                 await route.fulfill(status=fetched.status, headers=fetched.headers, body=fetched.body)
             else:

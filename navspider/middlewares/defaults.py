@@ -29,8 +29,10 @@ NAVIGATOR_SETTINGS: dict[str, Any] = {
         f"{_OURS}.rendering.RenderingMiddleware": 540,
         f"{_OURS}.limits.LimitsMiddleware": 560,
         f"{_OURS}.cookies.SteadyCookiesMiddleware": 700,
+        f"{_OURS}.proxy.ProxyMiddleware": 750,
         f"{_OURS}.address_guard.AddressGuardMiddleware": 950,
         f"{_STOCK}.cookies.CookiesMiddleware": None,
+        f"{_STOCK}.httpproxy.HttpProxyMiddleware": None,
         # The crawl decides by itself what is on the site, and which redirect to follow.
         f"{_STOCK}.offsite.OffsiteMiddleware": None,
         f"{_STOCK}.redirect.RedirectMiddleware": None,

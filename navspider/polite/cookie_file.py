@@ -7,10 +7,11 @@ from pathlib import Path
 
 from navspider.errors import UserError
 
-# Domain, subdomains too, path, secure, expiry, name, value. Editors turn the tabs into spaces, which is why
-# http.cookiejar cannot read it for us; its errors would also print the line, and the login with it.
+# Domain, subdomains too, path, secure, expiry, name, value. http.cookiejar cannot read it for us: it insists on a
+# title line, takes an expiry of 0 for the past, and its errors print the line with the login in it.
 _LINE = re.compile(
-    r"(?:#HttpOnly_)?([^\s#]+)\s+(?:TRUE|FALSE)\s+(/\S*)\s+(TRUE|FALSE)\s+(?:(-?\d+(?:\.\d+)?)\s+)?(\S+)(?:\s+(.*))?",
+    r"(?:#HttpOnly_)?([^\s#]+)\t(?:TRUE|FALSE)\t(/\S*)\t(TRUE|FALSE)\t(-?\d+(?:\.\d+)?(?:E\+\d+)?)?"
+    r"\t([^\0-\x1f]*)(?:\t([^\0-\x1f]*))?",
     re.IGNORECASE,
 )
 
@@ -31,13 +32,13 @@ def read_cookies(path: str, host: str) -> list[SavedCookie]:
         raise UserError(f"{path} cannot be read as UTF-8 text; save the cookies.txt file again as UTF-8.") from None
     cookies, expired = [], False
     for number, line in enumerate(map(str.strip, lines), 1):
-        if fields := _LINE.fullmatch(line):
+        if fields := _LINE.fullmatch(_with_tabs(line)):
             domain, cookie_path, secure, expiry, name, value = fields.groups("")
             if not f".www.{host}".endswith("." + domain.lower().lstrip(".")):
                 continue
             if 0 < float(expiry or 0) < time.time():
                 expired = True
-            else:
+            elif name:
                 cookies.append(SavedCookie(name, value, cookie_path, secure.upper() == "TRUE"))
         elif line and (not line.startswith("#") or line.startswith("#HttpOnly_")):
             raise UserError(
@@ -48,3 +49,8 @@ def read_cookies(path: str, host: str) -> list[SavedCookie]:
         problem = "only expired cookies" if expired else "no cookies"
         raise UserError(f"{path} has {problem} for {host}; log in there and export the file again.")
     return cookies
+
+
+def _with_tabs(line: str) -> str:
+    """Editors and chat programs turn them into spaces."""
+    return "\t".join(field.strip() for field in (line.split("\t") if "\t" in line else line.split(None, 6)))

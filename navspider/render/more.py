@@ -14,6 +14,8 @@ MIN_BATCH = 4
 MIN_SCROLLED_BATCH = 5
 # A control is wrapped in a box or two, and a spinner or a count may stand between it and its listing.
 REACH = 3
+# The last ones on the page, since the control follows its listing.
+MAX_CANDIDATES = 8
 
 _SCROLL = re.compile(r"IntersectionObserver|onscroll|['\"]scroll['\"]")
 _FETCHES_A_PAGE = re.compile(r"(?:fetch|ajax|get|getJSON|open)\([^;]{0,120}(?:page|offset|cursor|next)", re.I)
@@ -22,9 +24,11 @@ _COUNT = re.compile(r"(?<![\d.,])(\d{1,3}) ([^\W\d]+)(?! \w+ \d)")
 
 def loads_more(page: Page, markers: list[Node]) -> bool:
     """`markers` are the elements whose names say so. Where a plain link leads on, no browser is needed."""
-    controls = [node for node in page.body.iter("button", "a") if not is_link(node) and _offers_more(node)]
-    lengths = [_length_near(node) for node in controls[:5] if not is_aside(node)]
-    lengths += [n for node in markers[:5] if not is_aside(node) and (n := _length_near(node)) >= MIN_SCROLLED_BATCH]
+    controls = (node for node in page.body.iter("button", "a") if not is_link(node))
+    labelled = [(node, reach) for node in controls if (reach := _reach_of_label(node)) and not is_aside(node)]
+    lengths = [_length_near(node, reach) for node, reach in labelled[-MAX_CANDIDATES:]]
+    scrolled = (_length_near(node, REACH) for node in markers[-MAX_CANDIDATES:] if not is_aside(node))
+    lengths += [length for length in scrolled if length >= MIN_SCROLLED_BATCH]
     if any(_loads_on_scroll(script.text or "") for script in page.root.iter("script")):
         lengths.append(_length(page.body))
     length = max(lengths, default=0)
@@ -33,11 +37,12 @@ def loads_more(page: Page, markers: list[Node]) -> bool:
     return page_type(page).kind != "product"
 
 
-def _offers_more(control: Node) -> bool:
+def _reach_of_label(control: Node) -> int:
+    """How far from its listing a control with this label may stand; 0 if it offers no more."""
     label = "".join(islice(control.itertext(), 6)).strip(" \t\r\n.…+").lower()
     if label.startswith(tuple(listed("render_more", "sure"))):
-        return True
-    return label in listed("render_more", "vague") and _length_near(control, reach=2) >= MIN_BATCH
+        return REACH
+    return REACH - 1 if label in listed("render_more", "vague") else 0
 
 
 def _loads_on_scroll(script: str) -> bool:
@@ -45,7 +50,7 @@ def _loads_on_scroll(script: str) -> bool:
     return len(script) < 5_000 and bool(_SCROLL.search(script) and _FETCHES_A_PAGE.search(script))
 
 
-def _length_near(node: Node, reach: int = REACH) -> int:
+def _length_near(node: Node, reach: int) -> int:
     """Of the listing that is in the element, or just before it."""
     around = (node, *islice(node.iterancestors(), reach - 1))
     before = (other for one in around for other in islice(one.itersiblings(preceding=True), 2))

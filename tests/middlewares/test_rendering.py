@@ -78,8 +78,9 @@ def unruly():
         tries = f"""
             <img src="/photo.jpg"><video src="/film.mp4" autoplay></video><iframe src="/frame"></iframe>
             <link rel="prefetch" href="{inner.url}/prefetch"><script>
-            for (const url of ["/secret", "/moved", "/own", "{inner.url}/", "http://cdn.test/x", "http://bank.test/"])
+            for (const url of ["/secret", "/own", "{inner.url}/", "http://cdn.test/x", "http://bank.test/"])
               fetch(url).catch(() => {{}});
+            fetch("/moved").catch(() => fetch("/secret?last")).catch(() => {{}});
             fetch("/own", {{method: "DELETE"}}).catch(() => {{}});
             fetch("/cart/add", {{method: "POST"}}).catch(() => {{}});
             navigator.sendBeacon("{inner.url}/beacon");

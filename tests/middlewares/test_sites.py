@@ -1,8 +1,10 @@
 from base64 import b64encode
 
 from navspider.page.urls import site_of
+from tests.support.crawling import crawl
 from tests.support.fetching import fetch
 from tests.support.server import Answer, serving
+from tests.support.shop import Shop
 
 LOGIN = b64encode(b"me:proxy-s3cret").decode()
 
@@ -45,3 +47,21 @@ def test_cookies_are_kept_except_a_switch_of_currency_and_one_for_a_whole_suffix
         urls = [f"http://shop.example.co.uk/{path}" for path in [*cookies, "d"]]
         fetch(urls, in_turn=True, env={"http_proxy": proxy.url})
     assert proxy.hits[-1].headers["Cookie"] == "session=1"
+
+
+def test_no_proxy_keeps_its_meaning():
+    with serving(lambda _: "") as direct, serving(lambda _: "") as proxy:
+        fetch([f"{direct.url}/", "http://shop.test/"], env={"http_proxy": proxy.url, "no_proxy": "127.0.0.1"})
+    assert direct.paths == ["/robots.txt", "/"]
+    assert proxy.paths == ["http://shop.test/robots.txt", "http://shop.test/"]
+
+
+def test_a_crawl_behind_a_login_keeps_no_secret(tmp_path):
+    shop = Shop(products=5)
+    (tmp_path / "cookies.txt").write_text("shop.test\tFALSE\t/\tFALSE\t0\tsession\ts3cret")
+    with serving(lambda hit: shop(hit) if hit.headers["Cookie"] == "session=s3cret" else Answer("", 403)) as proxy:
+        entry = {"headers": {"X-Key": "s3cret"}, "cookies": "cookies.txt", "proxy": f"me:s3cret@{site_of(proxy.url)}"}
+        crawled = crawl(tmp_path, {"NAVSPIDER_SITES": {"http://shop.test": entry}, "LOG_LEVEL": "DEBUG"})
+    assert len(crawled.records) == 5
+    assert "s3cret" not in crawled.log
+    assert [path.name for path in tmp_path.iterdir() if b"s3cret" in path.read_bytes()] == ["cookies.txt"]
