@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import islice
 
 from navspider.classify.page_type import page_type
@@ -16,6 +17,7 @@ MIN_SCROLLED_BATCH = 5
 REACH = 3
 # The last ones on the page, since the control follows its listing.
 MAX_CANDIDATES = 8
+MAX_LABEL = 200  # with the markup's indentation
 
 _SCROLL = re.compile(r"IntersectionObserver|onscroll|['\"]scroll['\"]")
 _FETCHES_A_PAGE = re.compile(r"(?:fetch|ajax|get|getJSON|open)\([^;]{0,120}(?:page|offset|cursor|next)", re.I)
@@ -25,7 +27,11 @@ _COUNT = re.compile(r"(?<![\d.,])(\d{1,3}) ([^\W\d]+)(?! \w+ \d)")
 def loads_more(page: Page, markers: list[Node]) -> bool:
     """`markers` are the elements whose names say so. Where a plain link leads on, no browser is needed."""
     controls = (node for node in page.body.iter("button", "a") if not is_link(node))
-    labelled = [(node, reach) for node in controls if (reach := _reach_of_label(node)) and not is_aside(node)]
+    labelled = [
+        (node, reach)
+        for node in controls
+        if (reach := _reach_of_label(_label(node)[:MAX_LABEL])) and not is_aside(node)
+    ]
     lengths = [_length_near(node, reach) for node, reach in labelled[-MAX_CANDIDATES:]]
     scrolled = (_length_near(node, REACH) for node in markers[-MAX_CANDIDATES:] if not is_aside(node))
     lengths += [length for length in scrolled if length >= MIN_SCROLLED_BATCH]
@@ -37,9 +43,14 @@ def loads_more(page: Page, markers: list[Node]) -> bool:
     return page_type(page).kind != "product"
 
 
-def _reach_of_label(control: Node) -> int:
+def _label(control: Node) -> str:
+    return "".join(islice(control.itertext(), 6)) if len(control) else control.text or ""
+
+
+@lru_cache(maxsize=5_000)
+def _reach_of_label(text: str) -> int:
     """How far from its listing a control with this label may stand; 0 if it offers no more."""
-    label = "".join(islice(control.itertext(), 6)).strip(" \t\r\n.…+").lower()
+    label = text.strip(" \t\r\n.…+").lower()
     if label.startswith(tuple(listed("render_more", "sure"))):
         return REACH
     return REACH - 1 if label in listed("render_more", "vague") else 0
