@@ -20,7 +20,8 @@ MAX_TRIAL_REQUESTS = 12
 TRIAL_WORTH = 0.25
 # A barren domain is still worth something as a source of links to domains that give targets.
 RICH_LINK_GAIN = 1.0
-AUDIT = 0.15
+# Where a rich site expects no more than this, it is only auditing, which a budget is better spent without.
+AUDIT, AUDIT_SHARE = 0.15, 0.1
 MAX_HOSTS_PER_DOMAIN = 20
 MAX_DOMAINS = 100_000
 
@@ -94,8 +95,7 @@ class Domains:
             tried, rich = self._invitations.get(domain.invitation, (0, 0))
             return float(domain.prior * (rich + 1) / (tried + 1)) if domain.found_by else 1.0
         if domain.records:
-            # What a rich site expects little of is an audit, which a budget is better spent without.
-            return promise if promise > AUDIT else promise / 10
+            return promise if promise > AUDIT else promise * AUDIT_SHARE
         if domain.requests < min(TRIAL_REQUESTS + domain.listings, MAX_TRIAL_REQUESTS):
             return TRIAL_WORTH
         return min((domain.gain + UNKNOWN_WORTH) / domain.requests, UNKNOWN_WORTH / 2)

@@ -63,7 +63,7 @@ class Revisits:
         if self._names is None:
             self._names = {known.shows or key_of(known.url) or "": name for name, known in self.known.items()}
         names = (self._names.get(subject_of(key) or key) for key in sorted(keys))
-        return [name for name in names if name in self.known and name not in self.emitted]
+        return [name for name in names if name and name in self.known and name not in self.emitted]
 
     def unchanged(self, vouched_for: Callable[[Known], bool], site: str) -> list[Finding]:
         unread = (name for name, known in self.known.items() if known.type and name not in self.emitted)

@@ -1,11 +1,12 @@
 """`scope=section`: keeps a crawl to what one category or board lists."""
 
+import re
 from collections import defaultdict
 from itertools import islice
 
 from navspider.navigate.address import Address, address_of
 from navspider.navigate.features import surroundings
-from navspider.navigate.places import CHROME, Place, Places, Region
+from navspider.navigate.places import CHROME, Places, Region
 from navspider.page import Link, Page, text_of
 from navspider.page.content import heading_of
 from navspider.page.pager import pager
@@ -14,6 +15,7 @@ from navspider.state import SiteState
 # How a page of the section offered a link.
 OWN, CARD, BESIDE = "own", "card", "beside"
 TRAIL_LEVELS = 4
+_LEADING_MARKS = re.compile(r"^\W+")
 # A real sidebar shows fewer products than this.
 LEAST_GRID = 8
 
@@ -38,7 +40,7 @@ class Section:
         offers = [
             (link, OWN if link.node in flipping.nodes else self._offer(link, places, page)) for link in page.links
         ]
-        if is_listing and all(offer != CARD for _, offer in offers):
+        if is_listing and not any(offer == CARD and surroundings(link.node)[0] for link, offer in offers):
             offers += [(link, CARD) for link in _largest_grid(page, places)]
         for link, offer in offers:
             if offer and self._offered.get(link.url, BESIDE) == BESIDE:
@@ -79,16 +81,16 @@ def _in_unmarked_trail(link: Link, page: Page) -> bool:
     """Breadcrumbs by their look: a short line in which the page's own name follows the link."""
     for holder in islice(link.node.iterancestors(), TRAIL_LEVELS):
         _, _, after = text_of(holder).rpartition(link.text or "\0")
-        if name := after.strip(" ›»>/|:-→"):
+        if name := _LEADING_MARKS.sub("", after):
             return name.casefold() in f"{page.title} {heading_of(page)}".casefold()
     return False
 
 
 def _largest_grid(page: Page, places: Places) -> list[Link]:
     """The products of a listing whose wrapper has a class that made it look like a sidebar."""
-    grids: dict[Place, list[Link]] = defaultdict(list)
+    grids: dict[tuple[str, ...], list[Link]] = defaultdict(list)
     for link in page.links:
         if surroundings(link.node) == (True, True):
-            grids[places.of(link.node)].append(link)
+            grids[places.of(link.node).steps[-2:]].append(link)
     largest = max(grids.values(), key=len, default=[])
     return largest if len(largest) >= LEAST_GRID else []

@@ -27,39 +27,38 @@ class Listings:
         self._frontier, self._yields, self._filer, self._aliases = frontier, yields, filer, aliases
         self._further: dict[str, list[str]] = {}
         self._listed_by: dict[str, str] = {}
-        self._begun: set[str] = set()  # listings whose first page has been read, under whatever URL
-        self._lengths: Counter[str] = Counter()
+        self._recaptured: Counter[str] = Counter()  # each listing's targets that had been found another way
         self._facts = state.table("listings")
 
     def covered(self, targets: int) -> bool:
-        """One listing, read to its end, showed every target: the others only arrange them differently."""
+        """One listing, read to its end, showed the very targets that other ways had led to: the two agree."""
         return targets > 0 and bool(self._facts.get("longest", 0) >= WHOLE_SHARE * targets)
 
     def turn(self, source: Source, trail: Trail, before: Trail | None) -> None:
         """Notes whether the page adds to its listing, and files the next one."""
-        listed, known = self._listed(source)
-        fresh = sum(self._listed_by.get(item) != trail.chain for item in listed)
+        listed = self._listed(source)
+        known = any(listed.values())
+        fresh = [item for item in listed if self._listed_by.get(item) != trail.chain]
         self._listed_by.update(dict.fromkeys(listed, trail.chain))
-        self._lengths[trail.chain] += fresh
+        self._recaptured[trail.chain] += sum(listed[item] for item in fresh)
         trail.hollow = before.hollow + 1 if before and not known and not before.found else 0
         is_list = len(listed) >= (1 if source.role == "listing" else LEAST_LISTED)
-        moves_on = is_list and fresh >= FRESH_SHARE * len(listed) and trail.hollow < MAX_HOLLOW_PAGES
+        moves_on = is_list and len(fresh) >= FRESH_SHARE * len(listed) and trail.hollow < MAX_HOLLOW_PAGES
         trail.lists_targets = moves_on and bool(trail.standing)
         flipping = pager(source.page)
-        if flipping.current in (None, 1):
-            self._begun.add(trail.chain)
-        if trail.chain in self._begun:
-            self._forget([link.url for link in flipping.links if link.number == 1])
-        kind, length = Kind.OWED_FLIP if trail.lists_targets else Kind.SPARE_FLIP, self._lengths[trail.chain]
-        for url in filter(None, (flipping.next, flipping.previous)):
-            if key := self._filer.file_flip(url, kind, source.page.url, source.layout, trail.standing, length):
+        trail.next = flipping.next
+        previous = None if before and before.next == source.page.url else flipping.previous
+        if before and not previous and flipping.current == 2:
+            self._forget([flipping.previous or "", *(link.url for link in flipping.links if link.number == 1)])
+        kind, recaptured = Kind.OWED_FLIP if trail.lists_targets else Kind.SPARE_FLIP, self._recaptured[trail.chain]
+        for url in filter(None, (flipping.next, previous)):
+            if key := self._filer.file_flip(url, kind, source.page.url, source.layout, trail.standing, recaptured):
                 trail.onward.append(key)
         if trail.lists_targets:
-            self._further[trail.chain] = [
-                link.url for link in flipping.links if (link.number or 0) > (flipping.current or 0)
-            ]
-        if not flipping.next and before and known and length > self._facts.get("longest", 0):
-            self._facts["longest"] = length
+            further = (link.url for link in flipping.links if (link.number or 0) > (flipping.current or 0))
+            self._further[trail.chain] = list(further)
+        if before and not flipping.next and recaptured > self._facts.get("longest", 0):
+            self._facts["longest"] = recaptured
 
     def hurry(self, url: str, trail: Trail) -> None:
         """The page has yielded, so the next is likely to."""
@@ -72,13 +71,14 @@ class Listings:
             self._filer.file_flip(further, Kind.OWED_FLIP, url, layout, trail.standing)
 
     def _forget(self, urls: list[str]) -> None:
-        for key in map(self._filer.key_of, urls):
+        """Other spellings of the first page, which has been read."""
+        for key in map(self._filer.key_of, filter(None, urls)):
             lead = self._frontier.leads.get(key or "")
             if key and lead and key not in self._frontier.in_flight and self._yields.groups[lead.group].kind in FLIPS:
                 self._frontier.close(key)
 
-    def _listed(self, source: Source) -> tuple[set[str], bool]:
-        """The targets, sure or likely, at the place in the page's own content that has the most; and if any is sure."""
+    def _listed(self, source: Source) -> dict[str, bool]:
+        """The targets at the place in the page's own content that has the most, and whether each is a known one."""
         by_place: dict[tuple[str, ...], dict[str, bool]] = defaultdict(dict)
         for link in source.page.links:
             key = self._filer.key_of(link.url) or ""
@@ -89,5 +89,4 @@ class Listings:
                 if target or not place.regions & CHROME:
                     by_place[() if place.regions & CHROME else place.steps[-2:]][target or key] = bool(target)
         in_chrome = by_place.pop((), {})
-        items = max(by_place.values(), key=len, default=in_chrome if source.role == "listing" else {})
-        return set(items), any(items.values())
+        return max(by_place.values(), key=len, default=in_chrome if source.role == "listing" else {})

@@ -75,8 +75,9 @@ class Places:
                 place = Place((tag,), 0)
             else:
                 step, regions = _step(tag, element.get("class", ""), element.get("id", ""))
-                place = Place(
-                    (*place.steps[-ANCESTORS:], step), 0 if element in self._spine else place.regions | regions
-                )
+                if tag in ("header", "footer") and next(element.iterancestors(*_HAVE_OWN_HEADERS), None) is not None:
+                    regions = 0
+                regions = 0 if element in self._spine else place.regions | regions
+                place = Place((*place.steps[-ANCESTORS:], step), regions)
             known[element] = place
         return place

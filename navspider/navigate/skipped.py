@@ -21,6 +21,8 @@ def skipped_links(frontier: Frontier, yields: Yields) -> list[Skipped]:
     examples: dict[tuple[str, str], Lead] = {}
     for lead in frontier.leads.values():
         group = yields.groups[lead.group]
+        if group.kind == Kind.GIVEN:
+            continue
         key = group.kind, address_of(lead.url).pattern if group.kind == Kind.ALIAS else group.pattern
         counts[key] += 1
         examples.setdefault(key, lead)

@@ -22,6 +22,7 @@ class Trail:
     standing: int
     chain: str  # the first page of its listing
     variant: bool = False
+    next: str | None = None  # the URL of its listing's next page
     onward: list[str] = field(default_factory=list)  # the keys of the unread pages next to it in its listing
     found: int = 0
     hollow: int = 0  # pages in a row of its listing with no live target
