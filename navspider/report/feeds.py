@@ -1,4 +1,4 @@
-"""Scrapy's CSV feed, with the columns and cells of `navspider export`."""
+"""Scrapy's feeds: CSV with the columns and cells of `navspider export`, and a quicker JSON Lines."""
 
 from collections.abc import Mapping
 from io import BytesIO
@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from scrapy import Field
 from scrapy.crawler import Crawler
-from scrapy.exporters import CsvItemExporter
+from scrapy.exporters import CsvItemExporter, JsonLinesItemExporter
 
 from navspider.options.options import Options
 from navspider.report.rows import cell, columns, record_type
@@ -31,3 +31,12 @@ class CsvFeed(CsvItemExporter):
             # A crawl without records still gives a table that can be read.
             self._write_headers_and_set_fields_to_export({})
         super().finish_exporting()
+
+
+class JsonLinesFeed(JsonLinesItemExporter):
+    def export_item(self, item: Any) -> None:
+        """A record is JSON data already, so Scrapy need not adapt it field by field."""
+        if type(item) is not dict or self.fields_to_export is not None:
+            super().export_item(item)
+        else:
+            self.file.write(f"{self.encoder.encode(item)}\n".encode(self.encoding or "utf-8", "backslashreplace"))

@@ -11,6 +11,7 @@ VARIANT_FIELDS = ("options", "sku", "gtin", "price", "availability")
 # A spreadsheet runs a cell that starts with one of these; East Asian editions take the full-width forms too.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def record_type(target: str) -> str:
@@ -29,10 +30,9 @@ def cell(value: object) -> str:
     if value is None:
         return ""
     if not isinstance(value, str):
-        nested = isinstance(value, (bool, dict, list, tuple))
-        return json.dumps(value, ensure_ascii=False, default=str) if nested else str(value)
+        return _as_json(value) if isinstance(value, (bool, dict, list, tuple)) else str(value)
     text = value if value.isprintable() else _CONTROL.sub("", value)
-    return f"'{text}" if _FORMULA.match(text) else text
+    return text if text[:1].isalnum() or not _FORMULA.match(text) else f"'{text}"
 
 
 def variant_columns(names: list[str]) -> list[str]:

@@ -38,7 +38,10 @@ WIRING: dict[str, Any] = {
         "navspider.report.extension.Reporter": 0,
         "scrapy.extensions.closespider.CloseSpider": None,
     },
-    "FEED_EXPORTERS": {"csv": "navspider.report.feeds.CsvFeed"},
+    "FEED_EXPORTERS": {
+        "csv": "navspider.report.feeds.CsvFeed",
+        **dict.fromkeys(("jsonlines", "jsonl", "jl"), "navspider.report.feeds.JsonLinesFeed"),
+    },
     "RESPONSE_MAX_ACTIVE_SIZE": 0,  # it counts responses until they are collected; a job has limits of its own
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
 }
