@@ -60,8 +60,10 @@ def feature_names() -> list[str]:
     return [*zoned, *around, *_measures(page, outline(page))]
 
 
-def _path_and_query(url: str) -> tuple[str, str]:
-    """Unlike `urlsplit`, this takes any text."""
+def _path_and_query(page: Page) -> tuple[str, str]:
+    """A saved page may come with only its site's address, and know its own."""
+    is_bare = page.url.rstrip("/") == origin_of(page.url)
+    url = (page.canonical or page.meta.get("og:url") if is_bare else None) or page.url
     address, _, query = url.partition("#")[0].partition("?")
     return address[len(origin_of(address)) :], query
 
@@ -85,7 +87,7 @@ def _surroundings(page: Page) -> dict[str, Flags]:
     head = headline(page)
     parents = [] if head.node is None else [head.node, *islice(head.node.iterancestors(), 30)]
     names = [f"{node.get('class', '')} {node.get('id', '')}" for node in parents if node.tag not in ("body", "html")]
-    path, query = _path_and_query(page.url)
+    path, query = _path_and_query(page)
     *folders, last = path.rstrip("/").split("/")
     # The words of a long slug tell the page's subject, not its type.
     route = " ".join([*folders, last if last.count("-") < 2 else "", query])
@@ -139,6 +141,9 @@ def _whole(page: Page, shape: Outline) -> dict[str, float]:
         "shape.page.before": _scaled(shape.skipped[0]) / 2,
         "shape.page.after": _scaled(shape.skipped[1]) / 2,
         "shape.page.elements": _scaled(len(shape.nodes) - shape.start) / 2,
+        # Without their first letter, in either case; in scripts too, where some shops keep their whole list.
+        "name.html.price": _scaled(page.html.count("rice")) / 2,
+        "name.html.product": _scaled(page.html.count("roduct")) / 2,
         "shape.page.pictures": _scaled(len(pictures)),
         "shape.page.linked_pictures": len(cards) / (len(sampled) + 1),
         "shape.page.like_pictures": max(boxes.values(), default=0) / (len(sampled) + 1),
@@ -184,7 +189,7 @@ def _links(shape: Outline) -> dict[str, float]:
 
 
 def _url(page: Page) -> dict[str, float]:
-    path, query = _path_and_query(page.url)
+    path, query = _path_and_query(page)
     segments = [segment for segment in path.split("/") if segment]
     last = segments[-1] if segments else ""
     name = word_set(headline(page).text)

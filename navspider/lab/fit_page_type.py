@@ -15,17 +15,17 @@ from navspider.lab.fit import fit
 from navspider.lab.typed_pages import TypedPage
 from navspider.network import Matrix, Network
 
-MARKUP, URL = r"markup\.", r"url\."
+MARKUP = r"markup\."
 # Each page is also shown without some of its evidence, as on sites that lack it: each kind with this chance.
 WITHHELD = {
     MARKUP: 0.5,
-    URL: 0.35,
-    r"name\.": 0.2,  # generated class names
-    r"link\.": 0.2,
+    r"url\.": 0.2,
+    r"name\.": 0.15,  # generated class names
+    r"link\.": 0.1,
     # A language that the word list lacks.
-    r"label\.\w+\.(?!amount|number|date|clock|ordinal|currency|money|label|sentence|paragraph)": 0.25,
+    r"label\.\w+\.(?!amount|number|date|clock|ordinal|currency|money|label|sentence|paragraph)": 0.15,
     # A catalogue without prices, or prices that a script fills in.
-    r"price\.|(name|label|link)\.\w+\.(amount|currency|money|price|sale|cart|buy|add|quantity|stock)$": 0.12,
+    r"price\.|(name|label|link)\.\w+\.(amount|currency|money|price|sale|cart|buy|add|quantity|stock)$": 0.1,
 }
 COPIES = 6
 HIDDEN = 32
@@ -49,14 +49,7 @@ class Sample:
 
 
 def samples_of(pages: Iterable[TypedPage]) -> list[Sample]:
-    return [Sample(_features(typed), typed.kind, typed.site, typed.fold, typed.source) for typed in pages]
-
-
-def _features(typed: TypedPage) -> Matrix:
-    features = page_features(typed.page)
-    if not typed.url_known:
-        features[columns(URL)] = 0
-    return features
+    return [Sample(page_features(typed.page), typed.kind, typed.site, typed.fold, typed.source) for typed in pages]
 
 
 @cache

@@ -24,7 +24,6 @@ class TypedPage:
     site: str
     fold: int | None  # None for a recording's pages
     source: str = ""  # the name of its file or recording
-    url_known: bool = True
 
 
 def labelled_typed_pages(folders: list[Path]) -> Iterator[TypedPage]:
@@ -32,8 +31,7 @@ def labelled_typed_pages(folders: list[Path]) -> Iterator[TypedPage]:
     for row in labelled_pages(folders):
         if label := str(row.get("page_type") or "").strip().lower():
             url, kind = row["url"], label if label in KINDS else "other"
-            site, url_known = registered_domain(site_of(url)), not row.get("url_is_site_root")
-            yield TypedPage(Page(row["html"], url), kind, site, fold_of(url), row["file"], url_known)
+            yield TypedPage(Page(row["html"], url), kind, registered_domain(site_of(url)), fold_of(url), row["file"])
 
 
 def typed_pages(folders: list[Path], leave_out: Collection[str] = ()) -> Iterator[TypedPage]:
