@@ -8,16 +8,11 @@ import numpy as np
 from navspider.classify.page_type import KINDS, MODEL
 from navspider.errors import UserError
 from navspider.lab.fit_page_type import MARKUP, Sample, columns, samples_of
+from navspider.lab.table import Table
 from navspider.lab.typed_pages import labelled_typed_pages
 from navspider.network import Matrix, Network, load_network
 
 CALIBRATION_BINS = 10
-
-
-class TypeTable(NamedTuple):
-    title: str
-    header: list[str]
-    rows: list[list[str]]
 
 
 class Judged(NamedTuple):
@@ -28,7 +23,7 @@ class Judged(NamedTuple):
     bare_shares: Matrix
 
 
-def evaluate_types(folders: list[Path], models: str | None = None) -> TypeTable:
+def evaluate_types(folders: list[Path], models: str | None = None) -> Table:
     """On the folders' labelled pages. Pages that the model was trained on flatter it: its card has unseen ones."""
     samples = samples_of(labelled_typed_pages(folders))
     if not samples:
@@ -43,7 +38,7 @@ def judged(network: Network, samples: list[Sample]) -> list[Judged]:
     return [Judged(sample.kind, *both) for sample, *both in zip(samples, shares, bare_shares, strict=True)]
 
 
-def type_table(title: str, pages: list[Judged]) -> TypeTable:
+def type_table(title: str, pages: list[Judged]) -> Table:
     truth = np.array([KINDS.index(page.kind) for page in pages])
     said = np.array([page.shares.argmax() for page in pages])
     said_bare = np.array([page.bare_shares.argmax() for page in pages])
@@ -58,7 +53,7 @@ def type_table(title: str, pages: list[Judged]) -> TypeTable:
             (2 * right_bare, real.sum() + found_bare.sum()),
         ]
         rows.append([kind, str(real.sum()), *(f"{part / whole:.3f}" if whole else "-" for part, whole in shares)])
-    return TypeTable(title, ["Type", "Pages", "Precision", "Recall", "F1", "F1 without structured data"], rows)
+    return Table(title, ["Type", "Pages", "Precision", "Recall", "F1", "F1 without structured data"], rows)
 
 
 def calibration_error(pages: list[Judged]) -> float:
