@@ -5,6 +5,8 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from pytest import skip
+
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # before numpy is imported: idle threads would count as CPU time
 
 from benchmarks.features import FEATURES, Job
@@ -36,8 +38,11 @@ def main():
     for name in args.features or FEATURES:
         function, size = FEATURES[name]
         with TemporaryDirectory() as folder:
-            for row in function(Job(Path(folder), args.size or size, recordings)):
-                print(line(*row), flush=True)
+            try:
+                for row in function(Job(Path(folder), args.size or size, recordings)):
+                    print(line(*row), flush=True)
+            except skip.Exception as missing:
+                print(f"{name}: {missing}")
 
 
 def line(name, cost, reference_name, reference):

@@ -14,7 +14,7 @@ from benchmarks.stores import fill_store
 from benchmarks.timing import Cost, measured, navspider, served
 from navspider import extract as read_page
 from navspider.lab.recording import Recording
-from tests.support.mongod import Mongod
+from tests.support.mongod import Mongod, require
 
 FEATURES = {}
 
@@ -142,6 +142,7 @@ def recrawl(job):
 
 @feature(size=200)
 def render(job):
+    require("chromium")
     with served(ScriptedShop(job.size)) as scripted, served(TinyShop(job.size)) as plain:
         ours = scripted.navigator(job.folder / "scripted")
         yield "script-built listings", ours, "plain listings", plain.navigator(job.folder / "plain")
@@ -180,14 +181,19 @@ def report(job):
 
 
 def _reading(job, command, variants):
+    for kind, store in _stores(job):
+        fill_store(store, job.size)
+        script = f"from navspider.store import open_store\nfor _ in open_store({str(store)!r}).records('job'): pass"
+        reading = measured([sys.executable, "-c", script], job.folder).doing(job.size)
+        for name, words in variants.items():
+            cost = navspider(job.folder, command, "--store", store, *words).doing(job.size)
+            yield f"{command} {name}, {kind}", cost, "reading the records", reading
+
+
+def _stores(job):
+    yield "SQLite", job.folder / "store.db"
     with Mongod(job.folder) as server:
-        for kind, store in {"SQLite": job.folder / "store.db", "MongoDB": server.uri("benchmark")}.items():
-            fill_store(store, job.size)
-            script = f"from navspider.store import open_store\nfor _ in open_store({str(store)!r}).records('job'): pass"
-            reading = measured([sys.executable, "-c", script], job.folder).doing(job.size)
-            for name, words in variants.items():
-                cost = navspider(job.folder, command, "--store", store, *words).doing(job.size)
-                yield f"{command} {name}, {kind}", cost, "reading the records", reading
+        yield "MongoDB", server.uri("benchmark")
 
 
 def _wait_for(web, child, requests):

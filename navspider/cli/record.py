@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from navspider.cli.project import add_settings_option, one_url, project_settings
 from navspider.errors import UserError
 from navspider.options.site_settings import parse_sites
-from navspider.report.summary import tally
+from navspider.report.summary import refusal_list
 from navspider.report.text import counted, printable
 
 if TYPE_CHECKING:
@@ -71,5 +71,5 @@ def _sum_up(recorder: "Recorder", archive: Path) -> None:
         f"Recorded {counted(recorder.pages, 'page')} from {counted(recorder.requests, 'request')} in {archive}; {rest}."
     ]
     if recorder.left_out:
-        lines.append(f"Not recorded: {tally(recorder.left_out)}")
+        lines.append(f"Not recorded: {refusal_list(recorder.left_out)}")
     print(*map(printable, lines), sep="\n", file=sys.stderr)

@@ -1,6 +1,6 @@
 """Crawls one site breadth first, and writes what it answers as WARC."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterable
 from http.client import responses as status_names
 from io import BytesIO
@@ -46,8 +46,8 @@ class Recorder:
         self._sitemaps_left = int(budget * SITEMAP_SHARE)
 
     @property
-    def left_out(self) -> Counter[str]:
-        return Counter(self._gate.refusals)
+    def left_out(self) -> dict[str, int]:
+        return self._gate.refusals
 
     @property
     def waiting(self) -> int:

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from navspider.crawl.outcome import Progress
 from navspider.report.summary import harvest, progress_line
-from navspider.report.text import printable
+from navspider.report.text import duration, printable
 
 MAX_ROWS = 15
 LINES_AROUND_ROWS = 5
@@ -34,7 +34,8 @@ class LiveDisplay:
 
     def show(self, sites: Sequence[Progress], planned: int, seconds: float) -> None:
         rows = min(MAX_ROWS, max(1, self._live.console.height - LINES_AROUND_ROWS))
-        totals = Text(progress_line(sites, planned, seconds) if planned > 1 else f"{seconds:,.0f} s", style="dim")
+        line = progress_line(sites, planned, seconds) if planned > 1 else duration(seconds)
+        totals = Text(line, style="dim", no_wrap=True, overflow="ellipsis")
         self._live.update(Group(site_table(sites, rows), totals), refresh=True)
 
     def close(self) -> None:

@@ -14,7 +14,7 @@ from navspider.items import Record
 from navspider.report.health import JobHealth, fill_rates
 from navspider.report.plot import curves_svg
 from navspider.report.site_map import site_graph
-from navspider.report.summary import harvest
+from navspider.report.summary import harvest, refusal_list
 from navspider.report.text import counted, printable
 from navspider.store.store import Store
 
@@ -53,6 +53,7 @@ def report_page(store: Store, health: JobHealth) -> str:
         sites_in_full=SITES_IN_FULL,
         rows=ROWS,
         harvest=harvest,
+        refusal_list=refusal_list,
         fill_rates=fill_rates,
         site_graph=site_graph,
         curve=lambda outcome: Markup(curves_svg({outcome.site: outcome.curve})),

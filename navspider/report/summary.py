@@ -1,7 +1,7 @@
 """What a person reads while a crawl runs, and when it has ended."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from navspider.crawl.outcome import Outcome, Progress
 from navspider.report.text import counted, duration, printable
@@ -13,6 +13,14 @@ FINDINGS_LISTED = 4
 PATTERN_WIDTH = 70
 
 WORST_FIRST = ("failed", "blocked", "running", "partial", "complete")
+# A refusal is counted under a short name. Those that do not explain themselves are spelled out.
+REFUSALS = {
+    "action": "that act (cart, logout, vote)",
+    "robots": "forbidden by robots.txt",
+    "robots-unavailable": "while robots.txt could not be read",
+    "site-settings": "excluded by NAVSPIDER_SITES",
+    "private-address": "at a private address",
+}
 
 
 def harvest(records: int, requests: int) -> str:
@@ -74,7 +82,7 @@ def _in_full(outcome: Outcome) -> Iterator[str]:
     yield from _section("Traps left", traps)
     yield from _section(f"Skipped {counted(sum(group.links for group in outcome.skipped), 'link')}", skipped)
     if outcome.refusals:
-        yield f"  Not requested: {tally(Counter(outcome.refusals))}"
+        yield f"  Not requested: {refusal_list(outcome.refusals)}"
 
 
 def _section(title: str, entries: list[str]) -> Iterator[str]:
@@ -85,16 +93,21 @@ def _section(title: str, entries: list[str]) -> Iterator[str]:
 
 
 def _totals(outcomes: Sequence[Outcome]) -> Iterator[str]:
-    yield f"{counted(len(outcomes), 'site')}: {tally(Counter(status_word(site.status) for site in outcomes))}"
+    yield f"{counted(len(outcomes), 'site')}: {_tally(Counter(status_word(site.status) for site in outcomes))}"
     if traps := Counter(trap.kind for site in outcomes for trap in site.traps):
-        yield f"Traps left: {tally(traps)}"
+        yield f"Traps left: {_tally(traps)}"
     if skipped := sum(group.links for site in outcomes for group in site.skipped):
         yield f"Skipped {counted(skipped, 'link')}."
     if refusals := sum((Counter(site.refusals) for site in outcomes), Counter()):
-        yield f"Not requested: {tally(refusals)}"
+        yield f"Not requested: {refusal_list(refusals)}"
 
 
-def tally(counts: Counter[str]) -> str:
+def refusal_list(refusals: Mapping[str, int]) -> str:
+    counts = Counter(refusals).most_common()
+    return "; ".join(f"{number:,} {REFUSALS.get(reason, f'({reason})')}" for reason, number in counts)
+
+
+def _tally(counts: Counter[str]) -> str:
     return ", ".join(f"{name} {number:,}" for name, number in counts.most_common())
 
 

@@ -17,7 +17,7 @@ def test_one_site_is_told_in_full():
         "Nothing is left.",
         requests=1200,
         records=900,
-        refusals={"robots": 3},
+        refusals={"robots": 3, "overlong-url": 1},
         notes=["Prices are in EUR."],
         traps=[Trap("generator", "/story/{n}", "chapter 10^40 exists", "http://shop.example/story/9", 6)],
         skipped=[Skipped("/list?sort", 40, "a sample found nothing new", "http://shop.example/list?sort=a")],
@@ -30,7 +30,7 @@ def test_one_site_is_told_in_full():
         "    /story/{n}: chapter 10^40 exists (generator, 6 requests)",
         "  Skipped 40 links:",
         "    /list?sort: a sample found nothing new (40 links)",
-        "  Not requested: robots 3",
+        "  Not requested: 3 forbidden by robots.txt; 1 (overlong-url)",
         "",
         "900 records from 1,200 requests in 1 min 15 s.",
     ]
