@@ -14,7 +14,7 @@ from scrapy.spiders import Spider
 from navspider.errors import UserError
 
 # A crawl makes many short-lived objects and few cycles, so it need not collect as often as Python would.
-GC_THRESHOLDS = (20_000, 20, 50)
+GC_THRESHOLDS = (20_000, 10, 10)
 
 
 class Command(crawl.Command):

@@ -1,6 +1,7 @@
 """One process's part in a run: it claims sites, checkpoints them, and closes them when they are done."""
 
 import asyncio
+import gc
 import logging
 import math
 import time
@@ -10,6 +11,7 @@ from dataclasses import dataclass
 
 from navspider.crawl.crawl import Crawl
 from navspider.crawl.outcome import Outcome, Progress
+from navspider.errors import UserError
 from navspider.jobs.faulty_inputs import split_faulty_inputs
 from navspider.jobs.lease import Lease
 from navspider.jobs.open_site import OpenSite
@@ -29,6 +31,9 @@ POLL_SECONDS = 1  # how often a worker with room looks for sites that others hav
 # A worker of a fleet takes on sites gradually, so that workers that start together share them.
 FIRST_SITES = 2
 SITES_PER_SECOND = 1
+
+# A closed site is megabytes of cyclic garbage in few objects, which the collector by itself would leave for long.
+SITES_PER_COLLECTION = 32
 
 
 @dataclass(frozen=True)
@@ -123,13 +128,12 @@ class Job:
                 site.is_lost = True
                 self._close(site)
             await self._lease.start_afresh()
-        sites = self.traffic.sites.values()
-        if done := [one for one in sites if one in self.traffic.exhausted or (not one.in_flight and one.crawl.done)]:
+        if done := list(self.traffic.exhausted):
             await self._finish(done)
             self._next_poll = 0
         if self.traffic.is_checkpoint_due:
             await self._save()
-        if time.monotonic() < self._next_poll or len(sites) >= self._settings.open_sites:
+        if time.monotonic() < self._next_poll or len(self.traffic.sites) >= self._settings.open_sites:
             return True
         self._next_poll = time.monotonic() + POLL_SECONDS if self._session.shared else math.inf
         await self._open_more()
@@ -167,6 +171,8 @@ class Job:
             await self.recorder.settle(site)
             self._closed[site.seed.key] = site.outcome()  # as interrupted, until its checkpoint is written
             site.is_finished = True
+            if len(self._closed) % SITES_PER_COLLECTION == 0:
+                gc.collect()
         await self._save(leaving=sites)
 
     async def _save(self, leaving: Collection[OpenSite] = ()) -> None:
@@ -185,4 +191,11 @@ class Job:
     def _close(self, site: OpenSite) -> list[Finding]:
         del self.traffic.sites[site.seed.key]
         self.traffic.exhausted.discard(site)
-        return self._crawl.close_site(site.crawl)
+        try:
+            return self._crawl.close_site(site.crawl)
+        except UserError:
+            raise
+        except Exception:
+            logger.exception("Could not finish %s; the other sites go on.", site.seed.key)
+            site.has_broken_down = True
+            return []

@@ -51,8 +51,11 @@ class Traffic:
             return None
         try:
             visit = self._crawl.next_visit()
-        except Exception as error:
+        except UserError as error:
             self.fail(error)
+            return None
+        except Exception:  # the crawl does not ask that site again, so it will be closed as exhausted
+            logger.exception("Could not choose a site's next page; the other sites go on.")
             return None
         if visit is None:
             if idle := [site for site in self.sites.values() if not site.in_flight]:

@@ -53,6 +53,12 @@ def test_the_exit_status_is_not_zero_when_no_site_could_be_crawled(tmp_path):
     assert (done.status, "Traceback" in done.log) == (1, False)
 
 
+def test_a_bare_domain_without_https_is_crawled_over_http(tmp_path):
+    with serving(Shop(3)) as proxy:  # it refuses CONNECT
+        done = crawl(tmp_path, env={"http_proxy": proxy.url, "https_proxy": proxy.url}, start="shop.test")
+    assert (done.status, [record["url"][:17] for record in done.records]) == (0, ["http://shop.test/"] * 3), done.log
+
+
 def test_retries_count_against_the_budget(tmp_path):
     shop = Shop()
     with serving(lambda hit: Answer(status=500) if "/product/" in hit.path else shop(hit)) as server:
