@@ -210,11 +210,11 @@ def _each(read, pages):
 
 
 def _recordings(job):
-    """The user's, or else those that `navspider record` makes of a generated shop and forum."""
-    folders = job.recordings or [job.folder / "shop", job.folder / "forum"]
-    for folder, site in zip(folders, () if job.recordings else (HeavyShop(job.size), forum(job.size)), strict=False):
-        with served(site) as web:
-            web.record(folder, 2 * job.size)
+    """The user's, or else the one that `navspider record` makes of a generated shop."""
+    folders = job.recordings or [job.folder / "shop"]
+    if not job.recordings:
+        with served(HeavyShop(job.size)) as web:
+            web.record(folders[0], 2 * job.size)
     return folders, sum(len(Recording(folder).responses) for folder in folders)
 
 

@@ -1,8 +1,11 @@
 """`navspider crawl URL`: `scrapy crawl navigator` from any folder, with the spider's arguments as options."""
 
 import argparse
+import os
+from pathlib import Path
 
 from navspider.cli.project import add_settings_option, project_settings
+from navspider.errors import UserError
 from navspider.options.arguments import ARGUMENTS
 
 # The spider checks the values, so that both ways to start it give the same messages.
@@ -35,13 +38,15 @@ def run(args: argparse.Namespace) -> int:
 
     given = {name: value for name, value in vars(args).items() if value is not None}
     assignments = [f"{setting}={given[name]}" for name, (setting, _, _) in SETTINGS.items() if name in given]
+    settings = project_settings([*assignments, *args.set])
+    formats = list(settings.getwithbase("FEED_EXPORTERS"))
     words = [f"-a{name}={given[name]}" for name in OPTIONS if name in given]
     words += [f"-astart={','.join(args.start)}"] if args.start else []
     words += ["-athorough=1"] if args.thorough else []
-    words += [f"--overwrite-output={_feed(name)}" for name in args.overwrite]
-    words += [f"--output={_feed(name)}" for name in args.append]
+    words += [f"--overwrite-output={_feed(name, formats)}" for name in args.overwrite]
+    words += [f"--output={_feed(name, formats)}" for name in args.append]
     try:
-        execute(["scrapy", "crawl", "navigator", *words], project_settings([*assignments, *args.set]))
+        execute(["scrapy", "crawl", "navigator", *words], settings)
     except SystemExit as ending:
         if isinstance(ending.code, str):
             raise
@@ -49,5 +54,16 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _feed(name: str) -> str:
-    return "-:jsonl" if name == "-" else name
+def _feed(name: str, formats: list[str]) -> str:
+    """As Scrapy takes it, FILE:FORMAT. Scrapy would find a file unwritable only at the first record."""
+    file, colon, form = name.rpartition(":")
+    if not colon or form not in formats:
+        file, form = name, "jsonl" if name == "-" else Path(name).suffix[1:].lower()
+    if form not in formats:
+        raise UserError(f"Cannot tell the format of {name}: end it in .jsonl, .json, .csv or .xml.")
+    if file != "-" and ":" not in file:
+        path = Path(file).absolute()
+        nearest = next(place for place in (path, *path.parents) if os.path.exists(place))
+        if nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
+            raise UserError(f"Cannot write {file}.")
+    return f"{file}:{form}"

@@ -44,7 +44,9 @@ def run(args: argparse.Namespace) -> int:
         try:
             url = stack.enter_context(serving(site, args.port))
         except (OSError, OverflowError) as error:
-            raise UserError(f"Cannot serve on port {args.port}: {error}") from error
+            raise UserError(
+                f"Cannot serve on port {args.port}: {getattr(error, 'strerror', None) or 'no such port'}."
+            ) from error
         print(f"Serving a small invented {noun} at {url}", flush=True)
         while args.serve:
             time.sleep(60)

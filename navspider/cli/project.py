@@ -1,6 +1,7 @@
 """Finds the Scrapy settings wherever a command is typed, and declares the options that commands share."""
 
 import argparse
+import logging
 import os
 from typing import TYPE_CHECKING
 
@@ -43,6 +44,10 @@ def project_settings(assignments: list[str]) -> "Settings":
         if not equals:
             raise UserError(f"-s takes NAME=VALUE, not {assignment!r}.")
         settings.set(name, value, priority="cmdline")
+    if isinstance(level := settings["LOG_LEVEL"], str):
+        if level.upper() not in logging.getLevelNamesMapping():
+            raise UserError(f"The log level must be DEBUG, INFO, WARNING, ERROR or CRITICAL, not {level!r}.")
+        settings.set("LOG_LEVEL", level.upper(), settings.getpriority("LOG_LEVEL") or 0)
     return settings
 
 

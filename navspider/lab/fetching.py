@@ -12,6 +12,7 @@ from scrapy.settings import Settings
 
 from navspider.crawl.redirects import MAX_REDIRECTS, redirect_of
 from navspider.crawl.visit import Reply, Visit
+from navspider.errors import UserError
 from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
 from navspider.middlewares.exchange import NOTE, ROBOTS, VISIT, Refused, headers_of, page_of
 from navspider.middlewares.failures import describe_failure
@@ -94,6 +95,9 @@ def fetching(settings: Settings, work: Callable[[Fetcher], Awaitable[None]]) -> 
     crawling: asyncio.Task[None] = process.crawl(Errand)
     process.start()
     if crawling.done() and not crawling.cancelled():
-        crawling.result()
+        try:
+            crawling.result()
+        except ValueError as error:  # from a component's start: `work` keeps its own errors
+            raise UserError(f"A setting has a value that cannot be used: {error}.") from error
     if failure := endings[0] if endings else KeyboardInterrupt():
         raise failure

@@ -61,7 +61,7 @@ def test_the_summary_goes_to_the_log_file_and_its_export_command_works(tmp_path)
 
 def test_records_can_be_piped_and_an_error_level_silences_the_rest(tmp_path):
     with serving(Shop(12)) as server:
-        done = navspider(tmp_path, "crawl", server.url, "-O", "-", "--log-level", "ERROR", *QUICKLY)
+        done = navspider(tmp_path, "crawl", server.url, "-O", "-", "--log-level", "error", *QUICKLY)
     assert (done.returncode, done.stderr) == (0, "")
     assert len({json.loads(line)["id"] for line in done.stdout.splitlines()}) == 12
 
@@ -71,6 +71,24 @@ def test_a_crawl_that_finds_nothing_says_why(tmp_path):
         done = navspider(tmp_path, "crawl", server.url)
     assert done.returncode == 1
     assert re.search(r": blocked, 0 records from .*\n .*robots\.txt", done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["-O", "out.xlsx"], "Cannot tell the format"),
+        (["-O", "file/out.csv"], "Cannot write file/out.csv"),
+        (["--log-level", "loud"], "The log level must be"),
+        (["-s", "DOWNLOAD_DELAY"], "NAME=VALUE"),
+    ],
+)
+def test_a_mistake_gets_one_sentence_before_any_request(tmp_path, words, message):
+    (tmp_path / "file").touch()
+    with serving(Shop()) as server:
+        done = navspider(tmp_path, "crawl", server.url, *words)
+    [line] = done.stderr.splitlines()
+    assert message in line
+    assert (done.returncode, server.hits) == (2, [])
 
 
 def test_a_terminal_gets_a_live_table_and_then_the_summary(tmp_path):

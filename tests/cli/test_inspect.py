@@ -90,7 +90,8 @@ def test_a_page_can_be_rendered_first(tmp_path):
     assert "Scripted Tea" in done.stdout, done.stderr
 
 
-def test_a_bad_setting_gets_one_sentence_before_any_request(tmp_path):
+@pytest.mark.parametrize("setting", ["NAVSPIDER_RENDER=often", "DOWNLOAD_DELAY=long"])
+def test_a_bad_setting_gets_one_sentence_before_any_request(tmp_path, setting):
     with serving(lambda hit: None) as server:
-        done = navspider(tmp_path, "inspect", server.url, "-s", "NAVSPIDER_RENDER=often")
+        done = navspider(tmp_path, "inspect", server.url, "-s", setting)
     assert (done.returncode, len(done.stderr.splitlines()), server.hits) == (2, 1, [])
