@@ -1,5 +1,7 @@
 """Which URLs a site's crawl may fetch, and which of them are the same."""
 
+from collections.abc import Callable
+
 from navspider.crawl.visit import RobotRules
 from navspider.options.options import SiteSettings
 from navspider.page.urls import origin_of, site_of
@@ -15,11 +17,11 @@ def is_file(url: str) -> bool:
 
 
 class Gate:
-    def __init__(self, state: SiteState, settings: SiteSettings, traps: Traps) -> None:
+    def __init__(self, state: SiteState, settings: SiteSettings, traps: Traps, shuns: Callable[[str], bool]) -> None:
         self.refusals = state.table("refusals")
         self.robots: dict[str, RobotRules] = {}
         self._origins = state.table("origins")  # the scheme and use of `www.` that each of the site's hosts prefers
-        self._settings, self._traps = settings, traps
+        self._settings, self._traps, self._shuns = settings, traps, shuns
 
     def include(self, url: str) -> None:
         if site_of(url) not in self._origins:
@@ -32,7 +34,7 @@ class Gate:
 
     def admit(self, url: str) -> str | None:
         """The key of a link that is worth filing."""
-        if site_of(url) not in self._origins or is_file(url):
+        if site_of(url) not in self._origins or is_file(url) or self._shuns(url):
             return None
         if reason := hard_refusal(url) or (None if self.permits(url) else "site-settings"):
             self.count_refusal(reason)

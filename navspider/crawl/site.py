@@ -44,7 +44,7 @@ class SiteCrawl(Unit):
         self._facts = state.table("run")
         self.health = Health(state)
         self._traps = Traps(state, exhaustive)
-        self._gate = Gate(state, seed.settings, self._traps)
+        self._gate = Gate(state, seed.settings, self._traps, self._kind.shuns)
         self._revisits = Revisits(state)
         self._layouts = Layouts(state)
         self._section = Section(state) if options.scope == "section" else None
@@ -72,8 +72,9 @@ class SiteCrawl(Unit):
 
     def promise(self) -> float:
         """The expected gain of the next request."""
-        best = None if self.health.verdict else self.navigator.peek()
-        return 1.0 if self._revisits and not self.health.verdict else best[1] if best else 0.0
+        if self.health.verdict:
+            return 0.0
+        return 1.0 if self._revisits else self.navigator.promise()
 
     def next_visit(self) -> Visit | None:
         if len(self._dispatcher.flying) < self.concurrency and not self.out_of_budget and self._has_next():
@@ -131,6 +132,7 @@ class SiteCrawl(Unit):
         notes = [f"The example {dead} could not be read, and was left out." for dead in self._facts.get("dead", [])]
         if walls and not self.health.verdict:
             notes.append(f"{walls} of the pages asked for were closed to us, such as {wall}.")
+        cut_short = self.health.verdict or self._facts.get("unfinished", True)
         return Outcome(
             self.name,
             *self._ending(),
@@ -139,7 +141,7 @@ class SiteCrawl(Unit):
             refusals=dict(self._gate.refusals),
             notes=[*notes, *(self._target.notes() if self._opened else [])],
             traps=self._traps.reports(),
-            skipped=skipped_links(self._frontier, self.navigator.yields),
+            skipped=[] if cut_short else skipped_links(self._frontier, self.navigator.yields),
             clusters=chart.clusters(),
             routes=chart.routes(),
             curve=sorted({*chart.curve(), (self.requests, self.navigator.stop_rule.targets)}),

@@ -40,7 +40,7 @@ def trials(folder: Path, policies: list[str], target: str, models: str | None, b
     if not key.targets:
         raise UserError(f"{folder} holds no {key.target} page; name another kind with --target.")
     for name, run in runners.items():
-        replayer = Replayer(recording.reply)
+        replayer = Replayer(lambda url, _: recording.reply(url))
         run(replayer, key, models, budget)
         first_shown: dict[str, int] = {}
         for number, url in enumerate(replayer.requested, 1):

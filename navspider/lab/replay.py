@@ -1,7 +1,7 @@
 """Runs a crawl against recordings, with no network and the same result every time."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from navspider.crawl.crawl import Crawl
@@ -11,7 +11,8 @@ from navspider.page.urls import origin_of
 from navspider.polite.robots import Robots
 from navspider.targets.target import Finding
 
-Answer = Callable[[str], Reply]
+# From a URL and the request's headers.
+Answer = Callable[[str, Mapping[str, str]], Reply]
 
 
 class Replayer:
@@ -22,24 +23,26 @@ class Replayer:
         self._robots: dict[str, Robots] = {}
         self.requested: list[str] = []
 
-    def fetch(self, url: str) -> Reply:
+    def fetch(self, url: str, headers: Mapping[str, str] | None = None) -> Reply:
         origin = origin_of(url)
         if origin not in self._robots:
-            reply = self._request(f"{origin}/robots.txt")
+            reply = self._request(f"{origin}/robots.txt", {})
             self._robots[origin] = Robots(reply.body if reply.status == 200 else b"")
         robots = self._robots[origin]
-        return replace(self._request(url) if robots.allows(url) else Reply(refusal="robots"), robots=robots)
+        return replace(
+            self._request(url, headers or {}) if robots.allows(url) else Reply(refusal="robots"), robots=robots
+        )
 
     def run(self, crawl: Crawl, site: Unit) -> Iterator[Finding]:
         flying: deque[tuple[Visit, Reply]] = deque()
         while True:
             while visit := crawl.next_visit():
-                flying.append((visit, self.fetch(visit.url)))
+                flying.append((visit, self.fetch(visit.url, visit.headers)))
             if not flying:
                 break
             yield from crawl.digest(*flying.popleft())
         yield from crawl.close_site(site)
 
-    def _request(self, url: str) -> Reply:
+    def _request(self, url: str, headers: Mapping[str, str]) -> Reply:
         self.requested.append(url)
-        return self._answer(url)
+        return self._answer(url, headers)

@@ -27,6 +27,7 @@ RICH = 0.62
 DETOUR_SHARE = 0.25
 # A menu entry that lists only known targets was still the right kind of page: it keeps its siblings in the audit.
 CONSOLATION = 0.1
+ON_A_ROLL = 0.3
 # Ranking every group again costs about as much as a request does for each this many groups.
 GROUPS_PER_RERANK = 40
 
@@ -127,6 +128,11 @@ class Navigator:
         if best and not self.stop_rule.allows(best[1], self._covered):
             best = self._owed()
         return best
+
+    def promise(self) -> float:
+        """How this site compares with others. While targets keep coming, even a modest link is on the way to more."""
+        best = self.peek()
+        return 0.0 if best is None else max(best[1], ON_A_ROLL) if self.stop_rule.dry < 1 else best[1]
 
     def has_room(self, key: str, estimate: float) -> bool:
         """Exploiters sweep a rich group in parallel. Explorers wait: what is in flight may change their way."""

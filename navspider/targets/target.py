@@ -56,6 +56,11 @@ class Target(ABC):
     def judge(self, page: Page, layout: int) -> Verdict:
         """Called for each HTML page with status 200. `layout` numbers its cluster in the site map."""
 
+    @staticmethod
+    def shuns(url: str) -> bool:
+        """The URL itself says that it neither is a target nor is needed to reach one."""
+        return False
+
     def read_alone(self, page: Page) -> Finding | None:
         """The record of a page that the user named, even if another URL has shown the same. Nothing else is fetched."""
         alone = type(self)(self.site, self.seed, SiteState(), self.models)

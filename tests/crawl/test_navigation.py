@@ -1,0 +1,166 @@
+import gzip
+import re
+
+import pytest
+
+from navspider.options.options import SiteSettings
+from tests.support.replaying import HOME, products, replay
+from tests.support.server import Answer
+from tests.support.shop import Shop
+
+
+def links(*paths):
+    return "<ul>" + "".join(f'<li><a href="{path}">{path.strip("/")}</a></li>' for path in paths) + "</ul>"
+
+
+def with_links(shop, extra):
+    """`extra` gives, for a path, more HTML for the end of its content."""
+
+    def site(hit):
+        page = shop(hit)
+        return page and page.replace("</main>", f"{extra(hit.path) or ''}</main>")
+
+    return site
+
+
+def sitemap(kind, paths):
+    entries = "".join(f"<url><loc>{HOME}{path}</loc></url>" for path in paths)
+    return Answer(gzip.compress(f"\n <{kind}>{entries}</{kind}>".encode()), headers={"Content-Type": "text/xml"})
+
+
+@pytest.mark.parametrize("start", ["/", "/product/7", "/category/1?page=2"])
+def test_the_whole_site_is_found_from_any_start(start):
+    shop = Shop(60)
+    crawled = replay(shop, start=start)
+    assert crawled.paths() == products(shop)
+    assert crawled.outcome.status == "complete"
+    assert len(crawled.requested) < 75
+
+
+def test_a_product_only_on_page_forty_of_a_listing_of_known_products_is_found():
+    shop = Shop(400, departments=1)
+
+    def site(hit):
+        return sitemap("urlset", [f"/product/{n}" for n in range(1, 400)]) if hit.path == "/sitemap.xml" else shop(hit)
+
+    assert "/product/400" in replay(site).paths()
+
+
+def test_sitemaps_may_be_nested_cyclic_stale_and_partial():
+    shop = Shop(40)
+    maps = {
+        "/robots.txt": Answer("Sitemap: /index.xml.gz", headers={"Content-Type": "text/plain"}),
+        "/index.xml.gz": sitemap("sitemapindex", ["/index.xml.gz", "/products.xml.gz"]),
+        "/products.xml.gz": sitemap("urlset", [f"/product/{n}" for n in (1, 2, 41, 98, 99)]),
+    }
+    listed = Shop(40)
+    shop.products[41] = shop.products[40].__class__("Unlisted Adze", "9.00")
+    crawled = replay(lambda hit: maps.get(hit.path) or (shop if "product" in hit.path else listed)(hit))
+    assert crawled.paths() == products(shop)
+    assert crawled.count("index.xml") == 1
+
+
+def test_a_listing_goes_on_past_a_missing_page():
+    shop = Shop(60, departments=1)
+    numbered = "".join(f'<a href="/category/0?page={n}">{n}</a> ' for n in range(2, 7))
+
+    def site(hit):
+        page = None if hit.path.endswith("page=2") else shop(hit)
+        return page.replace('"pager">', f'"pager"><b>1</b> {numbered}') if hit.path == "/category/0" else page
+
+    assert len(replay(site).paths()) == 50
+
+
+def test_one_product_under_many_paths_is_fetched_about_once():
+    shop = Shop(60, departments=1)
+
+    def site(hit):
+        if hit.path.startswith("/category/9"):
+            return re.sub(r"/product/(\d+)", r"/product/sale/tool-\1", shop.page("Sale", shop.cards(range(1, 61))))
+        hit.path = re.sub(r"/product/.*tool-", "/product/", hit.path)
+        page = shop(hit)
+        return page and re.sub(r"/product/(\d+)", r"/product/all/tool-\1", page).replace(
+            "</nav>", links("/category/9") + "</nav>"
+        )
+
+    crawled = replay(site)
+    assert len(crawled.findings) == 60
+    assert crawled.count("/product/") <= 68
+
+
+def test_products_that_share_a_slug_are_all_found():
+    shop = Shop(40)
+
+    def site(hit):
+        hit.path = re.sub(r"/product/(\d+)/.*", r"/product/\1", hit.path)
+        page = shop(hit)
+        return page and re.sub(r'/product/(\d+)"', lambda link: f'/product/{link[1]}/tool-{int(link[1]) % 35}"', page)
+
+    assert len(replay(site).findings) == 40
+
+
+def barren_site(shop):
+    linked = with_links(shop, lambda path: path.startswith("/product") and links(f"/notes/about-{path[9:]}"))
+    return lambda hit: (
+        linked(hit) or (shop.page(hit.path, f"<p>Notes on {hit.path}.</p>") if "notes" in hit.path else None)
+    )
+
+
+def test_a_barren_group_is_sampled_then_skipped_and_reported():
+    crawled = replay(barren_site(Shop(80)))
+    assert 1 <= crawled.count("/notes/") <= 8
+    assert [(skipped.pattern, "nothing new" in skipped.reason) for skipped in crawled.outcome.skipped] == [
+        ("/notes/*", True)
+    ]
+
+
+def test_thorough_follows_what_the_stop_rule_would_skip():
+    assert replay(barren_site(Shop(12)), thorough=True).count("/notes/about-") >= 12
+
+
+def test_the_audit_finds_products_behind_unlikely_links():
+    shop, hidden = Shop(60), range(41, 61)
+    shown = Shop(40)
+    linked = with_links(shown, lambda path: path.startswith("/product") and links(f"/notes/{int(path[9:]) % 20 + 41}"))
+
+    def site(hit):
+        if hit.path.startswith("/notes/"):
+            return shop.page("Notes", f'<p>See <a href="/product/{hit.path[7:]}">this one</a>.</p>')
+        return linked(hit) or (shop(hit) if "product" in hit.path else None)
+
+    assert {f"/product/{n}" for n in hidden} <= set(replay(site).paths())
+
+
+def test_acting_links_are_never_requested_and_are_counted():
+    crawled = replay(with_links(Shop(10), lambda path: links("/cart/add?id=1", "/logout")))
+    assert crawled.count("cart") + crawled.count("logout") == 0
+    assert crawled.outcome.refusals == {"action": 2}
+
+
+def test_deny_patterns_keep_urls_out():
+    crawled = replay(Shop(20), settings=SiteSettings(deny=(re.compile("category/1"),)))
+    assert len(crawled.findings) == 10
+
+
+@pytest.mark.parametrize("budget", [1, 2, 17])
+def test_the_budget_is_exact(budget):
+    crawled = replay(Shop(60), max_pages=budget)
+    assert (len(crawled.requested), crawled.outcome.status) == (budget, "partial")
+
+
+def test_the_site_map_has_the_way_from_listings_to_targets():
+    outcome = replay(Shop(60)).outcome
+    roles = {cluster.id: cluster.role for cluster in outcome.clusters}
+    best = max(outcome.routes, key=lambda route: route.targets)
+    assert (roles[best.source], roles[best.destination]) == ("listing", "target")
+    assert outcome.curve[-1] == (outcome.requests, 60)
+
+
+def test_a_listing_that_promises_more_than_it_shows_is_reported():
+    outcome = replay(
+        with_links(
+            Shop(60, 1),
+            lambda path: "category" in path and '<a rel="prev" href="/category/0">Previous</a><p>8,000 results</p>',
+        )
+    ).outcome
+    assert (outcome.status, "8000 results" in outcome.reason) == ("partial", True)
