@@ -12,7 +12,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # before numpy is imported: idle 
 from benchmarks.features import FEATURES, Job
 from navspider.lab.recording import recording_folders
 
-ROW = "{:<30}{:>9}{:>9}{:>8}{:>9}{:>9}   {:<20}{:>9}{:>7}"
+ROW = "{:<30}{:>9}{:>9}{:>8}{:>9}{:>13}   {:<20}{:>10}{:>7}"
 
 
 def main():

@@ -38,17 +38,21 @@ class TinyShop(Shop):
 
 
 class HeavyShop(TinyShop):
-    """Pages of about 150 kB with 150 links, as real shops have."""
+    """Pages of about 150 kB with 150 different links, as real shops have."""
 
     def __init__(self, products):
         super().__init__(products)
         entries = "".join(
-            f'<li class="menu-item level-2"><div class="wrap"><a href="/category/{n % 4}"><span>{prose(n, 2)}</span>'
+            f'<li class="menu-item level-2"><div class="wrap"><a href="/help/{n}"><span>{prose(n, 2)}</span>'
             f'</a><i class="icon"></i><p class="hint"><span>{prose(n, 12)}</span></p></div></li>'
             for n in range(140)
         )
         script = f"<script>var translations = {json.dumps([prose(n, 20) for n in range(1050)])}</script>"
         self._furniture = f'<footer><ul class="site-menu">{entries}</ul></footer>{script}</body>'
+
+    def __call__(self, hit):
+        advice = re.search(r"/help/(\d+)$", hit.path)
+        return self.page(prose(advice[1], 3), f"<p>{prose(advice[1], 200)}</p>") if advice else super().__call__(hit)
 
     def page(self, title, main):
         return super().page(title, main).replace("</body>", self._furniture)
