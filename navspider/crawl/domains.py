@@ -86,8 +86,11 @@ class Domains:
 
     def rank(self, name: str, promise: float) -> None:
         """`promise` is what the domain's own navigators expect of their next request."""
+        self.put_back(name, self.worth(name, promise))
+
+    def put_back(self, name: str, worth: float) -> None:
         self._ranked[name] = order = next(self._order)
-        heapq.heappush(self._ranking, (-self.worth(name, promise), order, name))
+        heapq.heappush(self._ranking, (-worth, order, name))
 
     def worth(self, name: str, promise: float) -> float:
         domain = self.known[name]

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from navspider.crawl.domains import TRIAL_WORTH, Domains
+from navspider.crawl.domains import AUDIT, TRIAL_WORTH, Domains
 from navspider.crawl.gate import is_file
 from navspider.crawl.outcome import Outcome, Progress, Status
 from navspider.crawl.site import SiteCrawl
@@ -22,6 +22,8 @@ from navspider.traps.url_rules import hard_refusal
 
 # So many requests that are not to a rich site may be in flight; a slow site then holds up one explorer, not all.
 EXPLORERS = 3
+# The share of the budget that explorers may use while an exploiter is at work.
+ASIDE_SHARE = 0.1
 SITES_NAMED = 10
 
 
@@ -52,12 +54,12 @@ class WebCrawl(Unit):
         if self.out_of_budget:
             return None
         for name, worth in self._domains.take_best():
-            explores = worth <= TRIAL_WORTH
-            if explores and sum(explorer for _, _, explorer in self._flying.values()) >= EXPLORERS:
-                self._domains.rank(name, worth)
+            exploits = bool(self._domains.known[name].records) and worth > AUDIT
+            if not exploits and not self._may_explore(worth):
+                self._domains.put_back(name, worth)
                 return None
-            if visit := self._visit_to(name, explores):
-                if not explores and self._domains.known[name].records:
+            if visit := self._visit_to(name, exploits):
+                if exploits:
                     self._rerank(name)
                 self.spend()
                 return visit
@@ -105,6 +107,17 @@ class WebCrawl(Unit):
             traps=[trap for part in parts for trap in part.traps],
         )
 
+    def _may_explore(self, worth: float) -> bool:
+        """While a rich site is being swept at its own pace, fast barren sites must not eat the budget."""
+        exploiting = sum(exploits for _, _, exploits in self._flying.values())
+        if len(self._flying) - exploiting >= EXPLORERS:
+            return False
+        if not exploiting:
+            return True
+        allowed = worth > AUDIT and self._counts.get("asides", 0) < ASIDE_SHARE * self.requests
+        self._count("asides", allowed)
+        return bool(allowed)
+
     def _note_links_out(self, page: Page) -> None:
         places, here = Places(page.root), site_of(page.url)
         for link in page.links:
@@ -127,7 +140,7 @@ class WebCrawl(Unit):
             return "partial", f"The budget of {self.budget} requests was spent."
         return "partial", "The run was ended early."
 
-    def _visit_to(self, name: str, explores: bool) -> Visit | None:
+    def _visit_to(self, name: str, exploits: bool) -> Visit | None:
         domain = self._domains.known[name]
         # A host that has been looked at goes on while it gives records; otherwise the least known comes first.
         for host in sorted(domain.hosts, key=self._precedence):
@@ -136,7 +149,7 @@ class WebCrawl(Unit):
                 if visit.chosen_by_user and source:
                     visit.chosen_by_user, visit.referer = False, source
                 visit.site = self.seed.key
-                self._flying[visit] = name, site, explores
+                self._flying[visit] = name, site, exploits
                 return visit
             if not site.done:
                 break

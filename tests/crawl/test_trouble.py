@@ -81,11 +81,7 @@ def test_a_few_closed_pages_do_not_stop_the_crawl():
 
 
 def test_a_site_with_nothing_wanted_ends_and_says_what_to_try():
-    crawled = replay(
-        lambda hit: (
-            f'<h1>Diary</h1><p>Entry {hit.path}</p><a href="/day/{len(hit.path)}{crc32(hit.path.encode()) % 9999}">On</a>'
-        )
-    )
+    crawled = replay(lambda hit: f'<h1>Diary</h1><p>{hit.path}</p><a href="/day/{crc32(hit.path.encode())}">On</a>')
     assert not crawled.findings
     assert "examples=" in crawled.outcome.reason
 
