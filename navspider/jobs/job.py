@@ -197,5 +197,5 @@ class Job:
             raise
         except Exception:
             logger.exception("Could not finish %s; the other sites go on.", site.seed.key)
-            site.has_broken_down = True
+            site.fault = "An error in navspider ended this site; the log has its traceback."
             return []

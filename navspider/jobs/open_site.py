@@ -23,7 +23,7 @@ class OpenSite:
         self.in_flight = 0
         self.has_news = True
         self.is_finished = False
-        self.has_broken_down = False
+        self.fault: str | None = None  # why it cannot go on
         self.is_lost = False  # to another worker
         self._run = run
         # What a killed process sent after its last checkpoint counts too.
@@ -39,17 +39,16 @@ class OpenSite:
         return Checkpoint(uuid4().hex, state, rows, result, self.is_finished)
 
     def outcome(self) -> Outcome:
-        if self.has_broken_down:
-            return Outcome(self.crawl.name, "failed", _BROKEN, self.crawl.requests, self.crawl.records)
+        if self.fault:
+            return Outcome(self.crawl.name, "failed", self.fault, self.crawl.requests, self.crawl.records)
         outcome = self.crawl.outcome()
         outcome = replace(outcome, notes=[*outcome.notes, *self.notes])
-        return outcome if self.is_finished else replace(outcome, status="running", reason=_INTERRUPTED)
+        return outcome if self.is_finished else replace(outcome, status="running", reason=_INTERRUPTED, skipped=[])
 
     def _outcome_so_far(self) -> Outcome:
         progress = self.crawl.progress()
         return Outcome(progress.site, "running", _UNFINISHED, progress.requests, progress.records)
 
 
-_BROKEN = "An error in navspider ended this site; the log has its traceback."
 _INTERRUPTED = "The crawl was interrupted; the same command resumes it."
 _UNFINISHED = "The crawl is going on, or was cut off; the same command resumes it."

@@ -12,6 +12,7 @@ from navspider.jobs.lease import Lease
 from navspider.jobs.open_site import OpenSite
 from navspider.jobs.recorder import Recorder
 from navspider.jobs.store_link import StoreLink
+from navspider.store.store import StoreError
 
 logger = logging.getLogger(__name__)
 
@@ -102,6 +103,7 @@ class Traffic:
             try:
                 await self._recorder.hand_in(site, self._crawl.digest(visit, reply), response)
             except UserError as error:
+                site.fault = None if isinstance(error, StoreError) else str(error)
                 self.fail(error)
             except Exception:
                 logger.exception("Could not read %s; the crawl goes on without it.", visit.url)

@@ -7,7 +7,6 @@ from scrapy.exceptions import DropItem
 from scrapy.pipelines import ItemPipelineManager
 from twisted.python.failure import Failure
 
-from navspider.errors import UserError
 from navspider.items import Record
 from navspider.spiders.navigator import navigator_of
 from navspider.store.store import StoreError
@@ -35,7 +34,7 @@ class Processor(ItemPipelineManager):
             results = await send(signals.item_scraped, item=record, response=response, spider=spider, dont_log=OSError)
             for _, result in results:
                 if isinstance(result, OSError):  # going on would end the run with a part of its output missing
-                    raise UserError(
+                    raise StoreError(
                         f"The output cannot be written ({result.strerror or result}); "
                         "the same command will resume the crawl."
                     )

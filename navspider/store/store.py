@@ -15,7 +15,7 @@ PAGE = 500  # records read at a time
 
 
 class StoreError(UserError):
-    """The store refused, and would refuse again."""
+    """Records cannot be written or read, and trying again now would not help."""
 
 
 class StoreAway(StoreError):

@@ -5,10 +5,11 @@ import threading
 import time
 from collections import Counter
 from contextlib import ExitStack
+from itertools import count
 
 from pymongo import MongoClient
 
-from tests.support.running import catalogue, names, running, slowed, stored
+from tests.support.running import catalogue, names, running, stored
 from tests.support.server import serving
 from tests.support.shop import Shop
 
@@ -20,8 +21,22 @@ def agents(server):
 
 
 def test_three_workers_one_of_them_killed_finish_twelve_sites_with_every_product_once(tmp_path, mongo_uri):
+    all_joined, killed = threading.Event(), threading.Event()
+
+    def site():
+        """It answers nobody until all have joined, and the worker that is to die only twenty times."""
+        shop, answers = Shop(40), count()
+
+        def answer(hit):
+            (killed if hit.headers["User-Agent"] == "b" and next(answers) > 20 else all_joined).wait(120)
+            return shop(hit)
+
+        return answer
+
     with ExitStack() as stack:
-        servers = [stack.enter_context(serving(slowed(Shop(40), 0.03))) for _ in range(12)]
+        servers = [stack.enter_context(serving(site())) for _ in range(12)]
+        stack.callback(killed.set)
+        stack.callback(all_joined.set)
         start, workers = ",".join(server.url for server in servers), {}
         db = stack.enter_context(MongoClient(mongo_uri)).get_default_database()
         for name in "abc":  # each is held until all have joined, however slowly they start
@@ -29,11 +44,13 @@ def test_three_workers_one_of_them_killed_finish_twelve_sites_with_every_product
             worker = workers[name] = stack.enter_context(running(tmp_path / name, settings, start=start, resume="no"))
             worker.until(lambda name=name: any(name in agents(server) for server in servers), "it began")
             worker.process.send_signal(signal.SIGSTOP)
+        all_joined.set()
         for worker in workers.values():
             worker.process.send_signal(signal.SIGCONT)
         mine = next(server for server in servers if agents(server) == ["b"])
         workers["b"].until(lambda: len(mine.hits) > 20, "it was to be killed")
         workers["b"].process.kill()
+        killed.set()
         assert [workers[name].finish().status for name in "ac"] == [0, 0]
         assert [(run["number"], bool(run["ended_at"])) for run in db.runs.find()] == [(1, True)]
 

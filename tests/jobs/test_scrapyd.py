@@ -13,7 +13,7 @@ import pytest
 from navspider.store import open_store
 from tests.support.crawling import UNPACED, environment
 from tests.support.mongod import free_port, is_listening, wait_until
-from tests.support.running import catalogue, names, pages, slowed, stored
+from tests.support.running import Pausable, catalogue, names, pages, stored
 from tests.support.server import serving
 from tests.support.shop import Shop
 
@@ -75,10 +75,11 @@ def scrapyd(tmp_path):
 def test_a_deployed_job_can_be_cancelled_and_resumed(scrapyd, tmp_path):
     scrapyd.deploy()
     shop = Shop(150)
-    with serving(slowed(shop, 0.08)) as server:
-        first = scrapyd.schedule(server.url)
-        wait_until(lambda: len(server.hits) > 20, "the job was under way")
-        scrapyd.call("cancel.json", ("job", first))
+    with serving(site := Pausable(shop, 0.03)) as server:
+        with site.after(20) as reached:
+            first = scrapyd.schedule(server.url)
+            wait_until(reached, "the job was under way")
+            scrapyd.call("cancel.json", ("job", first))
         scrapyd.wait_for(first)
         assert 0 < len(stored(tmp_path / "navspider.db")) < 150
         second = scrapyd.schedule(server.url)

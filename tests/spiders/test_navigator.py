@@ -10,7 +10,7 @@ from navspider.items import COMMON_FIELDS, FIELDS
 from navspider.store import open_store
 from tests.support.crawling import command, crawl, environment
 from tests.support.mongod import free_port
-from tests.support.running import HASTY, catalogue, names, pages, running, slowed, stored
+from tests.support.running import HASTY, Pausable, catalogue, names, pages, running, stored
 from tests.support.server import Answer, serving
 from tests.support.shop import Product, Shop
 
@@ -57,6 +57,13 @@ def test_a_bare_domain_without_https_is_crawled_over_http(tmp_path):
     with serving(Shop(3)) as proxy:  # it refuses CONNECT
         done = crawl(tmp_path, env={"http_proxy": proxy.url, "https_proxy": proxy.url}, start="shop.test")
     assert (done.status, [record["url"][:17] for record in done.records]) == (0, ["http://shop.test/"] * 3), done.log
+
+
+def test_a_mistake_that_only_the_crawl_can_find_gets_one_sentence_too(tmp_path):
+    with serving(Shop()) as server:
+        done = crawl(tmp_path, examples=f"{server.url}/nowhere")
+    assert (done.status, "Traceback" in done.log, "interrupted" in done.log) == (1, False, False), done.log
+    assert done.log.splitlines()[-1].startswith("navspider: None of the examples")
 
 
 def test_retries_count_against_the_budget(tmp_path):
@@ -123,9 +130,11 @@ def test_a_closespider_limit_ends_the_run(tmp_path, location):
 
 def test_a_second_process_on_the_same_job_is_refused_and_another_job_is_not(tmp_path):
     store = {"NAVSPIDER_STORE": tmp_path / "shared.db"}
-    with serving(slowed(Shop(), 0.1)) as server, running(tmp_path / "first", store, start=server.url) as first:
-        first.until(lambda: server.hits, "it began")
+    site = Pausable(Shop())
+    with serving(site) as server, site.after(3) as began, running(tmp_path / "1", store, start=server.url) as first:
+        first.until(began, "it began")
         first.process.send_signal(signal.SIGSTOP)
+        site.release()
         second = crawl(tmp_path, store, start=server.url)
         first.process.send_signal(signal.SIGCONT)
         assert (second.status, "already running" in second.log) == (1, True)

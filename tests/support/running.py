@@ -1,9 +1,11 @@
 """Crawls that a test interrupts, and what they leave in the store."""
 
 import json
+import math
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Event
 from time import sleep
 
 from navspider.store import open_store
@@ -65,5 +67,31 @@ def pages(server):
     return [path for path in server.paths if path != "/robots.txt"]
 
 
-def slowed(site, seconds):
-    return lambda hit: sleep(seconds) or site(hit)
+class Pausable:
+    """A site at which a crawl cannot run ahead of the test that is to interrupt it, however loaded the machine is."""
+
+    def __init__(self, site, latency=0.0):
+        self._site, self._latency = site, latency
+        self._hits, self._limit = 0, math.inf
+        self._released = Event()
+
+    def __call__(self, hit):
+        self._hits += 1
+        if self._hits > self._limit:
+            self._released.wait(120)
+        sleep(self._latency)
+        return self._site(hit)
+
+    @contextmanager
+    def after(self, requests, slack=0):
+        """Gives a check that so many more requests have come. Beyond the slack, none is answered within the block."""
+        goal = self._hits + requests
+        self._released, self._limit = Event(), goal + slack - 1
+        try:
+            yield lambda: self._hits >= goal
+        finally:
+            self.release()
+
+    def release(self):
+        self._limit = math.inf
+        self._released.set()
