@@ -30,8 +30,8 @@ class Ledger:
         """`draft` has a finding's id, type, url, site and fields. None: there is no record, or none yet."""
         now = timestamp()
         if stored is None:
-            is_read = kind in ("read", "grown")
-            return self._file(draft | {"crawled_at": now, "first_seen": now, "change": "new"}, now) if is_read else None
+            first = {"crawled_at": now, "first_seen": now, "change": "new"}
+            return self._file(draft | first, now) if kind == "read" else None
         old, was_gone = stored.record, stored.record["change"] == "gone"
         if old["run"] == self._run or (kind == "gone" and was_gone):  # said already
             return None
@@ -39,7 +39,7 @@ class Ledger:
             return self._file(old | {"crawled_at": now, "change": "gone", "previous": None}, now)
         if kind == "unchanged":
             draft = old
-        elif draft["type"] == old["type"] == "thread" and (kind == "grown" or draft.get("complete") is False):
+        elif draft["type"] == old["type"] == "thread" and draft.get("complete") is False:
             draft = _with_stored_posts(draft, old)
         if was_gone:
             return self._file(draft | _seen(old, now) | {"change": "new", "previous": None}, now)

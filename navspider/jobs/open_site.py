@@ -42,7 +42,10 @@ class OpenSite:
         if self.fault:
             return Outcome(self.crawl.name, "failed", self.fault, self.crawl.requests, self.crawl.records)
         outcome = self.crawl.outcome()
-        outcome = replace(outcome, notes=[*outcome.notes, *self.notes])
+        notes = list(self.notes)
+        if notes and outcome.status == "complete":  # each says that pages could not be rendered, so some may be missing
+            outcome = replace(outcome, status="partial", reason=notes.pop(0))
+        outcome = replace(outcome, notes=[*outcome.notes, *notes])
         return outcome if self.is_finished else replace(outcome, status="running", reason=_INTERRUPTED, skipped=[])
 
     def _outcome_so_far(self) -> Outcome:

@@ -15,7 +15,7 @@ from tests.support.server import Hit
 from tests.support.shop import Shop
 
 
-async def run(store):
+async def run(store, note=None):
     """Crawls two shops of five products, and gives each one's status and count of records."""
 
     async def deliver(finding, response):
@@ -27,7 +27,8 @@ async def run(store):
     while not working.done():
         if visit := job.traffic.next_visit():
             html = Shop(5)(Hit(visit.url, None, 0))
-            await job.traffic.digest(visit, Reply(200, page=Page(html, visit.url)) if html else Reply(404))
+            reply = Reply(200, page=Page(html, visit.url)) if html else Reply(404)
+            await job.traffic.digest(visit, reply, note=note if visit.site == "a.example" else None)
         await asyncio.sleep(0)
     await job.stop(at_limit=False)
     return [(site.outcome.status, site.records) for site in store.site_runs(options.job, 1)]
@@ -49,6 +50,10 @@ def break_down(monkeypatch, method, when):
         return result
 
     monkeypatch.setattr(SiteCrawl, method, faulty)
+
+
+def test_a_site_with_pages_that_could_not_be_rendered_is_partial(store):
+    assert asyncio.run(run(store, note="No browser was found.")) == [("partial", 5), ("complete", 5)]
 
 
 def test_a_fault_on_one_page_costs_only_that_page(store, monkeypatch, caplog):

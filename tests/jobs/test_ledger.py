@@ -87,3 +87,15 @@ def test_a_redesign_that_empties_most_prices_flags_the_site_and_changes_nothing(
 
 def test_half_an_emoji_does_not_lose_the_record():
     assert Site().run([found(1, name="Chisel \ud83d")])["1"]["name"] == "Chisel ?"
+
+
+def test_a_thread_that_was_read_in_part_keeps_its_stored_posts():
+    def thread(texts, complete):
+        posts = [{"author": "ann", "text": text, "date": None, "url": None} for text in texts]
+        fields = {"title": "Leeks", "board": None, "posts": posts, "pages": 2, "complete": complete}
+        return "read", {"id": "t", "type": "thread", "url": "/t", "site": "a", **fields}
+
+    site = Site()
+    site.run([thread("abc", complete=True)])
+    again = site.run([thread("a", complete=False)])["t"]
+    assert (again["change"], [post["text"] for post in again["posts"]]) == ("unchanged", ["a", "b", "c"])

@@ -66,6 +66,7 @@ def test_the_same_command_is_the_same_job():
         ({"scope": "web"}, "give it a budget"),
         ({"thorough": "very"}, "thorough must be"),
         ({"resume": "maybe"}, "auto, yes, no"),
+        ({"examples": "a.example/1", "scope": "urls"}, "cannot learn from examples"),
         ({"job": ""}, "job must be"),
         ({"start": "a.example,b.example", "examples": "a.example/1"}, "None of the examples is on b.example"),
     ],
