@@ -23,6 +23,7 @@ class Trace:
     layout: Layout
     entrance_to: Pattern | None = None  # a young family of pages like this one, to which it links
     fresh: bool = False
+    target_depth: int = 0  # how many new targets in a row, this one included, led to it
     nature: Literal["listing", "offer", "text"] | None = None  # once it has been read
     barren: bool = False  # its links do not deserve the benefit of the doubt
 

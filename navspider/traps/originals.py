@@ -73,6 +73,8 @@ class Originals:
         shown = content_text(page).lower()
         return {
             "url": page.url,
+            "canonical": credible_canonical(page),
+            "flips": bool(page.canonical and pager(page)),
             "sentences": " ".join(sorted(_sentences_of(page) - self._frame)[:_MAX_SENTENCES]),
             "echoes": sorted(word for word in _url_words(page.url) if word in shown),
         }
@@ -119,12 +121,16 @@ def _url_words(url: str) -> set[str]:
 
 def _nearly_same(one: Outline, other: Outline, tolerance: float) -> bool:
     mine, theirs = set(one["sentences"].split()), set(other["sentences"].split())
-    differing = max(_characters(mine - theirs), _characters(theirs - mine))
-    return differing <= min(MAX_DIFFERING_CHARACTERS, tolerance * _characters(mine)) and not _named_apart(one, other)
+    less, more = sorted((_characters(mine - theirs), _characters(theirs - mine)))
+    allowed = tolerance * _characters(mine & theirs)
+    # What only one of them has may be a whole box: "recently viewed", say.
+    return less <= min(allowed, MAX_DIFFERING_CHARACTERS) and more <= 2 * allowed and not _named_apart(one, other)
 
 
 def _named_apart(one: Outline, other: Outline) -> bool:
     """The red shirt and the blue one, or lots 17 and 18: the URLs say that the small difference is the point."""
+    if one["canonical"] and one["canonical"] == other["canonical"] and not one["flips"]:
+        return False
     mine, theirs = one["url"], other["url"]
     if _ID.sub("0", mine) == _ID.sub("0", theirs) or (paging_of(mine).value or 1) != (paging_of(theirs).value or 1):
         return True

@@ -64,8 +64,9 @@ class Traps:
         content, copy = (verdict.shows, not verdict.new) if verdict else (None, False)
         if content and not copy:
             self._pay(trace)
+            trace.target_depth = 1 + (trace.parent.target_depth if trace.parent else 0)
         reading = None
-        if self._exhaustive or self._is_worth_reading(trace, is_new_target=bool(content) and not copy):
+        if self._exhaustive or self._is_worth_reading(trace):
             if not content:
                 content, new = self._originals.of(page)
                 copy = not new
@@ -107,18 +108,11 @@ class Traps:
         for paid in filter(None, (trace, trace.parent)):
             self._families[paid.family].unpaid = 0
 
-    def _is_worth_reading(self, trace: Trace, is_new_target: bool) -> bool:
+    def _is_worth_reading(self, trace: Trace) -> bool:
         family = self._families[trace.family]
         if trace.family in self._families.convictions or self._families.has_read_nothing:
             return True
-        if is_new_target:
-            undecided = not family.probed_at or (bool(family.probes) and family.pages < SAMPLE)
-            return undecided and _chain_length(trace) >= SUSPECT_CHAIN
+        if trace.target_depth:
+            undecided = (not family.probed_at or bool(family.probes)) and len(family.sample) < SAMPLE
+            return undecided and trace.target_depth > SUSPECT_CHAIN
         return family.unpaid >= UNPAID_BEFORE_READING or has_token(trace.url)
-
-
-def _chain_length(trace: Trace) -> int:
-    length, ancestor = 0, trace.parent
-    while ancestor and ancestor.family == trace.family and length < SUSPECT_CHAIN:
-        length, ancestor = length + 1, ancestor.parent
-    return length
