@@ -11,6 +11,8 @@ from navspider.traps.patterns import is_pager, kin_of
 
 # Right predictions, with no wrong one, before a part is trusted.
 MIN_HITS = 10
+# Fewer are enough to let a URL through.
+MIN_HITS_FOR_DOUBT = 4
 # A rule is tried again after this many refusals, then after four times as many, and so on.
 FIRST_RECHECK = 32
 # A real shop shows a product under a few categories. More addresses than this for one page are made up.
@@ -58,6 +60,12 @@ class Aliases:
                 return False
             self._answers[url] = self._refuse(known[0][0], self._content[known[0][1]])
         return self._answers[url]
+
+    def names_something_new(self, url: str) -> bool:
+        """Whether a part that seems to say what is shown has a value that no page has had."""
+        rules = ((self._rules.get(name), value) for name, value in _parts(url))
+        values = [value for rule, value in rules if rule and rule.hits >= MIN_HITS_FOR_DOUBT and not rule.misses]
+        return bool(values) and not any(value in self._content for value in values)
 
     def reports(self) -> list[Trap]:
         endless = {name.partition(" ")[0]: rule for name, rule in self._rules.items() if rule.endless}

@@ -8,7 +8,7 @@ from navspider.crawl.outcome import Trap
 from navspider.state import SiteState, Table
 from navspider.traps.address import address_of
 from navspider.traps.family import Charge, Reading, Trace, likeness
-from navspider.traps.patterns import Pattern, kin_of
+from navspider.traps.patterns import ANYWHERE, Pattern, kin_of
 
 # After this a family is tried afresh.
 LIFETIME_SECONDS = 30 * 24 * 3600
@@ -64,6 +64,7 @@ class Convictions:
         self._convicted: Table[Conviction] = state.table("traps.convictions", Conviction, lasting=True)
         self._requests: Table[int] = state.table("traps.requests")
         self._by_route: dict[tuple[str, str], _Streak] = {}
+        self._latest_by_look: dict[Pattern, Trace] = {}
         self._views_by_path: dict[str, _Streak] = {}
         self._pages_by_path: dict[str, int] = {}
         self._retried: set[str] = set()
@@ -133,6 +134,7 @@ class Convictions:
     def note(self, trace: Trace) -> None:
         streaks = [self._by_route.setdefault(_route(trace.url, trace.parent), _Streak())]
         address = address_of(trace.url)
+        self._latest_by_look[kin_of(trace.url)] = trace
         if trace.family.sort == "views":
             streaks.append(self._views_by_path.setdefault(address.path, _Streak()))
         elif address.pairs:
@@ -145,9 +147,8 @@ class Convictions:
     def refusal(self, url: str, family: Pattern, source: Trace | None) -> str | None:
         """`family` is the one that the link has if it continues its source."""
         conviction = self._convicted.get(family.text)
-        if conviction and source and source.barren and source.family == family:
-            # A real listing may share a folder with a generator of text.
-            return conviction.kind if conviction.template is None or source.nature in conviction.natures else None
+        if conviction and source and source.barren and source.family == family and self._is_its_own(url, source):
+            return conviction.kind
         streak = self._by_route.get(_route(url, source))
         # One listing's pager says nothing about the next one's.
         if streak is None or (family.sort == "counter" and streak.family != family.text):
@@ -158,6 +159,18 @@ class Convictions:
             return conviction.kind if streak.barren and not self._retries(address_of(url).path) else None
         patience = PATIENCE_AFTER_A_REAL_PAGE if streak.any_real else PATIENCE
         return conviction.kind if streak.barren >= patience and not streak.rechecks(url) else None
+
+    def _is_its_own(self, url: str, source: Trace) -> bool:
+        """A folder may hold real listings too, and a trap's pages may be the first to show a real link in a box."""
+        conviction = self._convicted[source.family.text]
+        if source.family.sort != "folder":
+            return True
+        if source.family == ANYWHERE and source.nature not in conviction.natures:
+            return False
+        like_it = self._latest_by_look.get(kin_of(url))
+        if like_it is None or like_it.barren or kin_of(url) == kin_of(source.url):
+            return True
+        return like_it.family == source.family and like_it.nature in conviction.natures
 
     def _retries(self, path: str) -> bool:
         long = self._pages_by_path.get(path, 0) >= MIN_PAGES_OF_A_LONG_LISTING

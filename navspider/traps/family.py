@@ -48,6 +48,7 @@ class Reading:
     for_sale: bool  # products are alike by nature, so their likeness proves nothing
     fresh: bool  # it says something that the site had not said
     new_words: int
+    items: int  # links that leave its family, those of the menus included
     new_links: int
     offspring: list[str]  # new links to more of its own family
     leads: int  # new links to other families that are not known to be worthless

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from navspider.crawl.outcome import Trap
 from navspider.state import SiteState, Table
@@ -14,6 +15,8 @@ MIN_PAGES_FOR_A_TOKEN = 2
 MIN_PAGES_FOR_A_WORD = 6
 # Or so many different addresses, if their pages read the same.
 MIN_ADDRESSES_FOR_A_TOKEN = 3
+# Or so many titles, where pages change by themselves: they recommend at random, say.
+MIN_TITLES_FOR_A_TOKEN = 4
 _MAX_REMEMBERED = 50
 # A timestamp or a random number.
 _MIN_TOKEN_DIGITS = 9
@@ -24,8 +27,15 @@ _ANYWHERE = "/**"
 class Evidence:
     example: str
     unchanged: dict[str, str] = field(default_factory=dict)  # the content, by the rest of the URL
-    matters_at: list[str] = field(default_factory=list)  # paths whose page did change
+    same_title: dict[str, str] = field(default_factory=dict)  # the title, by place, where only that stayed the same
+    matters_at: dict[str, str] = field(default_factory=dict)  # an example, by place, where the page did change
     requests: int = 0
+
+
+class _Shown(NamedTuple):
+    value: str
+    content: str
+    title: str
 
 
 class Irrelevant:
@@ -34,7 +44,7 @@ class Irrelevant:
     def __init__(self, state: SiteState) -> None:
         self._slots: Table[Evidence] = state.table("traps.slots", Evidence)
         self._ignored: set[str] = {slot for slot, evidence in self._slots.items() if self._proves(slot, evidence)}
-        self._shown: dict[str, tuple[str, str]] = {}  # the URL without one slot -> the slot's value, and the content
+        self._shown: dict[str, _Shown] = {}  # by a slot's name and the URL without it
         self._fetched: dict[str, str] = {}  # the first URL by key
 
     def key(self, url: str) -> str:
@@ -43,7 +53,6 @@ class Irrelevant:
             return key
         address = address_of(key)
         slots = [(name, self._slots[slot]) for name, slot, _ in _slots_of(key, address) if slot in self._ignored]
-        # A page may change by itself, such as one that recommends at random. It is the exception.
         dropped = [name for name, evidence in slots if _place(_without(address, [name])) not in evidence.matters_at]
         return _without(address, dropped) if dropped else key
 
@@ -51,34 +60,36 @@ class Irrelevant:
         """Under another spelling: it was queued before its slot was known to be irrelevant."""
         return self._fetched.get(self.key(url), url) != url
 
-    def learn(self, url: str, content: str) -> bool:
+    def learn(self, url: str, content: str, title: str) -> bool:
         """`content` is equal for URLs that show the same page. Returns whether one more slot is now ignored."""
         ignored = len(self._ignored)
         key = plain_key(url)
         address = address_of(key)
         self._fetched.setdefault(self.key(url), url)
-        self._shown.setdefault(key, ("", content))
+        self._shown.setdefault(key, _Shown("", content, title))
         for name, slot, value in _slots_of(key, address):
-            rest = _without(address, [name])
+            rest, is_random = _without(address, [name]), slot.startswith(f"{_ANYWHERE} ")
             earlier = self._shown.get(f"{name} {rest}")
             # Without the slot, a page shows its default: `sort=name` changing nothing says little about `sort=price`.
-            if earlier is None and slot.startswith(f"{_ANYWHERE} "):
-                earlier = self._shown.get(rest) if self._shown.get(rest, ("", ""))[1] == content else None
-            self._shown.setdefault(f"{name} {rest}", (value, content))
-            if earlier and earlier[0] != value:
-                self._weigh(slot, url, rest, content if earlier[1] == content else None)
+            if earlier is None and is_random and (bare := self._shown.get(rest)) and bare.content == content:
+                earlier = bare
+            self._shown.setdefault(f"{name} {rest}", _Shown(value, content, title))
+            if earlier and earlier.value != value:
+                evidence = self._slots.get(slot) or Evidence(url)
+                if earlier.content == content:
+                    evidence.unchanged = _with(evidence.unchanged, rest, content)
+                elif is_random and earlier.title == title:
+                    evidence.same_title = _with(evidence.same_title, _place(rest), title)
+                else:
+                    evidence.matters_at = _with(evidence.matters_at, _place(rest), url)
+                self._weigh(slot, evidence)
         return len(self._ignored) > ignored
 
     def reports(self) -> list[Trap]:
         return [self._report(slot) for slot in sorted(self._ignored) if slot.startswith(f"{_ANYWHERE} ")]
 
-    def _weigh(self, slot: str, url: str, rest: str, same_content: str | None) -> None:
-        evidence = self._slots.get(slot) or Evidence(url)
+    def _weigh(self, slot: str, evidence: Evidence) -> None:
         evidence.requests += 1
-        if same_content and len(evidence.unchanged) < _MAX_REMEMBERED:
-            evidence.unchanged[rest] = same_content
-        elif not same_content and _place(rest) not in evidence.matters_at[:_MAX_REMEMBERED]:
-            evidence.matters_at = [*evidence.matters_at[:_MAX_REMEMBERED], _place(rest)]
         self._slots[slot] = evidence
         if self._proves(slot, evidence) != (slot in self._ignored):
             self._ignored ^= {slot}
@@ -89,14 +100,15 @@ class Irrelevant:
         pages, exceptions = len(set(evidence.unchanged.values())), len(evidence.matters_at)
         if not slot.startswith(f"{_ANYWHERE} "):
             return not exceptions and pages >= MIN_PAGES_FOR_A_WORD
-        if exceptions:
-            return pages >= MIN_PAGES_FOR_A_TOKEN + 2 * exceptions
+        titles = len(set(evidence.same_title.values()))
+        if exceptions or titles:
+            return pages + titles >= MIN_TITLES_FOR_A_TOKEN + 2 * exceptions
         return pages >= MIN_PAGES_FOR_A_TOKEN or len(evidence.unchanged) >= MIN_ADDRESSES_FOR_A_TOKEN
 
     def _report(self, slot: str) -> Trap:
         name, evidence = slot.partition(" ")[2], self._slots[slot]
         pattern = {"/": f"{name}*/**", ";": f"/**{name}=*"}.get(name[:1], f"/**?{name}=*")
-        reason = f"{len(evidence.unchanged)} pages stayed the same when this value changed"
+        reason = f"{len(evidence.unchanged) + len(evidence.same_title)} pages stayed the same when this value changed"
         return Trap("session-ids", pattern, reason, evidence.example, evidence.requests)
 
 
@@ -116,6 +128,10 @@ def _slots_of(url: str, address: Address) -> Iterator[tuple[str, str, str]]:
         if is_token(value):
             name = f";{segment.partition(';')[2].partition('=')[0]}" if ";" in segment else _folders(address, depth)
             yield name, f"{_ANYWHERE} {name}", value
+
+
+def _with(known: dict[str, str], key: str, value: str) -> dict[str, str]:
+    return {**known, key: value} if len(known) < _MAX_REMEMBERED else known
 
 
 def _place(url: str) -> str:

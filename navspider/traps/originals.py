@@ -10,6 +10,7 @@ from navspider.page import Page, per_page
 from navspider.page.content import content_of, content_text, heading_of
 from navspider.page.pager import pager
 from navspider.page.paging import paging_of
+from navspider.page.structured import things, types_of
 from navspider.state import SiteState, Table
 from navspider.traps.address import address_of
 from navspider.traps.keys import plain_key
@@ -50,7 +51,7 @@ class Originals:
         digest = _digest_of(page)
         if digest in self._by_digest:
             return Original(self._by_digest[digest], new=False)
-        name = _digest(without_echoes(f"{heading_of(page)} {page.title}", page.url))
+        name = name_of(page)
         if not self._first:
             self._frame = _sentences_of(page)
             self._first["name"], self._first["sentences"] = name, " ".join(self._frame)
@@ -81,17 +82,30 @@ class Originals:
 
 
 @per_page
+def name_of(page: Page) -> str:
+    """A digest of its heading and title."""
+    return _digest(without_echoes(f"{heading_of(page)} {page.title}", page.url))
+
+
+@per_page
 def _digest_of(page: Page) -> str:
     text = " ".join([heading_of(page) or page.title, content_text(page), *content_of(page).images])
     return _digest(" ".join(without_echoes(text, page.url).split()))
 
 
 def _claim_of(page: Page, name: str) -> str | None:
-    """Equal for pages of one name that give one canonical URL, unless they are two pages of a list."""
+    """Equal for pages with one name and one article number or canonical URL, but not for two pages of a list."""
+    if number := _article_number(page):
+        return _digest(f"{name} {number}")
     canonical = credible_canonical(page)
     if canonical is None or not heading_of(page):
         return None
     return _digest(f"{name} {plain_key(canonical)} {paging_of(page.url).value or 1} {pager(page).current or 1}")
+
+
+def _article_number(page: Page) -> str:
+    products = [thing for thing in things(page) if "product" in types_of(thing)] if "sku" in page.html else []
+    return str(products[0].get("sku") or "") if len(products) == 1 and not pager(page) else ""
 
 
 def credible_canonical(page: Page) -> str | None:

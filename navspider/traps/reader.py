@@ -19,6 +19,8 @@ MIN_FRESH_PHRASES = 8
 # What is kept of a page while it is in its family's sample.
 _MAX_FEATURES = 2_000
 _MAX_PROSE = 400
+_MIN_PASSAGE = 40
+_MAX_PASSAGES = 20_000
 _WILDCARD = re.compile(r"[#*]|DATE")
 _PRICE = re.compile(r"[$€£¥₹₽]\s?\d|\d\s?[€円元₽]|^\D{0,12}\d+[.,]\d\d\D{0,5}$")
 _MAX_PRICE_TEXT = 40
@@ -33,21 +35,25 @@ class Reader:
         self._key = key
         self._phrases = Sieve()
         self._words = Sieve()
+        self._passages: dict[int, str] = {}
         self.frame: frozenset[str] | None = None  # the text of the site's first page, which has the menus too
 
     def read(
         self, page: Page, trace: Trace, *, copy: bool, new_links: int, offspring: list[str], leads: int
     ) -> Reading:
         content = content_of(page)
+        frame = self.frame or frozenset()
+        boxes = self._shown_elsewhere(content.prose, trace.url)
         prose, pieces, images = (
-            [part for part in parts if part not in (self.frame or ())]
+            [part for part in parts if part not in frame and part not in boxes]
             for parts in (content.prose, content.pieces, content.images)
         )
         if self.frame is None:
             self.frame = frozenset([*content.pieces, *content.images])
         wording = wording_of(page.url, prose, pieces)
         own_words = wording.words[~np.isin(wording.words, wording.echoes)]
-        features = np.unique(np.concatenate([own_words, hashes([*self._links_away(page, trace, offspring), *images])]))
+        away = self._links_away(page, trace, offspring)
+        features = np.unique(np.concatenate([own_words, hashes([*away, *images])]))
         prices = sum(len(piece) <= _MAX_PRICE_TEXT and _PRICE.search(piece) is not None for piece in prose)
         listing = prices > _MAX_PRICES_OF_A_PRODUCT or len(wording.prose) * 3 < len(wording.words) * 2
         return Reading(
@@ -62,10 +68,19 @@ class Reader:
             for_sale=not copy and 1 <= prices <= _MAX_PRICES_OF_A_PRODUCT and (not listing or _has_a_form(page)),
             fresh=self._phrases.add(phrases_of(wording)) >= MIN_FRESH_PHRASES,
             new_words=self._words.add(np.concatenate([own_words, hashes(images[:1])])),
+            items=len(away),
             new_links=new_links,
             offspring=offspring,
             leads=leads,
         )
+
+    def _shown_elsewhere(self, prose: list[str], url: str) -> set[str]:
+        """Passages that were first seen in another part of the site: a tip of the day, a teaser."""
+        part = "".join(address_of(url).segments[:-1][:1]) or kin_of(url).text
+        if len(self._passages) > _MAX_PASSAGES:
+            self._passages.clear()
+        passages = (piece for piece in prose if len(piece) >= _MIN_PASSAGE)
+        return {piece for piece in passages if self._passages.setdefault(hash(piece), part) != part}
 
     def _links_away(self, page: Page, trace: Trace, offspring: list[str]) -> set[str]:
         """Two pages of a listing may differ in nothing but these."""

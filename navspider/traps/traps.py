@@ -10,7 +10,7 @@ from navspider.traps.families import Families
 from navspider.traps.family import SAMPLE, Trace, is_a_tree
 from navspider.traps.irrelevant import Irrelevant, has_token
 from navspider.traps.keys import plain_key
-from navspider.traps.originals import Originals
+from navspider.traps.originals import Originals, name_of
 from navspider.traps.redirects import RedirectChains
 from navspider.traps.url_rules import hard_refusal
 
@@ -45,7 +45,9 @@ class Traps:
         if self._redirects.is_endless(url):
             return "trap:redirect-chain"
         kind = self._families.refusal(url)
-        return kind and f"trap:{kind}"
+        if kind is None or (kind == "duplicates" and self._aliases.names_something_new(url)):
+            return None
+        return f"trap:{kind}"
 
     def postpones(self, url: str) -> bool:
         """Whether the link can be judged better once all others have been fetched."""
@@ -66,18 +68,22 @@ class Traps:
             self._pay(trace)
             trace.target_depth = 1 + (trace.parent.target_depth if trace.parent else 0)
         reading = None
+        if copy and self._irrelevant.was_fetched(url):
+            return  # it was under way when its session id was learned
         if self._exhaustive or self._is_worth_reading(trace):
             if not content:
                 content, new = self._originals.of(page)
                 copy = not new
             reading = families.examine(page, trace, copy)
+        elif verdict and verdict.listing and families.convictions:
+            families.lineage.file_links(page, trace)
         families.convictions.spend(trace.family)
         # Two branches of an index may read the same, and lead to different things.
         if reading and (reading.notice or (reading.offspring and is_a_tree([reading]))):
             return
         if content:
             self._aliases.learn(url, content)
-            if self._irrelevant.learn(url, content):
+            if self._irrelevant.learn(url, content, name_of(page) if has_token(url) else ""):
                 families.convictions.acquit_explained(lambda example: self.key(example) != plain_key(example))
 
     def redirected(self, url: str, to: str) -> None:

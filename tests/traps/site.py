@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from html import escape
+from itertools import count
 from pydoc_data.topics import topics
 from random import Random
 from urllib.parse import parse_qsl, urlsplit
@@ -77,17 +78,17 @@ def product(number, extra=""):
 class Site:
     """`exhibit(path, query)` answers for all that is not the shop's, and for what it wants to take over."""
 
-    def __init__(self, exhibit, entries, theme="semantic", on_products=None, on_listings=None, decorate=None):
+    def __init__(self, exhibit, entries, theme="semantic", on_products=None, on_listings=None):
         self.exhibit, self.entries, self.theme = exhibit, entries, theme
         self.on_products = on_products or (lambda number: "")
         self.on_listings = on_listings or (lambda path: "")
-        self.decorate = decorate or (lambda url, html: html)
+        self.views = count()
 
     def __call__(self, url):
         parts = urlsplit(url)
         path, query = parts.path, dict(parse_qsl(parts.query))
         body = self.shop(path, query) or self.exhibit(path, query)
-        return body if body is None or isinstance(body, Redirect) else self.decorate(url, self.page(body))
+        return body if body is None or isinstance(body, Redirect) else self.page(body)
 
     def is_shop(self, url):
         parts = urlsplit(url)
@@ -108,6 +109,12 @@ class Site:
 
     def page(self, body):
         menu = anchors(("/", "Home"), ("/shop", "Shop"), *self.entries)
+        if self.theme == "restless":  # no two answers are the same
+            view = next(self.views)
+            tip, picks = rng(view).choice(SENTENCES[-40:-12]), rng(view).sample(range(len(PRODUCTS)), 2)
+            box = f'<div class="box"><p>{tip}</p>{anchors(*((product_path(n), PRODUCTS[n]) for n in picks))}</div>'
+            content = f"<h1>{body.heading}</h1>{body.html}{box}<p>Visitors so far: {view}</p>"
+            return f"<title>{body.heading} | Valley Pottery</title><div>{menu}</div><div>{content}</div>"
         if self.theme == "semantic":
             head = f"<title>{body.heading} | Valley Pottery</title>"
             return (

@@ -50,8 +50,8 @@ def test_the_real_thing_is_read_to_its_end(name, run, theme):
 def test_ever_new_aliases_cost_few_requests_and_no_product(name):
     site = Site(**aliases(ALIASES[name]))
     crawled = navigate(site, target="product")
-    assert len(crawled.records) == len(PRODUCTS)
-    assert len(outside_the_shop(site, crawled.requested)) <= 60
+    assert len({finding.read()["name"] for finding in crawled.findings}) == len(PRODUCTS)
+    assert len(crawled.requested) <= SHOP_PAGES + 60
 
 
 @pytest.mark.parametrize("name", SESSIONS)

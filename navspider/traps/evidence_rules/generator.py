@@ -5,6 +5,7 @@ invented pages stand out from the real ones. Those of a generator pass for two m
 """
 
 import re
+from collections.abc import Sequence
 from itertools import combinations, product
 from statistics import mean
 
@@ -20,6 +21,7 @@ MIN_LIKENESS = 0.6
 # Measured against how much the family's own pages differ from each other.
 MAX_DISTANCE_FROM_FAMILY = 1.4
 MIN_DISTANCE_BETWEEN_PROBES = 0.45
+MAX_PRIVATE_OVERLAP = 2
 # An invented word or date that the page repeats.
 ECHO = 2
 _DIGITS = re.compile(r"\d+")
@@ -59,6 +61,8 @@ def passes_for(probe: Reading, pages: list[Reading], family: Family) -> bool:
     """Whether the invented page is worth a closer look: it is built like the others, and leads on as they do."""
     if not probe.new_links or likeness(probe.trace.layout, pages[-1].trace.layout) < MIN_LIKENESS:
         return False
+    if all(page.listing for page in pages) and probe.items < min(page.items for page in pages) - 1:
+        return False  # the list has run out
     if probe.notice and not all(page.notice for page in pages):
         return False
     return family.pattern.sort != "counter" or _counts_on(probe, pages)
@@ -85,6 +89,10 @@ def _repeat_the_family(probes: list[Reading], pages: list[Reading]) -> bool:
 def _vary_like_the_family(probes: list[Reading], pages: list[Reading]) -> bool:
     if len({probe.heading for probe in probes}) == 1 and len({page.heading for page in pages}) == len(pages):
         return False  # one notice with changing suggestions, or the last chapter twice
+    everyone = [*probes, *pages]
+    usual = max(_shared_only_by(pair, everyone) for pair in combinations(pages, 2))
+    if _shared_only_by(probes, everyone) > MAX_PRIVATE_OVERLAP * usual + 2 * ECHO:
+        return False  # they have a text of their own, under whatever else the site shows at random
     among_pages = mean(distance(*pair) for pair in combinations(pages, 2))
     to_pages = mean(distance(*pair) for pair in product(probes, pages))
     among_probes = mean(distance(*pair) for pair in combinations(probes, 2))
@@ -92,3 +100,8 @@ def _vary_like_the_family(probes: list[Reading], pages: list[Reading]) -> bool:
         to_pages <= MAX_DISTANCE_FROM_FAMILY * among_pages + ECHO
         and among_probes >= MIN_DISTANCE_BETWEEN_PROBES * among_pages
     )
+
+
+def _shared_only_by(group: Sequence[Reading], everyone: list[Reading]) -> int:
+    shared = set.intersection(*(set(page.features.tolist()) for page in group))
+    return len(shared.difference(*(page.features.tolist() for page in everyone if page not in group)))
