@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from navspider.crawl.outcome import Trap
 from navspider.state import SiteState, Table
-from navspider.traps.address import address_of
+from navspider.traps.address import address_of, is_token
 from navspider.traps.patterns import is_pager, kin_of
 
 # Right predictions, with no wrong one, before a part is trusted.
@@ -111,6 +111,7 @@ def _parts(url: str) -> Iterator[tuple[str, str]]:
     parts["path"] = address.path
     if address.segments:
         parts["name"] = address.segments[-1]
+    if address.segments and not is_token(address.segments[-1]):  # the digits in a token are no id
         parts["id"] = max(_ID.findall(address.path), key=len, default="")
         parts["last-id"] = "".join(_ID.findall(address.path)[-1:])
     if len(address.segments) > 2:

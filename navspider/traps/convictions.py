@@ -8,6 +8,7 @@ from navspider.crawl.outcome import Trap
 from navspider.state import SiteState, Table
 from navspider.traps.address import address_of
 from navspider.traps.family import Charge, Reading, Trace, likeness
+from navspider.traps.irrelevant import has_token
 from navspider.traps.patterns import ANYWHERE, Pattern, kin_of
 
 # After this a family is tried afresh.
@@ -157,7 +158,7 @@ class Convictions:
             return None
         if family.sort == "views":
             return conviction.kind if streak.barren and not self._retries(address_of(url).path) else None
-        patience = PATIENCE_AFTER_A_REAL_PAGE if streak.any_real else PATIENCE
+        patience = PATIENCE_AFTER_A_REAL_PAGE if streak.any_real and not has_token(url) else PATIENCE
         return conviction.kind if streak.barren >= patience and not streak.rechecks(url) else None
 
     def _is_its_own(self, url: str, source: Trace) -> bool:

@@ -11,6 +11,7 @@ from navspider.traps.convictions import Convictions
 from navspider.traps.evidence_rules import charge_against
 from navspider.traps.family import Charge, Family, Reading, Trace
 from navspider.traps.holding import Holding
+from navspider.traps.irrelevant import has_token
 from navspider.traps.lineage import Lineage
 from navspider.traps.patterns import ANYWHERE, Pattern, kin_of, without_numbers
 from navspider.traps.reader import Reader
@@ -63,7 +64,7 @@ class Families:
         return is_best_judged_last(self[pattern], self[kin_of(url)], source)
 
     def examine(self, page: Page, trace: Trace, copy: bool) -> Reading:
-        self._join_generator(trace, links := self._new_links(page, trace))
+        self._join_trap(trace, links := self._new_links(page, trace), copy)
         reading = self._read(page, trace, links, copy)
         trace.fresh = reading.fresh
         trace.nature = "offer" if reading.for_sale else "listing" if reading.listing else "text"
@@ -118,12 +119,14 @@ class Families:
         urls = (url for url in self.lineage.new_links(page) if hard_refusal(url) != "action")
         return {url: self.lineage.family_of_link(url, trace) for url in urls}
 
-    def _join_generator(self, trace: Trace, links: dict[str, Pattern]) -> None:
-        """The way into a generator is one of its pages too."""
+    def _join_trap(self, trace: Trace, links: dict[str, Pattern], copy: bool) -> None:
+        """The way into a trap is one of its pages too."""
         for url, pattern in links.items():
-            if pattern != ANYWHERE and self.convictions.generates(pattern, trace):
+            looks_alike = kin_of(url) == kin_of(trace.url)
+            one_more_copy = copy and looks_alike and pattern in self.convictions and has_token(trace.url)
+            if one_more_copy or (pattern != ANYWHERE and self.convictions.generates(pattern, trace)):
                 trace.family = pattern
-            elif kin_of(url) == kin_of(trace.url) and max(self[pattern].pages, self[trace.family].pages) <= MAX_HELD:
+            elif looks_alike and max(self[pattern].pages, self[trace.family].pages) <= MAX_HELD:
                 trace.entrance_to = pattern
 
     def _read(self, page: Page, trace: Trace, links: dict[str, Pattern], copy: bool) -> Reading:
@@ -135,6 +138,8 @@ class Families:
     def _continues(self, url: str, pattern: Pattern, trace: Trace) -> bool:
         """Whether the link leads to more of what the page is. Its layout is not known yet, only its look."""
         looks_alike = kin_of(url) == kin_of(trace.url)
+        if looks_alike and trace.family.sort == "listed" and has_token(url) and self[trace.family].copies:
+            return True
         if pattern != trace.family:
             return trace.family.sort == "counter" and (pattern.sort == "counter" or looks_alike)
         listed = self._families.get(kin_of(url))

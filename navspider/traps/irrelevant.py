@@ -60,6 +60,9 @@ class Irrelevant:
         """Under another spelling: it was queued before its slot was known to be irrelevant."""
         return self._fetched.get(self.key(url), url) != url
 
+    def knows(self, url: str) -> bool:
+        return self.key(url) in self._fetched
+
     def learn(self, url: str, content: str, title: str) -> bool:
         """`content` is equal for URLs that show the same page. Returns whether one more slot is now ignored."""
         ignored = len(self._ignored)

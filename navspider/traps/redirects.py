@@ -1,4 +1,4 @@
-"""Redirects that lead only to more redirects."""
+"""Redirects that lead only to more redirects, or to pages that are known."""
 
 from navspider.crawl.outcome import Trap
 from navspider.state import SiteState, Table
@@ -8,6 +8,8 @@ from navspider.traps.patterns import kin_of
 MAX_HOPS = 6
 # Many chains side by side, of which none has come to an end.
 MAX_FRUITLESS = 12
+# Random short links that lead to pages we have.
+MAX_ALIASES_IN_A_ROW = 12
 
 
 class RedirectChains:
@@ -15,10 +17,13 @@ class RedirectChains:
         self._endless: Table[str] = state.table("traps.redirect_chains")  # an example, by look
         self._hops: dict[str, int] = {}  # how many redirects among its own kin led to a URL
         self._requests: dict[str, int] = {}
+        self._aliases: dict[str, tuple[int, str]] = {}  # how many in a row led to known pages, and the last
+        self._answered: set[str] = set()
         self._lead_somewhere: set[str] = set()
 
-    def redirected(self, url: str, to: str) -> None:
+    def redirected(self, url: str, to: str, is_made_up_alias: bool) -> None:
         look = kin_of(url).text
+        self._aliases[look] = (self._aliases.get(look, (0, ""))[0] + 1, url) if is_made_up_alias else (0, "")
         self._requests[look] = self._requests.get(look, 0) + 1
         hops = self._hops.pop(url, 0) + 1
         if kin_of(to).text != look:
@@ -31,7 +36,11 @@ class RedirectChains:
 
     def answered(self, url: str) -> None:
         self._hops.pop(url, None)
+        self._answered.add(kin_of(url).text)
         self._lead_somewhere.add(kin_of(url).text)
+
+    def is_spent_alias(self, url: str) -> bool:
+        return bool(self._aliases) and self._leads_to_known_pages(kin_of(url).text)
 
     def is_endless(self, url: str) -> bool:
         """Where URLs of that look have shown pages too, only the chain itself is given up."""
@@ -40,8 +49,17 @@ class RedirectChains:
         return look not in self._lead_somewhere or self._hops.get(url, 0) > 1
 
     def reports(self) -> list[Trap]:
-        evidence = "its redirects led only to more addresses of the same look"
-        return [
-            Trap("redirect-chain", look, evidence, example, self._requests.get(look, 0))
-            for look, example in self._endless.items()
+        onward, back = (
+            "its redirects led only to more addresses of the same look",
+            "its redirects led only to known pages",
+        )
+        found = [("redirect-chain", look, onward, example) for look, example in self._endless.items()]
+        found += [
+            ("aliases", look, back, last)
+            for look, (_, last) in self._aliases.items()
+            if self._leads_to_known_pages(look)
         ]
+        return [Trap(kind, look, evidence, url, self._requests.get(look, 0)) for kind, look, evidence, url in found]
+
+    def _leads_to_known_pages(self, look: str) -> bool:
+        return look not in self._answered and self._aliases.get(look, (0, ""))[0] >= MAX_ALIASES_IN_A_ROW

@@ -42,6 +42,8 @@ class Traps:
             return "currency-switch"
         if self._irrelevant.was_fetched(url) or self._aliases.is_known(url):
             return "alias"
+        if self._redirects.is_spent_alias(url) and has_token(url):
+            return "alias"
         if self._redirects.is_endless(url):
             return "trap:redirect-chain"
         kind = self._families.refusal(url)
@@ -87,7 +89,7 @@ class Traps:
                 families.convictions.acquit_explained(lambda example: self.key(example) != plain_key(example))
 
     def redirected(self, url: str, to: str) -> None:
-        self._redirects.redirected(url, to)
+        self._redirects.redirected(url, to, is_made_up_alias=has_token(url) and self._irrelevant.knows(to))
 
     def probe(self) -> str | None:
         """An invented sibling to request now. Each must be reported to `probed`."""

@@ -98,7 +98,7 @@ def crawl(site, state=None, limit=1_500, start=START, target=PageTarget, in_flig
 def navigate(site, state=None, limit=1_500, **options):
     """The same with the real crawl, in its own order."""
 
-    def answer(url):
+    def answer(url, headers):
         given = site(url)
         if isinstance(given, Redirect):
             return Reply(302, {"location": given.to})

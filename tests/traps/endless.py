@@ -435,6 +435,14 @@ def redirects_without_end():
 
 
 @trap
+def short_links_to_known_products():
+    def links(number):
+        return anchors(*(f"/r/{token(number, n)}{number:02}" for n in range(3)))
+
+    return at(r"/r/\w+(\d\d)", lambda m, q: Redirect(product_path(int(m[1]))), on_products=links)
+
+
+@trap
 def revisions_compared():
     def answer(m, q):
         old, new = int(q["oldid"]), int(q["diff"])

@@ -69,7 +69,7 @@ def cards(numbers, path=product_path):
 def product(number, extra=""):
     """They differ in one word."""
     offer = f'<p class="offer">${10 + number}.00</p><form method="post"><button>Add to cart</button></form>'
-    markup = {"@type": "Product", "name": PRODUCTS[number].replace("-", " "), "sku": f"V{number}"}
+    markup = {"@type": "Product", "name": PRODUCTS[number].replace("-", " "), "sku": f"V{7000 + number}"}
     markup["offers"] = {"@type": "Offer", "price": 10 + number, "priceCurrency": "USD"}
     offer += f'<script type="application/ld+json">{json.dumps(markup)}</script>'
     return Body(PRODUCTS[number].replace("-", " "), f"{offer}<p>Thrown by hand and glazed twice.</p>{extra}")

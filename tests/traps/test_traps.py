@@ -50,8 +50,10 @@ def test_the_real_thing_is_read_to_its_end(name, run, theme):
 def test_ever_new_aliases_cost_few_requests_and_no_product(name):
     site = Site(**aliases(ALIASES[name]))
     crawled = navigate(site, target="product")
-    assert len({finding.read()["name"] for finding in crawled.findings}) == len(PRODUCTS)
-    assert len(crawled.requested) <= SHOP_PAGES + 60
+    assert len(crawled.records) == len(PRODUCTS)
+    assert crawled.ended
+    # Nothing in a random link says which product it shows, so it is worth trying until nearly all are known.
+    assert len(crawled.requested) <= SHOP_PAGES + (150 if name == "a short link" else 60)
 
 
 @pytest.mark.parametrize("name", SESSIONS)
