@@ -60,6 +60,7 @@ class Aliases:
     def learn(self, address: Address, text: str, target: str) -> None:
         if address.pattern not in self._patterns:
             self._patterns[address.pattern] = len(self._patterns)
+        entry = [target, self._patterns[address.pattern], _folder_numbers(address)]
         for part, value in self._naming_parts(address, text):
             record = self._records.get(part) or Record()
             known = self._known.get(f"{part} {value}")
@@ -67,7 +68,7 @@ class Aliases:
                 record.values += 1
                 # A part that names nothing is not worth its memory.
                 if record.trusted or record.values < 100:
-                    self._known[f"{part} {value}"] = [target, self._patterns[address.pattern], _folder_numbers(address)]
+                    self._known[f"{part} {value}"] = entry
             else:
                 record.shared += known[0] != target
             self._records[part] = record
