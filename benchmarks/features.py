@@ -197,7 +197,9 @@ def _stores(job):
 
 
 def _wait_for(web, child, requests):
-    while len(web.server.hits) < requests and not os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+    while len(web.server.hits) < requests:
+        if child.poll() is not None:
+            sys.exit(f"The crawl ended with status {child.returncode} before request {requests}.")
         time.sleep(0.002)
 
 

@@ -36,7 +36,7 @@ class Recorder:
         self.pages = 0
         self._writer = WARCWriter(stream, gzip=True)
         self._budget = budget
-        self._gate = Gate(state := SiteState(), own, Traps(state, exhaustive=True))
+        self._gate = Gate(state := SiteState(), own, Traps(state, exhaustive=True), shuns=lambda url: False)
         self._on_request = on_request
         self._site = ""
         self._seen: set[str] = set()
