@@ -6,12 +6,13 @@ _PLACEHOLDERS = frozenset(
     {"n/a", "na", "n.a.", "n/d", "none", "null", "undefined", "nan", "sku", "default", "0", "false"}
 )
 MAX_CODE_LENGTH = 64
+_GTIN = re.compile(r"[0-9]{8}|[0-9]{9}[0-9X]|[0-9]{12,14}")
 
 
 def valid_gtin(written: str | None) -> str | None:
     """A UPC, EAN or ISBN with a right check digit. Leading zeros are kept; an ISBN-10 becomes its 13 digits."""
-    code = re.sub(r"[\s-]", "", written or "").upper()
-    if not re.fullmatch(r"[0-9]{8}|[0-9]{9}[0-9X]|[0-9]{12,14}", code) or not code.strip("0"):
+    code = "".join((written or "").split()).replace("-", "").upper()
+    if not _GTIN.fullmatch(code) or not code.strip("0"):
         return None
     from stdnum import ean, isbn
 

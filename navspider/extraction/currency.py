@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 from navspider.extraction.declared import declared_offers
 from navspider.extraction.embedded import scripts
@@ -39,7 +40,7 @@ def currency_candidates(page: Page, locale: str | None = None) -> list[Candidate
     signs = [price.symbol for price in focus_of(page).prices if price.amount == paid.value and price.symbol]
     beside = [price.symbol for price in focus_of(page).prices if price.node is paid.node and price.amount == paid.value]
     written = (money.sign for offer in declared_offers(page)[:1] if (money := read_money(offer.price or "")))
-    return currencies_for(page, next(filter(None, (*beside, *signs, *written)), ""), locale)
+    return currencies_for(page, next(filter(None, chain(beside, signs, written)), ""), locale)
 
 
 def currencies_for(page: Page, sign: str, locale: str | None) -> list[Candidate[str]]:

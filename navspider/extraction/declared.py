@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from navspider.extraction.evidence import Candidate, chosen, ranked, weigh
@@ -46,8 +47,7 @@ WEIGHTS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Offer:
+class Offer(NamedTuple):
     """As written: amounts are read later, when the page's currency and shown prices are known."""
 
     price: str | None
@@ -73,14 +73,15 @@ def product_candidates(page: Page) -> list[Candidate[Thing]]:
     hints = InheritedHints(ignoring=around_heading)
 
     def candidate(thing: Thing) -> Candidate[Thing]:
-        element, name, url = element_of(page, thing), text(thing, "name"), page.resolve(text(thing, "url") or "#")
-        has_url = bool(url and text(thing, "url"))
+        element, name, url = element_of(page, thing), text(thing, "name"), text(thing, "url")
+        url = url if url in (None, page.url) else page.resolve(url)
+        path = _path(url) if url else None
         evidence = weigh(
             WEIGHTS,
             is_product=True,
             named_like_page=max((_likeness(name, title) for title in page_titles(page)), default=0) if name else 0,
-            has_page_url=has_url and _path(url or "") in own_paths,
-            has_other_url=has_url and _path(url or "") not in own_paths,
+            has_page_url=path in own_paths,
+            has_other_url=path is not None and path not in own_paths,
             holds_heading=element in around_heading,
             has_offer=bool(values(thing, "offers")),
             only_one=len(names) <= 1,
@@ -152,11 +153,13 @@ def values(thing: Thing, name: str) -> list[object]:
 
 def text(thing: Thing, *names: str) -> str | None:
     """The first of these properties that has a text or a number, or a thing with a name."""
-    for name in names:
+    for name in names if thing else ():
+        if type(plain := thing.get(name)) is str and (found := tidy(plain)):
+            return found
         for value in values(thing, name):
             if isinstance(value, dict):
                 value = text(value, *_TEXT_OF_PART.get(name, ("@value", "name", "value")))
-            if isinstance(value, str | int | float) and not isinstance(value, bool) and (found := tidy(str(value))):
+            if type(value) in (str, int, float) and (found := tidy(str(value))):
                 return found
     return None
 
@@ -174,9 +177,10 @@ def _parts(value: object) -> Iterator[object]:
 
 
 def _path(url: str) -> str:
-    return unquote(re.split("[?#]", url)[0]).rstrip("/").rpartition("/")[2].lower()
+    return unquote(url.partition("#")[0].partition("?")[0]).rstrip("/").rpartition("/")[2].lower()
 
 
+@lru_cache(maxsize=256)
 def stock_state(written: str | None) -> str | None:
     """One of our availability values, from schema.org's or Open Graph's."""
     return _STOCK_STATES.get(re.sub("[^a-z]", "", term(written or "")))

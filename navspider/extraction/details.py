@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
-
-from lxml import etree
+from itertools import compress, islice
 
 from navspider.extraction.declared import main_product, text, values
 from navspider.extraction.evidence import Candidate, ranked, weigh
@@ -43,7 +41,6 @@ MAX_CONSIDERED = 25
 MAX_NAMED = 6
 _NOT_A_BRAND = re.compile(r"://|\?\w+=|^/|^(?:n/?a|none|null|unknown|-+)$", re.I)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
-_NAMED_PARTS = [etree.XPath(f"descendant::*/@{name}[contains(., $part)]/..") for name in ("class", "id")]
 _IMAGE_SOURCES = ("data-zoom-image", "data-large_image", "data-src", "data-original", "data-lazy-src", "src")
 
 
@@ -185,6 +182,16 @@ def _stated(declared: str | None, in_meta: str | None) -> Iterator[Candidate[str
 
 def _named(page: Page, part: str) -> Iterator[Node]:
     """The first elements with that in their class, then in their id."""
-    if part in page.html:
-        for search in _NAMED_PARTS:
-            yield from islice(search(page.body, part=part), MAX_NAMED)
+    yield from _holding(page, page.classes, part)
+    yield from _holding(page, _ids(page), part)
+
+
+def _holding(page: Page, names: list[str | None], part: str) -> Iterator[Node]:
+    wanted = {name for name in set(names) if name and part in name}
+    found = compress(page.elements, map(wanted.__contains__, names)) if wanted else ()
+    return islice((node for node in found if node is not page.body), MAX_NAMED)
+
+
+@per_page
+def _ids(page: Page) -> list[str | None]:
+    return [node.get(b"id") for node in page.elements]

@@ -19,7 +19,7 @@ _PLAIN_RUN = re.compile(r"[A-Za-z0-9 .,-]+")
 
 @per_page
 def scripts(page: Page) -> list[str]:
-    return [script.text or "" for script in page.root.iter("script") if "ld+json" not in script.get("type", "")]
+    return [script.text or "" for script in page.scripts if "ld+json" not in script.get("type", "")]
 
 
 def near_name(page: Page, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:

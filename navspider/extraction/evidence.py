@@ -2,23 +2,26 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Generic, TypeVar
 
 from navspider.page.tree import Node
 
 T = TypeVar("T")
 
+_SCORE = attrgetter("score")
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Candidate(Generic[T]):
     value: T
     source: str
     evidence: Mapping[str, float]  # what speaks for it (positive) and against it (negative)
     node: Node | None = field(default=None, repr=False, compare=False)
+    score: float = field(init=False)
 
-    @property
-    def score(self) -> float:
-        return sum(self.evidence.values())
+    def __post_init__(self) -> None:
+        self.score = sum(self.evidence.values())
 
 
 def weigh(weights: Mapping[str, float], **signs: float) -> dict[str, float]:
@@ -28,7 +31,7 @@ def weigh(weights: Mapping[str, float], **signs: float) -> dict[str, float]:
 
 def ranked(candidates: Iterable[Candidate[T]]) -> list[Candidate[T]]:
     """Best first; equals keep their order."""
-    return sorted(candidates, key=lambda candidate: -candidate.score)
+    return sorted(candidates, key=_SCORE, reverse=True)
 
 
 def winner(ranking: list[Candidate[T]]) -> Candidate[T] | None:

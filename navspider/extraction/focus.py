@@ -2,8 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 from navspider.extraction.hints import Hints, InheritedHints
@@ -13,6 +12,7 @@ from navspider.extraction.prices import ShownPrice, shown_prices
 from navspider.extraction.shown import nearness, shown_text
 from navspider.page.page import Page, per_page
 from navspider.page.tree import Node
+from navspider.page.urls import resolve
 
 ELSEWHERE = frozenset({"frame", "related", "basket", "popup"})
 # A teaser for another product is a small box: a picture, a name, prices, stars and a button.
@@ -36,7 +36,8 @@ class Focus:
         self.line = 0 if self.title is None else self.shown.position(self.title)
         self.around_title = frozenset(() if self.title is None else self.title.iterancestors())
         self.hints = InheritedHints(ignoring=self.around_title)
-        self._page = page
+        # Not the page itself, which keeps this object: in a cycle, its tree would wait for the garbage collector.
+        self._url, self._resolve = page.url, partial(resolve, page.base_url, encoding=page.encoding)
         self._teaser_sizes: dict[Node, int] = {}
         self._in_card: dict[Node | None, bool] = dict.fromkeys((None, *self.around_title), False)
 
@@ -54,7 +55,7 @@ class Focus:
             before.append(price)
         return list(before)
 
-    def find(self, word_list: str, lines_after: int) -> Iterator[Found]:
+    def find(self, word_list: str, lines_after: int) -> list[Found]:
         """The list's phrases from a little before the title on. What comes earlier is the site's menus."""
         start, end = self.shown.offset(self.line - LINES_BEFORE), self.shown.offset(self._end(lines_after))
         return phrases(word_list).find(self.shown.folded, start, end)
@@ -97,7 +98,7 @@ class Focus:
             pictured = next(node.iter("img", "picture"), None) is not None
             size = len(list(islice(node.iter(), MAX_CARD_ELEMENTS))) if pictured else 0
             hrefs = (link.get("href", "") for link in node.iter("a")) if 0 < size < MAX_CARD_ELEMENTS else ()
-            leads = any(not _NOT_A_PAGE.search(href) and self._page.resolve(href) != self._page.url for href in hrefs)
+            leads = any(not _NOT_A_PAGE.search(href) and self._resolve(href) != self._url for href in hrefs)
             self._teaser_sizes[node] = size if leads else 0
         return self._teaser_sizes[node]
 

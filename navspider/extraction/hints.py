@@ -42,7 +42,10 @@ _TELLING = frozenset({*_NAMING, "style", "hidden"})
 
 def hints_of(node: Node) -> Hints:
     """The element's own hints: the kinds of `words/markup_hints.txt`, `hidden` and `choice`."""
-    return _hints(str(node.tag), *[pair for pair in node.items() if pair[0] in _TELLING])
+    attributes = node.items()
+    if attributes and (len(attributes) > 1 or attributes[0][0] != "class"):
+        attributes = [pair for pair in attributes if pair[0] in _TELLING]
+    return _hints(str(node.tag), *attributes)
 
 
 @lru_cache(maxsize=20_000)

@@ -53,6 +53,7 @@ _META_GTINS = ("product:ean", "product:upc", "product:gtin", "product:isbn", "og
 _CODE = re.compile(r"[A-Z0-9][A-Z0-9./_+-]*(?: [A-Z0-9./_+-]+){1,3}(?=$| ?[|,;(])|[^\W_][\w./+#-]*")
 _WORDY_CODE = re.compile(r"(?:[^\W\d_]+ ){1,3}[\w./-]*\d[\w./-]*")
 _SCRIPT_SKU = re.compile(r"""["']?\b(?:product_?)?(?:sku|SKU|Sku)["']?\s*:\s*["']([\w ./-]{2,64})["']""")
+_DIGIT = re.compile(r"\d")
 _DIGIT_GROUPS = re.compile(r"[0-9][0-9 -]{6,18}[0-9Xx]")
 # An element that is only marked as the code, with no label, stands close to the title.
 MARKED_LINES = 40
@@ -98,15 +99,11 @@ def mpn_candidates(page: Page) -> list[Candidate[str]]:
 @per_page
 def gtin_candidates(page: Page) -> list[Candidate[str]]:
     variant = chosen_variant(page) or (variants(page)[0] if len(variants(page)) == 1 else None)
-    stated = [
-        *_stated("variant", variant.gtin if variant else None, of_chosen_variant=True),
-        *(
-            each
-            for name in GTIN_PROPERTIES
-            for each in _stated("markup", valid_gtin(_declared(page, name)), declared=True)
-        ),
-        *(each for name in _META_GTINS for each in _stated("meta", valid_gtin(page.meta.get(name)), declared=True)),
-    ]
+    stated = _stated("variant", variant.gtin if variant else None, of_chosen_variant=True)
+    for name in filter(_declared_names(page).__contains__, GTIN_PROPERTIES):
+        stated += _stated("markup", valid_gtin(_declared(page, name)), declared=True)
+    for written in filter(None, map(page.meta.get, _META_GTINS)):
+        stated += _stated("meta", valid_gtin(written), declared=True)
     labelled = (
         _shown(page, found, code, called_so=True, right_check_digit=True)
         for found in labelled_values(page)
@@ -140,21 +137,31 @@ def _marked_skus(page: Page) -> Iterator[Candidate[str]]:
     shown = focus.shown
     for line in range(max(0, focus.line - MARKED_LINES // 4), min(len(shown.lines), focus.line + MARKED_LINES)):
         words, node = shown.lines[line].lstrip("#( ").rstrip(")"), shown.nodes[line]
-        is_code = _CODE.fullmatch(words) and any(map(str.isdigit, words))
+        is_code = _DIGIT.search(words) and _CODE.fullmatch(words)
         if is_code and "sku" in focus.close_hints(node, levels=1) and (code := plain_code(words)):
             yield _shown(page, LabelledValue("sku", words, node, line, True, True), code, marked_as_sku=True)
 
 
+@per_page
+def _declared_names(page: Page) -> set[str]:
+    """In lower case, the properties that the product or any of its offers has."""
+    things = (main_product(page), *(offer.thing for offer in declared_offers(page)))
+    return {name.lower() for thing in things for name in thing}
+
+
 def _declared(page: Page, name: str) -> str | None:
     """The product's own property, or the one that all its offers agree on."""
+    if name not in _declared_names(page):
+        return None
     of_offers = {text(offer.thing, name) for offer in declared_offers(page)} - {None}
     return text(main_product(page), name) or (of_offers.pop() if len(of_offers) == 1 else None)
 
 
 def _unlabelled(written: str | None) -> str | None:
     """Microdata often takes in the label: `SKU: 123`."""
-    written = written or ""
-    label = next(phrases("field_labels").find(fold(written)), None)
+    if not written:
+        return None
+    label = next(iter(phrases("field_labels").find(fold(written))), None)
     labelled = label and label.start == 0 and written[label.end : label.end + 1] in (":", " ", "#", ".")
     return plain_code(written[label.end :].lstrip(". ") if label and labelled else written)
 

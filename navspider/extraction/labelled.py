@@ -1,8 +1,8 @@
 """Values that the page names with a label: `SKU: AB-12`, `<th>Brand</th><td>Acme</td>`."""
 
 import re
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from navspider.extraction.focus import focus_of
 from navspider.page.page import Page, per_page
@@ -16,8 +16,7 @@ _SEPARATOR = re.compile(r"[ .)]{0,2}(?:\n?[:：#№=–-][ .]?){0,2}\n?")
 _PHRASE_START = re.compile(r"(?:\A|[\n(\[|,;/•·–#-] ?|\d |\. )\Z")
 
 
-@dataclass(frozen=True, slots=True)
-class LabelledValue:
+class LabelledValue(NamedTuple):
     kind: str  # of `words/field_labels.txt`
     value: str  # the rest of the line, or the next line
     node: Node

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -108,6 +109,7 @@ def _suffix(text: str, start: int, end: int, prefix: str, bond: Bonds) -> str:
     return "" if is_the_next_numbers or (gap == "\n" and not bond(start, end + 1)) else gap + sign
 
 
+@lru_cache(maxsize=4_096)
 def _amount(digits: str, sign: str) -> Decimal | None:
     parts = _MYRIAD.split(normalize("NFKC", digits).replace("٫", "."), maxsplit=1)
     digits, *units = (re.sub(r"[^\d.,]", "", part).rstrip(".,") for part in parts)
@@ -124,7 +126,8 @@ def _amount(digits: str, sign: str) -> Decimal | None:
 
 def read_money(text: str) -> Money | None:
     """The price in a text that is known to hold one, such as the content of a price element."""
-    text = re.sub(r"[^\S\n]+", " ", re.sub(r"\s*\n\s*", "\n", text.strip()[:MAX_PRICE_TEXT]))
+    lines = (" ".join(line.split()) for line in text.strip()[:MAX_PRICE_TEXT].split("\n"))
+    text = "\n".join(filter(None, lines))
     if found := sorted(
         find_money(text, 0, len(text), lambda one, other: Bond.ONE_PRICE), key=lambda money: not money.sign
     ):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from urllib.parse import unquote
 
@@ -211,15 +212,19 @@ def _without_shop(page: Page, title: str) -> str:
 
 
 def _is_shop_name(page: Page, name: str) -> bool:
-    spellings = (name, _COUNTRY_OR_SHOP.sub("", name))
-    return any(_letters(spelling).removeprefix("www") in _shop_names(page) for spelling in spellings)
+    return not _shop_names(page.meta.get("og:site_name", ""), site_of(page.url)).isdisjoint(_spellings(name))
 
 
-@per_page
-def _shop_names(page: Page) -> frozenset[str]:
-    labels = site_of(page.url).partition(":")[0].split(".")
+@lru_cache(maxsize=256)
+def _spellings(name: str) -> list[str]:
+    return [_letters(spelling).removeprefix("www") for spelling in {name, _COUNTRY_OR_SHOP.sub("", name)}]
+
+
+@lru_cache(maxsize=256)
+def _shop_names(declared: str, site: str) -> frozenset[str]:
+    labels = site.partition(":")[0].split(".")
     hosts = ("".join(labels[start:end]) for start in (0, 1) for end in (start + 1, None) if start < len(labels) - 1)
-    return frozenset(map(_letters, (page.meta.get("og:site_name", ""), *hosts))) - {""}
+    return frozenset(map(_letters, (declared, *hosts))) - {""}
 
 
 def _letters(name: str) -> str:

@@ -1,8 +1,8 @@
 """Finds the phrases of a word list in text. A list's lines read `kind: phrase; phrase; ...`."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -35,18 +35,30 @@ class Phrases:
             for phrase in phrases.split(";")
         }
         self._kinds = {phrase.replace(" ", ""): kind for phrase, kind in kinds.items()}
-        spaced = _any_of(phrase for phrase in kinds if not _UNSPACED.search(phrase))
-        unspaced = _any_of(phrase for phrase in kinds if _UNSPACED.search(phrase))
-        self._pattern = re.compile(
-            rf"(?<![^\W\d])(?:{spaced})(?:(?![^\W\d])|(?<=\W))|(?=[\u0e00-\ud7ff])(?:{unspaced})"
-        )
+        self._in_unspaced_scripts = [phrase for phrase in kinds if _UNSPACED.search(phrase)]
+        spaced = _any_of(kinds.keys() - self._in_unspaced_scripts)
+        # Starting with the character before the phrase lets the regex engine skip the insides of words at little cost.
+        self._spaced = re.compile(rf"[^a-z](?<![^\W\d])({spaced})(?:(?![^\W\d])|(?<=\W))")
 
-    def find(self, folded: str, start: int = 0, end: int | None = None) -> Iterator[Found]:
-        for match in self._pattern.finditer(folded, start, len(folded) if end is None else end):
-            yield Found(self._kinds[match[0].replace(" ", "")], *match.span())
+    def find(self, folded: str, start: int = 0, end: int | None = None) -> list[Found]:
+        text, shift = f"\n{folded[start:end]}", start - 1
+        matches = list(self._spaced.finditer(text))
+        if not text.isascii() and _UNSPACED.search(text):
+            matches = sorted([*matches, *self._unspaced.finditer(text)], key=lambda match: match.start(1))
+        return [
+            Found(self._kinds[match[1].replace(" ", "")], match.start(1) + shift, match.end() + shift)
+            for match in matches
+        ]
 
     def kinds(self, folded: str) -> frozenset[str]:
-        return frozenset(self._kinds[phrase.replace(" ", "")] for phrase in self._pattern.findall(folded))
+        found = self._spaced.findall(f"\n{folded}")
+        if not folded.isascii() and _UNSPACED.search(folded):
+            found += self._unspaced.findall(folded)
+        return frozenset([self._kinds[phrase.replace(" ", "")] for phrase in found])
+
+    @cached_property
+    def _unspaced(self) -> re.Pattern[str]:
+        return re.compile(f"({_any_of(self._in_unspaced_scripts)})")
 
 
 @cache

@@ -1,8 +1,8 @@
 """What the words and the markup around a shown amount make of it."""
 
 import re
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from navspider.extraction.focus import ELSEWHERE, Focus, focus_of
 from navspider.extraction.hints import Hints
@@ -19,8 +19,7 @@ _QUANTITY = re.compile(r"[Bb]uy (?:[2-9]|\d\d)|(?:[2-9]|\d{2,4}) ?\+")
 _AFTER_LAST_NUMBER = re.compile(r"\d(?![\d ]*(?:x|kg|g|ml|l|liter)\b)")
 
 
-@dataclass(frozen=True, slots=True)
-class Sighting:
+class Sighting(NamedTuple):
     price: ShownPrice
     labels: Hints  # the kinds of the words around it
     hints: Hints  # of its closest elements

@@ -1,9 +1,9 @@
 """The prices that a page shows, whichever product they belong to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
+from typing import NamedTuple
 
 from navspider.extraction.hints import hints_of
 from navspider.extraction.money import Bond, find_money
@@ -16,8 +16,7 @@ MAX_PARTS = 8
 MAX_BARE_LABEL = 20
 
 
-@dataclass(frozen=True, slots=True)
-class ShownPrice:
+class ShownPrice(NamedTuple):
     amount: Decimal
     symbol: str  # empty where a style sheet draws it
     node: Node

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate, chain, islice
 from typing import Any
 
 from lxml import etree
@@ -35,7 +35,7 @@ class ShownText:
         if any(mark in self.text for mark in _INVISIBLE):
             self.text = re.sub(f"[{_INVISIBLE}]", "", self.text)
             self.lines = self.text.split("\n")
-        self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+        self.starts = [0, *accumulate([len(line) + 1 for line in self.lines])]
 
     @cached_property
     def folded(self) -> str:
@@ -50,11 +50,14 @@ class ShownText:
 
     def position(self, node: Node) -> int:
         """The node's first line; for a node without text, the nearest line."""
-        for around in islice((node, *node.iterancestors()), MAX_NEIGHBOURS):
-            for sibling in (around, *islice(around.itersiblings(preceding=True), 3)):
+        first_lines = self._first_lines
+        if node in first_lines:
+            return first_lines[node]
+        for around in chain([node], islice(node.iterancestors(), MAX_NEIGHBOURS - 1)):
+            for sibling in chain([around], islice(around.itersiblings(preceding=True), 3)):
                 for part in islice(sibling.iter(), MAX_NEIGHBOURS):
-                    if (line := self._first_lines.get(part)) is not None:
-                        return line
+                    if part in first_lines:
+                        return first_lines[part]
         return 0
 
     @cached_property

@@ -24,6 +24,7 @@ def currencies_by_sign() -> dict[str, tuple[str, ...]]:
     return own_codes | {sign: codes for codes, written in signs for sign in written}
 
 
+@lru_cache(maxsize=4_096)
 def currencies_of(sign: str) -> tuple[str, ...]:
     return currencies_by_sign().get(_listed_as(sign), ())
 
@@ -50,6 +51,7 @@ def sign_starting(text: str) -> tuple[str, str]:
     return "", ""
 
 
+@lru_cache(maxsize=4_096)
 def _listed_as(sign: str) -> str:
     """Codes count in capitals only, because `try`, `pen` and `top` are words too."""
     table, sign = currencies_by_sign(), sign.replace(" ", "")

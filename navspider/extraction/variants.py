@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
 from navspider.extraction.codes import valid_gtin
@@ -33,8 +32,7 @@ _MACHINE_NUMBER = re.compile(r"[0-9]{1,15}(?:\.[0-9]{1,20})?")
 _MAYBE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
-@dataclass(frozen=True, slots=True)
-class Variant:
+class Variant(NamedTuple):
     options: dict[str, str]
     sku: str | None
     gtin: str | None
@@ -64,9 +62,9 @@ def variants(page: Page) -> list[Variant]:
 @per_page
 def chosen_variant(page: Page) -> Variant | None:
     """The one that the page's URL selects."""
-    query = _query(page.url)
+    query = _query(page.url) if len(variants(page)) > 1 else None
     selected = [variant for variant in variants(page) if variant.query and variant.query <= query] if query else []
-    return selected[0] if len(selected) == 1 and len(variants(page)) > 1 else None
+    return selected[0] if len(selected) == 1 else None
 
 
 def stated_amount(page: Page, written: object) -> Decimal | None:
@@ -178,4 +176,4 @@ def _in_stock(flag: object) -> str | None:
 
 
 def _query(url: str) -> frozenset[tuple[str, str]]:
-    return frozenset(parse_qsl(url.partition("?")[2].partition("#")[0]))
+    return frozenset(parse_qsl(url.partition("?")[2].partition("#")[0]) if "?" in url else ())

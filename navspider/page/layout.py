@@ -3,13 +3,10 @@
 import re
 from functools import lru_cache
 
-from lxml import etree
-
 from navspider.page.tree import Node
 
 Layout = frozenset[str]
 
-_CLASSES = etree.XPath("//body//@class", smart_strings=False)
 # Pages with few classes still differ in which of these they have, and where.
 _LANDMARKS = ("h1", "h2", "h3", "form", "table", "article", "aside", "time", "button", "select", "dl")
 _DIGITS = re.compile(r"\d+")
@@ -21,6 +18,6 @@ def class_name(classes: str) -> str:
     return _DIGITS.sub("", "".join(classes.split()[:1]))
 
 
-def layout_of(root: Node) -> Layout:
-    landmarks = {f"<{node.tag!s}>" for node in root.iter(*_LANDMARKS)}
-    return frozenset(map(class_name, set(_CLASSES(root)))).union(landmarks)
+def layout_of(body: Node, classes: list[str | None]) -> Layout:
+    landmarks = {f"<{node.tag!s}>" for node in body.iter(*_LANDMARKS)}
+    return frozenset(class_name(names) for names in set(classes) if names is not None).union(landmarks)

@@ -13,6 +13,8 @@ from navspider.page.urls import resolve
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_UNKNOWN = object()
+
 
 class Page:
     """Everything is computed on first use and kept. The tree is shared, so nobody may change it."""
@@ -43,6 +45,20 @@ class Page:
         return self.root if body is None else body
 
     @cached_property
+    def elements(self) -> list[Node]:
+        """The body and all that is in it. Every walk over a large tree is dear, so this one is shared."""
+        return list(self.body.iter())
+
+    @cached_property
+    def classes(self) -> list[str | None]:
+        """The class attribute of each of the `elements`."""
+        return [node.get(b"class") for node in self.elements]
+
+    @cached_property
+    def scripts(self) -> list[Node]:
+        return self._unshown["script"]
+
+    @cached_property
     def title(self) -> str:
         title = next(self.root.iter("title"), None)
         return "" if title is None else text_of(title)
@@ -61,7 +77,7 @@ class Page:
     def meta(self) -> dict[str, str]:
         """The first content of each META name, property or http-equiv, by its lower-case name."""
         found: dict[str, str] = {}
-        for node in self.root.iter("meta"):
+        for node in self._unshown["meta"]:
             name = node.get("property") or node.get("name") or node.get("http-equiv")
             if name and (content := node.get("content")):
                 found.setdefault(name.lower(), content.strip())
@@ -73,7 +89,7 @@ class Page:
 
     @cached_property
     def base_url(self) -> str:
-        href = next((node.get("href") for node in self.root.iter("base") if node.get("href")), None)
+        href = next((node.get("href") for node in self._unshown["base"] if node.get("href")), None)
         return (resolve(self.url, href) if href else None) or self.url
 
     def related(self, rel: str) -> list[Link]:
@@ -93,15 +109,23 @@ class Page:
 
     @cached_property
     def layout(self) -> Layout:
-        return layout_of(self.root)
+        return layout_of(self.body, self.classes)
 
     def resolve(self, href: str) -> str | None:
         return resolve(self.base_url, href, self.encoding)
 
     @cached_property
+    def _unshown(self) -> dict[object, list[Node]]:
+        """The elements that speak to machines, by their tag, found in one walk."""
+        found: dict[object, list[Node]] = {"script": [], "meta": [], "base": [], "link": []}
+        for node in self.root.iter("script", "meta", "base", "link"):
+            found[node.tag].append(node)
+        return found
+
+    @cached_property
     def _link_elements(self) -> dict[str, list[Node]]:
         by_rel: dict[str, list[Node]] = {}
-        for node in self.root.iter("link"):
+        for node in self._unshown["link"]:
             if node.get("href"):
                 by_rel.setdefault(node.get("rel", "").strip().lower(), []).append(node)
         return by_rel
@@ -112,10 +136,10 @@ def per_page(function: Callable[Concatenate[Page, P], T]) -> Callable[Concatenat
 
     @wraps(function)
     def remembered(page: Page, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        key = (function, *args, *kwargs.items())
-        if key not in page.memo:
-            page.memo[key] = function(page, *args, **kwargs)
-        result: T = page.memo[key]
+        key = (function, *args, *kwargs.items()) if args or kwargs else function
+        result: T = page.memo.get(key, _UNKNOWN)
+        if result is _UNKNOWN:
+            result = page.memo[key] = function(page, *args, **kwargs)
         return result
 
     return remembered

@@ -1,6 +1,7 @@
 """The schema.org things on a page, in JSON-LD's shape whichever syntax they were written in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from navspider.page.page import Page, per_page
@@ -20,7 +21,9 @@ def things(page: Page) -> list[Thing]:
 @per_page
 def all_things(page: Page) -> list[Thing]:
     """The things and the typed things inside them, each before its parts."""
-    return list(_typed(things(page)))
+    found: list[Thing] = []
+    _gather(things(page), found)
+    return found
 
 
 def element_of(page: Page, thing: Thing) -> Node | None:
@@ -32,9 +35,10 @@ def element_of(page: Page, thing: Thing) -> Node | None:
 def types_of(thing: object) -> frozenset[str]:
     """In lower case and without the vocabulary: `product` for `https://schema.org/Product`."""
     declared = listed(thing.get("@type")) if isinstance(thing, dict) else []
-    return frozenset(term(name) for name in declared if isinstance(name, str))
+    return frozenset([term(name) for name in declared if isinstance(name, str)])
 
 
+@lru_cache(maxsize=1_000)
 def term(name: str) -> str:
     """`instock` of `http://schema.org/InStock` or `schema:InStock`."""
     return name.strip().rstrip("/").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2].lower()
@@ -45,9 +49,11 @@ def listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
-def _typed(value: object) -> Iterator[Thing]:
-    if isinstance(value, dict) and "@type" in value:
-        yield value
-    for part in value.values() if isinstance(value, dict) else listed(value):
-        if isinstance(part, dict | list):
-            yield from _typed(part)
+def _gather(parts: Iterable[object], found: list[Thing]) -> None:
+    for part in parts:
+        if isinstance(part, dict):
+            if "@type" in part:
+                found.append(part)
+            _gather(part.values(), found)
+        elif isinstance(part, list):
+            _gather(part, found)

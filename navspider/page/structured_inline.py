@@ -1,9 +1,11 @@
-"""Reads the markup that is written on a page's own elements: microdata and RDFa."""
+"""Reads the markup that is written on a page's own elements: microdata and RDFa Lite.
 
-from collections.abc import Iterator
+extruct takes longer to import than a small crawl spends here, and finds an item's properties in quadratic time.
+"""
+
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -14,8 +16,16 @@ from navspider.page.tree import Node, text_of
 # Each property holds the text of those inside it, so unclosed tags would make the work quadratic.
 MAX_NESTED_PROPERTIES = 3
 
-_ITEM_PROPERTIES = etree.XPath("descendant::*/@itemprop/..")
-_RDFA = etree.XPath("descendant::*[@typeof or @property or @rel]")
+_ITEM_ELEMENTS = etree.XPath("descendant-or-self::*[@itemprop or @itemscope]")
+_RDFA_ELEMENTS = etree.XPath("descendant::*[@typeof or @property or @rel]")
+_VALUE_ATTRIBUTES = {
+    **dict.fromkeys(("audio", "embed", "iframe", "img", "source", "track", "video"), "src"),
+    **dict.fromkeys(("a", "area", "link"), "href"),
+    **dict.fromkeys(("data", "meter"), "value"),
+    "meta": "content",
+    "object": "data",
+    "time": "datetime",
+}
 
 
 @dataclass
@@ -24,84 +34,79 @@ class Marked:
     elements: dict[int, Node] = field(default_factory=dict)  # by the id() of a thing, nested ones included
 
 
+class _Syntax(NamedTuple):
+    scope: str  # the attribute that starts a thing
+    kind: str
+    part: str  # the attribute that names a property
+    names_of: Callable[[Node], list[str]]
+    value_of: Callable[[Node], str]
+
+
 @per_page
 def microdata(page: Page) -> Marked:
-    marked = Marked()
     if "itemtype" not in page.html and "itemType" not in page.html:
-        return marked
-    try:
-        items = _extractor()(page.root).extract_items(page.root, "")
-    except RecursionError:
-        return marked
-    marked.things = [thing for item in items if "@type" in (thing := _as_thing(item, marked, 0))]
-    return marked
-
-
-@cache
-def _extractor() -> Any:
-    from extruct.w3cmicrodata import LxmlMicrodataExtractor
-
-    class Extractor(LxmlMicrodataExtractor):  # type: ignore[misc]
-        """extruct finds an item's properties in quadratic time, and copies a subtree for each text."""
-
-        def __init__(self, root: Node) -> None:
-            super().__init__(add_html_node=True)
-            self.properties: dict[Node | None, list[Node]] = {}
-            for node in _ITEM_PROPERTIES(root):
-                self.properties.setdefault(_owner(node, "itemscope", "itemprop"), []).append(node)
-
-        def _xp_prop(self, item: Node) -> list[Node]:
-            return self.properties.get(item, [])
-
-        def _extract_textContent(self, node: Node) -> str:
-            return text_of(node)
-
-    return Extractor
-
-
-def _as_thing(item: Any, marked: Marked, depth: int) -> Any:
-    if isinstance(item, list):
-        return [_as_thing(part, marked, depth) for part in item]
-    if not isinstance(item, dict) or "htmlNode" not in item:
-        return item
-    if depth > MAX_DEPTH:
-        return None
-    thing = {f"@{key}": item[key] for key in ("type", "id", "value") if item.get(key)}
-    thing |= {name: _as_thing(value, marked, depth + 1) for name, value in item.get("properties", {}).items()}
-    marked.elements[id(thing)] = item["htmlNode"]
-    return thing
+        return Marked()
+    return _read(_ITEM_ELEMENTS(page.root), _Syntax("itemscope", "itemtype", "itemprop", _item_names, _item_value))
 
 
 @per_page
 def rdfa(page: Page) -> Marked:
-    """RDFa Lite. extruct's reader of full RDFa needs a parse of its own, and takes a hundred times as long."""
-    marked = Marked()
     if "typeof=" not in page.html:
-        return marked
+        return Marked()
+    return _read(_RDFA_ELEMENTS(page.root), _Syntax("typeof", "typeof", "property", _rdfa_names, _rdfa_value))
+
+
+def _read(nodes: Iterable[Node], syntax: _Syntax) -> Marked:
+    marked = Marked()
     written: dict[Node | None, tuple[dict[str, Any], int]] = {}
-    for node in _RDFA(page.root):
-        owner, depth = written.get(_owner(node, "typeof", "property"), (None, 0))
-        names = list(_property_names(node)) if owner is not None and depth < MAX_DEPTH else []
+    for node in nodes:
+        owner, depth = written.get(_owner(node, syntax), (None, 0))
+        names = syntax.names_of(node) if owner is not None and depth < MAX_DEPTH else []
         value: Any = None
-        if (types := node.get("typeof")) is not None:
-            value = {"@type": types.split() if " " in types else types}
+        if node.get(syntax.scope) is not None:
+            value = _thing(node, syntax)
             written[node] = (value, depth + 1 if names else 0)
             marked.elements[id(value)] = node
-            if not names:
+            if not names and "@type" in value:
                 marked.things.append(value)
         elif names:
-            given = (node.get(name) for name in ("content", "resource", "href", "src", "datetime"))
-            value = next(filter(None, given), None) or text_of(node)
+            value = syntax.value_of(node)
         if owner is not None:
             for name in names:
                 _add(owner, name, value)
+    for scope, (thing, depth) in written.items():
+        # `<a itemprop="brand" itemscope>Acme</a>` has no properties, only its own value.
+        if scope is not None and depth and thing.keys() <= {"@type", "@id"} and (value := syntax.value_of(scope)):
+            thing["@value"] = value
     return marked
 
 
-def _property_names(node: Node) -> Iterator[str]:
+def _thing(node: Node, syntax: _Syntax) -> dict[str, Any]:
+    types = node.get(syntax.kind, "").split()
+    thing: dict[str, Any] = {"@type": types[0] if len(types) == 1 else types} if types else {}
+    if types and (identifier := node.get("itemid", "").strip()):
+        thing["@id"] = identifier
+    return thing
+
+
+def _item_names(node: Node) -> list[str]:
+    return node.get("itemprop", "").split()
+
+
+def _item_value(node: Node) -> str:
+    if attribute := _VALUE_ATTRIBUTES.get(str(node.tag)):
+        return node.get(attribute, "").strip()
+    return node.get("content") or text_of(node)
+
+
+def _rdfa_names(node: Node) -> list[str]:
     # `rel` is mostly HTML's own (nofollow); with a prefix it is RDFa's.
     names = node.get("property", "").split() or [name for name in node.get("rel", "").split() if ":" in name]
-    return (name.rpartition("/")[2].rpartition(":")[2] for name in names)
+    return [name.rpartition("/")[2].rpartition(":")[2] for name in names]
+
+
+def _rdfa_value(node: Node) -> str:
+    return next(filter(None, map(node.get, ("content", "resource", "href", "src", "datetime"))), None) or text_of(node)
 
 
 def _add(thing: dict[str, Any], name: str, value: object) -> None:
@@ -113,13 +118,13 @@ def _add(thing: dict[str, Any], name: str, value: object) -> None:
         thing[name] = [thing[name], value]
 
 
-def _owner(node: Node, scope: str, part: str) -> Node | None:
+def _owner(node: Node, syntax: _Syntax) -> Node | None:
     """The thing that the property belongs to."""
     nested = 0
     for parent in node.iterancestors():
-        if parent.get(scope) is not None:
+        if parent.get(syntax.scope) is not None:
             return parent
-        nested += parent.get(part) is not None
+        nested += parent.get(syntax.part) is not None
         if nested > MAX_NESTED_PROPERTIES:
             break
     return None

@@ -32,11 +32,7 @@ _OPENING = re.compile(r"[{\[]")
 
 @per_page
 def json_ld(page: Page) -> list[dict[str, Any]]:
-    blocks = [
-        lenient_json(script.text or "")
-        for script in page.root.iter("script")
-        if "ld+json" in script.get("type", "").lower()
-    ]
+    blocks = [lenient_json(script.text or "") for script in page.scripts if "ld+json" in script.get("type", "").lower()]
     found = list(_top_level(blocks, 0))
     return list(_References(found).resolved(found))
 
@@ -88,7 +84,7 @@ class _References:
         self.copies_left -= hops > 0
         if isinstance(value, str):
             return unescape(value) if "&" in value and not value.startswith(("http", "/")) else value
-        if not isinstance(value, dict | list):
+        if not isinstance(value, (dict, list)):
             return value
         if depth > MAX_DEPTH:
             return None

@@ -30,7 +30,7 @@ _OWN_TEXT = etree.XPath(f"descendant::text()[normalize-space()][not({_UNFRAMED})
 
 def find_gap(page: Page) -> str | None:
     """What the page seems to lack, in a few words."""
-    if all("json" in script.get("type", "") for script in page.root.iter("script")):
+    if all("json" in script.get("type", "") for script in page.scripts):
         return None
     named: dict[str, list[Node]] = defaultdict(list)
     for node in page.body.iter(*_NAMED):

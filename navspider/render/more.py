@@ -35,7 +35,7 @@ def loads_more(page: Page, markers: list[Node]) -> bool:
     lengths = [_length_near(node, reach) for node, reach in labelled[-MAX_CANDIDATES:]]
     scrolled = (_length_near(node, REACH) for node in markers[-MAX_CANDIDATES:] if not is_aside(node))
     lengths += [length for length in scrolled if length >= MIN_SCROLLED_BATCH]
-    if any(_loads_on_scroll(script.text or "") for script in page.root.iter("script")):
+    if any(_loads_on_scroll(script.text or "") for script in page.scripts):
         lengths.append(_length(page.body))
     length = max(lengths, default=0)
     if length < MIN_BATCH or pager(page) or _states_total(page, length):
