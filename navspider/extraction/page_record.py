@@ -1,14 +1,16 @@
 """The fields of a page that is wanted for its own sake."""
 
 import re
+from itertools import islice
 from typing import Any
 
-from navspider.page import Page, text_of
-from navspider.page.content import content_text, heading_of, main_of
+from navspider.page import Node, Page, text_of
+from navspider.page.content import content_text, heading_of, is_logo, main_of
 from navspider.page.structured import things
 from navspider.page.urls import site_of
 
 DESCRIPTION_CHARACTERS = 512
+_MAX_HEADINGS = 30
 _TITLE_PARTS = re.compile(r"\s+(?:[-|–—·•»«/]|::)\s+|\s*[|｜]\s*")
 _KEYWORD_SEPARATORS = re.compile(r"[,;，、]")
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -28,24 +30,36 @@ def page_fields(page: Page) -> dict[str, Any]:
 
 def _name(page: Page) -> str:
     """A heading that the title confirms, else the `h1`, else the title without the site's name."""
-    parts = [part for part in _TITLE_PARTS.split(page.title or page.meta.get("og:title", "")) if part]
+    title = page.title or page.meta.get("og:title", "")
+    parts = [part for part in _TITLE_PARTS.split(title) if part]
     own_parts = [part for part in parts if not _names_the_site(page, part)]
-    heading = heading_of(page)
-    # Titles mostly end with the site's name, and some themes put that into the `h1`.
+    nodes = sorted(islice(page.body.iter("h1", "h2"), _MAX_HEADINGS), key=lambda node: node.tag != "h1")
+    headings = [
+        text for node in nodes if not is_logo(page, node) and (text := _label(node)) and not _names_the_site(page, text)
+    ]
+    # Titles mostly begin with the page's name and end with the site's, which some themes put into an `h1` too.
+    leading = (text for text in headings if own_parts and _opens(text, " ".join(own_parts), own_parts[0]))
+    if confirmed := next(leading, None):
+        return confirmed
+    first = heading_of(page)
+    heading = next((_label(node) for node in nodes if node.tag == "h1" and text_of(node) == first), first)
     is_masthead = _names_the_site(page, heading) or (len(own_parts) > 1 and heading == parts[-1] and _is_above(page))
-    if heading and not is_masthead:
-        return heading
-    title = " ".join(parts)
-    subheadings = (text for node in main_of(page).iter("h1", "h2") if (text := text_of(node)) != heading)
-    confirmed = next(
-        (
-            text
-            for text in subheadings
-            if text in own_parts or (text and text in page.title and len(text) * 2 > len(title))
-        ),
-        "",
-    )
-    return confirmed or next(iter(own_parts or parts), heading)
+    return heading if heading and not is_masthead else next(iter(own_parts or parts), heading)
+
+
+def _opens(heading: str, title: str, first_part: str) -> bool:
+    """Whether the title begins with the heading, and that is all of its first part."""
+    letters = _letters(heading)
+    return len(letters) >= len(_letters(first_part)) > 0 and _letters(title).startswith(letters)
+
+
+def _label(heading: Node) -> str:
+    """Without the sign that documentation tools append as a link to the heading itself."""
+    text = text_of(heading)
+    for link in heading.iter("a"):
+        if (sign := text_of(link)) and not _letters(sign):
+            text = text.removesuffix(sign).removeprefix(sign).strip()
+    return text
 
 
 def _is_above(page: Page) -> bool:

@@ -59,7 +59,7 @@ def heading_of(page: Page) -> str:
     """The first `h1` that is not the site's logo, or an empty string."""
     for root in (main_of(page), page.body):
         for node in root.iter("h1"):
-            if (text := text_of(node)) and not _is_logo(page, node):
+            if (text := text_of(node)) and not is_logo(page, node):
                 return text
     return ""
 
@@ -68,7 +68,7 @@ def _heads_the_site(header: Node) -> bool:
     return next(header.iterancestors("main", "article", "section"), None) is None
 
 
-def _is_logo(page: Page, heading: Node) -> bool:
+def is_logo(page: Page, heading: Node) -> bool:
     links = (*heading.iter("a"), *heading.iterancestors("a"))
     home = page.resolve("/")
     return any(link.get("href") and page.resolve(link.get("href", "")) == home for link in links)

@@ -15,7 +15,8 @@ from navspider.traps.redirects import RedirectChains
 from navspider.traps.url_rules import hard_refusal
 
 # Where a stop rule is at work, a family's pages are read only once this many in a row have led to no new target.
-UNPAID_BEFORE_READING = 2
+UNPAID_BEFORE_READING = 3
+UNPAID_LISTINGS_BEFORE_READING = 12
 # Targets that are found only on each other, this many deep, may be made up.
 SUSPECT_CHAIN = 4
 
@@ -72,7 +73,7 @@ class Traps:
         reading = None
         if copy and self._irrelevant.was_fetched(url):
             return  # it was under way when its session id was learned
-        if self._exhaustive or self._is_worth_reading(trace):
+        if self._exhaustive or self._is_worth_reading(trace, verdict):
             if not content:
                 content, new = self._originals.of(page)
                 copy = not new
@@ -116,11 +117,14 @@ class Traps:
         for paid in filter(None, (trace, trace.parent)):
             self._families[paid.family].unpaid = 0
 
-    def _is_worth_reading(self, trace: Trace) -> bool:
+    def _is_worth_reading(self, trace: Trace, verdict: Verdict | None) -> bool:
         family = self._families[trace.family]
         if trace.family in self._families.convictions or self._families.has_read_nothing:
             return True
         if trace.target_depth:
             undecided = (not family.probed_at or bool(family.probes)) and len(family.sample) < SAMPLE
             return undecided and trace.target_depth > SUSPECT_CHAIN
-        return family.unpaid >= UNPAID_BEFORE_READING or has_token(trace.url)
+        patience = UNPAID_LISTINGS_BEFORE_READING if verdict and verdict.listing else UNPAID_BEFORE_READING
+        # A family that is only linked from elsewhere has an end.
+        may_be_endless = trace.family.sort != "listed" or trace.is_a_round_trip
+        return (may_be_endless and family.unpaid >= patience) or has_token(trace.url)

@@ -85,3 +85,17 @@ def test_walls_and_soft_404s_give_no_record_and_the_notes_say_so():
     assert findings(judge, "/a", "<h1>Page not found</h1>") == []
     assert findings(judge, "/b", '<h1>Log in</h1><input type="password">') == []
     assert judge.notes() == ['Pages that gave no record: "not found" with status 200 (1), login wall (1).']
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<title>Ash glazes — Manual 2.0</title><h1>Ash glazes<a href="#ash">¶</a></h1>',
+        "<title>Ash glazes – Valley Pottery</title><h1>Notes from the wheel</h1><h1>Ash glazes</h1>",
+        "<title>Valley Pottery | Ash glazes</title><h1>Ash glazes</h1>",
+        "<title>Ash glazes | Valley Pottery</title><p>No heading.</p>",
+    ],
+)
+def test_the_name_is_the_pages_own(html):
+    [finding] = findings(target(), "/a", html)
+    assert finding.read()["name"] == "Ash glazes"

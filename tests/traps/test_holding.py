@@ -3,6 +3,7 @@ import json
 from navspider.page import Page
 from navspider.state import SiteState
 from navspider.targets.target import Finding
+from navspider.traps.holding import MAX_HELD_ON_A_SITE, Holding
 from navspider.traps.traps import Traps
 from tests.traps.look_alikes import LOOK_ALIKES
 from tests.traps.site import Site
@@ -27,3 +28,11 @@ def test_records_wait_while_their_family_is_on_trial_and_survive_a_restart():
         f"http://site.test/book/{n}" for n in range(1, 5)
     ]
     assert resumed.finish() == []
+
+
+def test_past_the_limit_the_quietest_family_goes_out_with_its_pages():
+    holding = Holding(SiteState())
+    for n in range(MAX_HELD_ON_A_SITE + 1):
+        url = f"http://site.test/{n}"
+        holding.hold(Finding(url, "page", url, "site.test", dict, Page(f"<h1>{n}</h1>", url)), f"/{n}/#", barren=False)
+    assert [finding.page.text for finding in holding.take_cleared()] == ["0"]
