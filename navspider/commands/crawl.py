@@ -18,9 +18,12 @@ GC_THRESHOLDS = (20_000, 10, 10)
 
 
 class Command(crawl.Command):
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        gc.set_threshold(*GC_THRESHOLDS)  # before the spider's modules are imported
+        super().process_options(args, opts)
+
     def _run_crawler(self, spidercls: type[Spider] | str, opts: argparse.Namespace) -> None:
         assert self.crawler_process
-        gc.set_threshold(*GC_THRESHOLDS)
         crawler = self._create_crawler(spidercls)
         crawler.signals.connect(_freeze, signals.engine_started)
         crawling = self.crawler_process.crawl(crawler, **opts.spargs)

@@ -18,6 +18,7 @@ REACH = 3
 # The last ones on the page, since the control follows its listing.
 MAX_CANDIDATES = 8
 MAX_LABEL = 200  # with the markup's indentation
+MAX_OWN_SCRIPT = 5_000  # longer ones are libraries, which all listen to scrolling
 
 _SCROLL = re.compile(r"IntersectionObserver|onscroll|['\"]scroll['\"]")
 _FETCHES_A_PAGE = re.compile(r"(?:fetch|ajax|get|getJSON|open)\([^;]{0,120}(?:page|offset|cursor|next)", re.I)
@@ -35,7 +36,8 @@ def loads_more(page: Page, markers: list[Node]) -> bool:
     lengths = [_length_near(node, reach) for node, reach in labelled[-MAX_CANDIDATES:]]
     scrolled = (_length_near(node, REACH) for node in markers[-MAX_CANDIDATES:] if not is_aside(node))
     lengths += [length for length in scrolled if length >= MIN_SCROLLED_BATCH]
-    if any(_loads_on_scroll(script.text or "") for script in page.scripts):
+    scripts = (script.text or "" for script in page.scripts)
+    if any(len(script) < MAX_OWN_SCRIPT and _loads_on_scroll(script) for script in scripts):
         lengths.append(_length(page.body))
     length = max(lengths, default=0)
     if length < MIN_BATCH or pager(page) or _states_total(page, length):
@@ -56,9 +58,9 @@ def _reach_of_label(text: str) -> int:
     return REACH - 1 if label in listed("render_more", "vague") else 0
 
 
+@lru_cache(maxsize=200)
 def _loads_on_scroll(script: str) -> bool:
-    """A page's own short script, not a library."""
-    return len(script) < 5_000 and bool(_SCROLL.search(script) and _FETCHES_A_PAGE.search(script))
+    return bool(_SCROLL.search(script) and _FETCHES_A_PAGE.search(script))
 
 
 def _length_near(node: Node, reach: int) -> int:
