@@ -41,7 +41,10 @@ class Cues:
         return self._row(frozenset(names))
 
     def _build_row(self, names: frozenset[str | None]) -> bytes:
-        return bytes(name in names for name in self.names)
+        row = bytearray(len(self.names))
+        for name in filter(None, names):
+            row[self.column[name]] = 1
+        return bytes(row)
 
 
 TAGS = Cues(

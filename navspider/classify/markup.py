@@ -32,7 +32,7 @@ _SCHEMA_TYPES = {
 @per_page
 def schema_types(page: Page) -> Counter[str]:
     types = Counter(kind.rpartition("/")[2] for kind in (_ITEM_TYPES(page.root) if "itemtype" in page.html else ()))
-    for script in page.root.iter("script"):
+    for script in page.scripts:
         if script.get("type") == "application/ld+json":
             types.update(_JSON_TYPES.findall(script.text or ""))
     return types

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from lxml import etree
@@ -44,6 +45,14 @@ class Headline:
     node: Node | None
     text: str
     agreement: float  # with the page's title, from 0 to 1
+
+
+class Window(NamedTuple):
+    """The part of `page.elements` that is looked at."""
+
+    first: int
+    headline: int
+    end: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,17 +105,23 @@ def _is_logo(page: Page, heading: Node) -> bool:
 
 
 @per_page
-def outline(page: Page) -> Outline:
-    everything = list(page.body.iter())
+def window(page: Page) -> Window:
+    everything = page.elements
     at = _content_start(page, everything)
-    nodes = everything[max(at - BEFORE, 0) : at + AFTER]
-    start = min(at, BEFORE)
+    end = min(at + AFTER, len(everything))
     footer = next((node for node in page.body.iter("footer") if _ends_page(node)), None)
-    if footer in nodes[start + 1 :]:
-        nodes = nodes[: nodes.index(footer)]
+    if footer is not None and footer in everything[at + 1 : end]:
+        end = everything.index(footer, at)
+    return Window(max(at - BEFORE, 0), at, end)
+
+
+@per_page
+def outline(page: Page) -> Outline:
+    first, at, end = window(page)
+    nodes = page.elements[first:end]
     tags: list[str] = [node.tag for node in nodes]  # type: ignore[misc]
-    classes = [node.get("class") or "" for node in nodes]
-    ids = [node.get("id") or "" for node in nodes]
+    classes = [node.get(b"class") or "" for node in nodes]
+    ids = [node.get(b"id") or "" for node in nodes]
     texts = [
         "" if tag in _UNSHOWN else (node.text or "").strip() or (node.tail or "").strip()
         for tag, node in zip(tags, nodes, strict=True)
@@ -122,8 +137,8 @@ def outline(page: Page) -> Outline:
     counts = Counter(contexts)
     return Outline(
         nodes,
-        start,
-        (at - start, len(everything) - (at - start) - len(nodes)),
+        at - first,
+        (first, len(page.elements) - end),
         matrix(map(tag_cues, tags), len(TAGS.names)),
         matrix(map(name_cues, classes), len(NAMES.names)) | matrix(map(name_cues, ids), len(NAMES.names)),
         matrix(map(text_cues, texts), len(LABELS.names)),
@@ -135,7 +150,9 @@ def _content_start(page: Page, everything: list[Node]) -> int:
     """Without a headline: the main landmark, the breadcrumbs, or else a guess at where the menus end."""
     start = headline(page).node
     if start is None:
-        start = next(chain(page.body.iter("main"), _CRUMBS(page.body)), None)
+        start = next(page.body.iter("main"), None)
+    if start is None:
+        start = next(iter(_CRUMBS(page.body)), None)
     return len(everything) // 5 if start is None else everything.index(start)
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from navspider.extraction.controls import buy_controls, is_disabled
 from navspider.extraction.declared import declared_offers, stock_state
 from navspider.extraction.evidence import Candidate, ranked, weigh
-from navspider.extraction.focus import focus_of
+from navspider.extraction.focus import Focus, focus_of
 from navspider.extraction.phrases import Found, fold, phrases
 from navspider.extraction.variants import chosen_variant, variants
 from navspider.page.page import Page, per_page
@@ -115,8 +115,11 @@ def _notes(page: Page) -> Iterator[Candidate[str]]:
     shown = focus.shown
     found: dict[int, Found] = {}
     for note in focus.find("stock_notes", LINES_AFTER):
+        line = shown.line_at(note.start)
+        if note.kind == "bare" and _is_a_stock_line(focus, line, note):
+            note = note._replace(kind="in")
         if note.kind in _STATES:
-            found.setdefault(shown.line_at(note.start), note)
+            found.setdefault(line, note)
     notes = {
         line: note
         for line, note in found.items()
@@ -149,6 +152,12 @@ def _notes(page: Page) -> Iterator[Candidate[str]]:
             on_one_choice=state != "InStock" and _is_on_choice(page, node),
         )
         yield Candidate(state, "text", evidence, node)
+
+
+def _is_a_stock_line(focus: Focus, line: int, note: Found) -> bool:
+    """Whether the word is all that an element for the stock says."""
+    alone = len(focus.shown.lines[line]) <= note.end - note.start + 1
+    return alone and "stock" in focus.close_hints(focus.shown.nodes[line], levels=2)
 
 
 def _is_on_button(node: Node) -> bool:

@@ -20,6 +20,7 @@ WEIGHTS = {
     "called_code": 2.3,
     "called_model": 1.0,
     "called_mpn": 0.3,
+    "called_barcode": 1.0,
     "called_so": 2.0,
     "right_check_digit": 1.0,
     "marked_as_sku": 2.0,
@@ -46,6 +47,7 @@ _SKU_SIGNS = {
     "code": "called_code",
     "model": "called_model",
     "mpn": "called_mpn",
+    "gtin": "called_barcode",
 }
 _META_SKUS = ("product:retailer_item_id", "product:sku", "og:sku", "sku", "product:retailer_part_no")
 _META_GTINS = ("product:ean", "product:upc", "product:gtin", "product:isbn", "og:upc", "og:ean", "book:isbn")
@@ -78,6 +80,8 @@ def sku_candidates(page: Page) -> list[Candidate[str]]:
         )
         for found in labelled_values(page)
         if found.kind in _SKU_SIGNS and (code := _code(found))
+        # Some shops call their own code a UPC. A real one starts with a digit.
+        if found.kind != "gtin" or (code[0].isalpha() and _DIGIT.search(code) and (found.punctuated or found.in_table))
     )
     found = ranked([*labelled, *stated, *_marked_skus(page)])
     return found if winner(found) else ranked([*found, *_script_skus(page)])

@@ -15,6 +15,8 @@ from navspider.page.tree import Node, text_of
 
 # Each property holds the text of those inside it, so unclosed tags would make the work quadratic.
 MAX_NESTED_PROPERTIES = 3
+# For the same reason, no more values are read once they add up to this many times the page.
+MAX_TEXT_FACTOR = MAX_NESTED_PROPERTIES + 1
 
 _ITEM_ELEMENTS = etree.XPath("descendant-or-self::*[@itemprop or @itemscope]")
 _RDFA_ELEMENTS = etree.XPath("descendant::*[@typeof or @property or @rel]")
@@ -46,19 +48,29 @@ class _Syntax(NamedTuple):
 def microdata(page: Page) -> Marked:
     if "itemtype" not in page.html and "itemType" not in page.html:
         return Marked()
-    return _read(_ITEM_ELEMENTS(page.root), _Syntax("itemscope", "itemtype", "itemprop", _item_names, _item_value))
+    return _read(
+        page, _ITEM_ELEMENTS(page.root), _Syntax("itemscope", "itemtype", "itemprop", _item_names, _item_value)
+    )
 
 
 @per_page
 def rdfa(page: Page) -> Marked:
     if "typeof=" not in page.html:
         return Marked()
-    return _read(_RDFA_ELEMENTS(page.root), _Syntax("typeof", "typeof", "property", _rdfa_names, _rdfa_value))
+    return _read(page, _RDFA_ELEMENTS(page.root), _Syntax("typeof", "typeof", "property", _rdfa_names, _rdfa_value))
 
 
-def _read(nodes: Iterable[Node], syntax: _Syntax) -> Marked:
+def _read(page: Page, nodes: Iterable[Node], syntax: _Syntax) -> Marked:
     marked = Marked()
     written: dict[Node | None, tuple[dict[str, Any], int]] = {}
+    room = MAX_TEXT_FACTOR * len(page.html)
+
+    def value_of(node: Node) -> str:
+        nonlocal room
+        value = syntax.value_of(node) if room > 0 or not len(node) else ""
+        room -= len(value)
+        return value
+
     for node in nodes:
         owner, depth = written.get(_owner(node, syntax), (None, 0))
         names = syntax.names_of(node) if owner is not None and depth < MAX_DEPTH else []
@@ -70,13 +82,13 @@ def _read(nodes: Iterable[Node], syntax: _Syntax) -> Marked:
             if not names and "@type" in value:
                 marked.things.append(value)
         elif names:
-            value = syntax.value_of(node)
+            value = value_of(node)
         if owner is not None:
             for name in names:
                 _add(owner, name, value)
     for scope, (thing, depth) in written.items():
         # `<a itemprop="brand" itemscope>Acme</a>` has no properties, only its own value.
-        if scope is not None and depth and thing.keys() <= {"@type", "@id"} and (value := syntax.value_of(scope)):
+        if scope is not None and depth and thing.keys() <= {"@type", "@id"} and (value := value_of(scope)):
             thing["@value"] = value
     return marked
 

@@ -16,6 +16,7 @@ _EARLY_END = re.compile(rb"</(?:body|html|BODY|HTML)\s*>")
 _SHOWN_TEXT = etree.XPath(
     "descendant::text()[not(parent::script or parent::style or ancestor::template)]", smart_strings=False
 )
+_ALL_TEXT = etree.XPath("self::*[not(ancestor::template)]/descendant::text()", smart_strings=False)
 
 
 def parse(html: str) -> Node:
@@ -27,4 +28,7 @@ def parse(html: str) -> Node:
 
 def text_of(node: Node) -> str:
     """The node's text without scripts and styles, with a single space between pieces."""
-    return " ".join((" ".join(_SHOWN_TEXT(node)) if len(node) else node.text or "").split())
+    if not len(node):
+        return " ".join((node.text or "").split())
+    all_shown = next(node.iter("script", "style", "template"), None) is None
+    return " ".join(" ".join((_ALL_TEXT if all_shown else _SHOWN_TEXT)(node)).split())

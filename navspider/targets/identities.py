@@ -26,8 +26,9 @@ class Known(NamedTuple):
 
 def digest(kind: str, value: str) -> str:
     """Short, since a site may have 100,000 things: the chance that any two collide is then below one in a million."""
-    summed = blake2b(f"{kind} {value}".encode(errors="replace"), digest_size=9).digest()
-    return urlsafe_b64encode(summed).decode() if value else ""
+    if not value:
+        return ""
+    return urlsafe_b64encode(blake2b(f"{kind} {value}".encode(errors="replace"), digest_size=9).digest()).decode()
 
 
 def _is_translation(known: Known, signs: Signs) -> bool:
@@ -83,7 +84,7 @@ class Identities:
                 yield thing
         if not any(has_other_code(known) for _, known in self._found(sku)):
             yield from self._with_code(sku, signs)
-        for thing, known in self._found(digest("content", main_content(page))):
+        for thing, known in self._found(self._content_key(page)):
             if name == known.name and not has_other_code(known) and sku == known.sku:
                 yield thing
 
@@ -118,6 +119,11 @@ class Identities:
         unused = (thing for thing in ids if thing not in self._known)
         return next(unused, None) or self._id_of(f"number {len(self._known)} {signs.address}")
 
+    def _content_key(self, page: Page) -> str:
+        """Pages that read the same have the same sku, so reading them is of use only where that tells nothing."""
+        sku = self._sku_of(page)
+        return "" if sku and not self._is_shared("sku", sku) else digest("content", main_content(page))
+
     def _is_shared(self, kind: str, sign: str) -> bool:
         return self._ids.get(digest(kind, sign)) == SHARED
 
@@ -128,7 +134,7 @@ class Identities:
             digest("address", signs.address),
             digest("code", signs.code),
             digest("sku", self._sku_of(page) or ""),
-            digest("content", main_content(page)),
+            self._content_key(page),
         )
         before = self._recall(thing) if thing in self._known else None
         if before == now:

@@ -2,9 +2,11 @@
 
 from math import exp, log
 
-from navspider.classify.page_type import page_type
+from navspider.classify.templates import Templates
+from navspider.extraction.evidence import winner
 from navspider.extraction.identifiers import sku
-from navspider.extraction.name import product_name
+from navspider.extraction.name import product_name, title_node
+from navspider.extraction.price import price_candidates
 from navspider.extraction.product import product_fields
 from navspider.options.options import Seed
 from navspider.page import Page
@@ -29,10 +31,11 @@ class ProductTarget(DistinctTarget):
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         super().__init__(site, seed, state, models)
         self._votes: Table[list[float]] = state.table("product.layouts")  # pages, and the sum of their probabilities
+        self._templates = Templates(models, self._confirms)
 
     def judge(self, page: Page, layout: int) -> Verdict:
         self.note_language(page)
-        shares = page_type(page, self.models).probabilities
+        shares = self._templates.page_type(page, layout).probabilities
         own = shares["product"]
         if own > SURELY_NOT and (is_side_page(page) or (own < SURELY and says_not_found(page))):
             return Verdict()
@@ -47,6 +50,12 @@ class ProductTarget(DistinctTarget):
     def sku_of(self, page: Page) -> str | None:
         code = sku(page)
         return code if code and any(digit in code for digit in "123456789") else None
+
+    def _confirms(self, page: Page, kind: str) -> bool:
+        """A product shows a name and a price of its own. A listing is one if products have another template."""
+        if kind == "product":
+            return title_node(page) is not None and winner(price_candidates(page)) is not None
+        return kind == "category" and self._templates.has_proven("product")
 
     def _informed(self, own: float, layout: int) -> float:
         """The page's probability, with what its layout's earlier pages were as the prior."""

@@ -1,14 +1,13 @@
 """What a page says about which thing it shows."""
 
 import re
-from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice, takewhile
+from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-import numpy as np
-
-from navspider.classify.cues import LABELS, NAMES, TAGS
-from navspider.classify.outline import headline, outline, word_set
+from navspider.classify.cues import LABELS, NAMES, name_cues, text_cues
+from navspider.classify.outline import headline, window, word_set
 from navspider.page import Node, Page, per_page
 from navspider.page.urls import site_of
 from navspider.traps.keys import plain_key
@@ -31,8 +30,7 @@ _CODE = re.compile(r"[\w.-]*[1-9][\w.-]*")
 _CONTENT_ENDS = [NAMES.column[cue] for cue in ("related", "sidebar")]
 
 
-@dataclass(frozen=True, slots=True)
-class Signs:
+class Signs(NamedTuple):
     name: str
     language: str
     address: str  # its canonical's if that fits the page, else its own
@@ -42,6 +40,7 @@ class Signs:
     code: str  # the site's own id for the thing
 
 
+@lru_cache(maxsize=256)
 def address_key(url: str) -> str:
     """The path and query, without what only chooses a view."""
     path, _, query = plain_key(url).partition("://")[2].partition("/")[2].partition("?")
@@ -110,14 +109,17 @@ def _slug_words(address: str) -> set[str]:
 def _own_code(page: Page) -> str:
     if found := _POST_ID.search(page.body.get("class", "")):
         return found[1]
-    shape = outline(page)
-    is_field = shape.tags[:, TAGS.column["input"]] | shape.tags[:, TAGS.column["button"]]
-    for index in np.flatnonzero(is_field).tolist():
-        field = shape.nodes[index]
-        is_id = _NOT_LETTERS.sub("", field.get("name", "").lower()) in words("product_id_fields")
-        if is_id and _CODE.fullmatch(code := field.get("value", "")) and not _in_card(page, field):
-            return code
+    for field in page.body.iter("input", "button"):
+        if _names_an_id(field.get("name")) and _CODE.fullmatch(code := field.get("value", "")):
+            first, _, end = window(page)
+            if field in page.elements[first:end] and not _in_card(page, field):
+                return code
     return ""
+
+
+@lru_cache(maxsize=1_000)
+def _names_an_id(field_name: str | None) -> bool:
+    return _NOT_LETTERS.sub("", (field_name or "").lower()) in words("product_id_fields")
 
 
 def _in_card(page: Page, field: Node) -> bool:
@@ -136,13 +138,18 @@ def _in_card(page: Page, field: Node) -> bool:
 @per_page
 def main_content(page: Page) -> str:
     """The text and first picture that follow the headline, without links and without what is only recommended."""
-    shape = outline(page)
-    names, labels, tags = (cues[shape.start :] for cues in (shape.names, shape.labels, shape.tags))
-    ends = names[:, _CONTENT_ENDS].any(axis=1) | labels[:, LABELS.column["related"]] | tags[:, TAGS.column["aside"]]
-    ends[0] = False
-    nodes = shape.nodes[shape.start :][: int(ends.argmax()) or None]
+    _, start, end = window(page)
+    nodes = [page.elements[start], *takewhile(_is_own_content, page.elements[start + 1 : end])]
     pieces = [f"{'' if node.tag in ('a', 'script', 'style') else node.text or ''} {node.tail or ''}" for node in nodes]
     text = " ".join(" ".join(pieces).split())
     picture = page.meta.get("og:image") or next((node.get("src", "") for node in nodes if node.tag == "img"), "")
     is_thin = len(text) - len(headline(page).text) < MIN_CONTENT
     return f"{text} {picture.partition('?')[0].rpartition('/')[2]} {slug_of(address_key(page.url)) if is_thin else ''}"
+
+
+def _is_own_content(node: Node) -> bool:
+    names = name_cues(node.get(b"class") or ""), name_cues(node.get(b"id") or "")
+    if node.tag == "aside" or any(cues[column] for cues in names for column in _CONTENT_ENDS):
+        return False
+    text = "" if node.tag in ("script", "style") else (node.text or "").strip() or (node.tail or "").strip()
+    return not text_cues(text)[LABELS.column["related"]]

@@ -82,3 +82,8 @@ def test_one_variant_in_stock_is_enough() -> None:
 
 def test_other_products_buttons_say_nothing() -> None:
     assert fields_of("<p>$39.00</p>", after=cards(BUY, BUY))["availability"] is None
+
+
+def test_available_alone_counts_only_in_an_element_for_the_stock() -> None:
+    assert fields_of('<p class="availability">Available</p>')["availability"] == "InStock"
+    assert fields_of('<p class="availability">Available in May</p><p>Available</p>')["availability"] is None

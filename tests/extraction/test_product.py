@@ -1,4 +1,5 @@
 import json
+import weakref
 from html import escape
 
 import pytest
@@ -224,3 +225,16 @@ def test_any_markup_and_text_give_every_field_as_json(declared: dict[str, object
     script = json.dumps({"variants": [{"name": NAME, "price": 1, **declared}]})
     fields = fields_of("".join(pieces), head=f"{json_ld(product() | declared)}<script>{script}</script>")
     assert json.loads(json.dumps(fields)).keys() == fields_of().keys()
+
+
+def test_a_code_called_upc_is_the_sku_only_if_it_cannot_be_a_barcode() -> None:
+    assert fields_of("<table><tr><th>UPC</th><td>U1149</td></tr></table>")["sku"] == "U1149"
+    assert fields_of("<table><tr><th>UPC</th><td>036000291452</td></tr></table>")["sku"] is None
+
+
+def test_a_read_page_is_freed_without_the_garbage_collector() -> None:
+    page = Page(product_html("<b>$39</b><p>In stock</p>"), URL)
+    product_fields(page)
+    reference = weakref.ref(page)
+    del page
+    assert reference() is None

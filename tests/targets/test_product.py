@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from navspider.classify.page_type import PageType
+from navspider.classify.templates import PROOF, Templates
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.state import LASTING, SiteState
-from navspider.targets import product as module
 from navspider.targets.product import ProductTarget
 
 SITE = "http://shop.example"
@@ -221,9 +221,17 @@ def test_a_catalogue_that_is_all_in_another_language_is_not_held_back():
 )
 def test_a_layout_decides_only_for_a_page_in_doubt(monkeypatch, others, own, found):
     run, shares = Run(), iter([others] * 10 + [own])
-    monkeypatch.setattr(module, "page_type", lambda *_: PageType("other", {"product": next(shares), "category": 0}))
+    monkeypatch.setattr(Templates, "page_type", lambda *_: PageType("other", {"product": next(shares), "category": 0}))
     verdicts = [run.judge(product(f"/p/{n}", f"Plane {n}")) for n in range(11)]
     assert bool(verdicts[-1].findings) == found
+
+
+def test_a_proven_product_template_makes_no_record_of_a_page_without_a_price():
+    run = Run()
+    assert len(run.records(*(product(f"/p/{n}", f"Plane {n}") for n in range(2 * PROOF)))) == 2 * PROOF
+    html = product("/p/gone", "Page not found", text="Sorry, this page does not exist.").html
+    emptied = html.replace("£45.00", "").replace("Add to cart", "Search")
+    assert not run.judge(Page(emptied, f"{SITE}/p/gone")).findings
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

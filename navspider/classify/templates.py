@@ -1,0 +1,60 @@
+"""Spares the classifier the pages of a template whose pages have all been of one type."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from navspider.classify.page_type import PageType, page_type
+from navspider.page import Page
+from navspider.page.layout import Layout
+
+# So many pages of a template must each have been sure of the same type, and none of another.
+PROOF = 8
+SURE = 0.9
+# After that, one page in so many is still classified.
+AUDIT_EVERY = 16
+
+
+@dataclass(slots=True)
+class _Template:
+    kind: str | None  # None once its pages have disagreed
+    always: Layout  # the parts that each of its sure pages had
+    ever: Layout  # and that any of them had
+    sure: int = 0
+    spared: int = 0
+    sums: Counter[str] = field(default_factory=Counter)
+
+    def learn(self, layout: Layout, judged: PageType) -> None:
+        if judged.kind != self.kind:
+            self.kind = None
+        elif judged.probabilities[judged.kind] >= SURE:
+            self.always, self.ever = (self.always & layout, self.ever | layout) if self.sure else (layout, layout)
+            self.sure += 1
+            self.sums.update(judged.probabilities)
+
+    def vouches_for(self, layout: Layout) -> bool:
+        return self.sure >= PROOF and self.always <= layout <= self.ever
+
+
+class Templates:
+    """One site's. It is not checkpointed: after a resume, a few pages are classified again."""
+
+    def __init__(self, models: str | None, confirms: Callable[[Page, str], bool]) -> None:
+        """`confirms` is a check, cheaper than the classifier, that a page is of its template's type."""
+        self._models, self._confirms = models, confirms
+        self._templates: dict[int, _Template] = {}
+
+    def page_type(self, page: Page, cluster: int) -> PageType:
+        """A page that is spared gets the mean probabilities of its template."""
+        template = self._templates.get(cluster)
+        if template and template.kind and template.vouches_for(page.layout):
+            template.spared += 1
+            if template.spared % AUDIT_EVERY and self._confirms(page, template.kind):
+                return PageType(template.kind, {kind: total / template.sure for kind, total in template.sums.items()})
+        judged = page_type(page, self._models)
+        template = self._templates.setdefault(cluster, _Template(judged.kind, page.layout, page.layout))
+        template.learn(page.layout, judged)
+        return judged
+
+    def has_proven(self, kind: str) -> bool:
+        return any(template.kind == kind and template.sure >= PROOF for template in self._templates.values())
