@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from navspider.classify.page_type import PageType, page_type
 from navspider.page import Page
-from navspider.page.layout import Layout
+from navspider.page.layout import Layout, LayoutRange
 
 # So many pages of a template must each have been sure of the same type, and none of another.
 PROOF = 8
@@ -18,9 +18,7 @@ AUDIT_EVERY = 16
 @dataclass(slots=True)
 class _Template:
     kind: str | None  # None once its pages have disagreed
-    always: Layout  # the parts that each of its sure pages had
-    ever: Layout  # and that any of them had
-    sure: int = 0
+    sure: LayoutRange = field(default_factory=LayoutRange)
     spared: int = 0
     sums: Counter[str] = field(default_factory=Counter)
 
@@ -28,12 +26,11 @@ class _Template:
         if judged.kind != self.kind:
             self.kind = None
         elif judged.probabilities[judged.kind] >= SURE:
-            self.always, self.ever = (self.always & layout, self.ever | layout) if self.sure else (layout, layout)
-            self.sure += 1
+            self.sure.add(layout)
             self.sums.update(judged.probabilities)
 
     def vouches_for(self, layout: Layout) -> bool:
-        return self.sure >= PROOF and self.always <= layout <= self.ever
+        return self.sure.pages >= PROOF and layout in self.sure
 
 
 class Templates:
@@ -50,11 +47,12 @@ class Templates:
         if template and template.kind and template.vouches_for(page.layout):
             template.spared += 1
             if template.spared % AUDIT_EVERY and self._confirms(page, template.kind):
-                return PageType(template.kind, {kind: total / template.sure for kind, total in template.sums.items()})
+                means = {kind: total / template.sure.pages for kind, total in template.sums.items()}
+                return PageType(template.kind, means)
         judged = page_type(page, self._models)
-        template = self._templates.setdefault(cluster, _Template(judged.kind, page.layout, page.layout))
+        template = self._templates.setdefault(cluster, _Template(judged.kind))
         template.learn(page.layout, judged)
         return judged
 
     def has_proven(self, kind: str) -> bool:
-        return any(template.kind == kind and template.sure >= PROOF for template in self._templates.values())
+        return any(template.kind == kind and template.sure.pages >= PROOF for template in self._templates.values())

@@ -18,6 +18,23 @@ def class_name(classes: str) -> str:
     return _DIGITS.sub("", "".join(classes.split()[:1]))
 
 
+class LayoutRange:
+    """The layouts that are nothing new beside some pages: they have all that those share, and no more than they had."""
+
+    def __init__(self) -> None:
+        self.pages = 0
+        self._always: Layout = frozenset()
+        self._ever: Layout = frozenset()
+
+    def add(self, layout: Layout) -> None:
+        self._always = self._always & layout if self.pages else layout
+        self._ever |= layout
+        self.pages += 1
+
+    def __contains__(self, layout: Layout) -> bool:
+        return self._always <= layout <= self._ever
+
+
 def layout_of(body: Node, classes: list[str | None]) -> Layout:
     landmarks = {f"<{node.tag!s}>" for node in body.iter(*_LANDMARKS)}
     return frozenset(class_name(names) for names in set(classes) if names is not None).union(landmarks)

@@ -93,7 +93,7 @@ class Page:
         return (resolve(self.url, href) if href else None) or self.url
 
     def related(self, rel: str) -> list[Link]:
-        """The `<link>` elements with that `rel`."""
+        """The `<link>` elements with that `rel`, other than style sheets."""
         nodes = self._link_elements.get(rel, [])
         return [Link(url, node) for node in nodes if (url := self.resolve(node.get("href", "")))]
 
@@ -105,7 +105,9 @@ class Page:
     @cached_property
     def translations(self) -> dict[str, str]:
         """URLs by their lower-case `hreflang`."""
-        return {tag.lower(): link.url for link in self.related("alternate") if (tag := link.node.get("hreflang"))}
+        nodes = self._link_elements.get("alternate", [])
+        tagged = ((tag, self.resolve(node.get("href", ""))) for node in nodes if (tag := node.get("hreflang")))
+        return {tag.lower(): url for tag, url in tagged if url}
 
     @cached_property
     def layout(self) -> Layout:
@@ -126,8 +128,8 @@ class Page:
     def _link_elements(self) -> dict[str, list[Node]]:
         by_rel: dict[str, list[Node]] = {}
         for node in self._unshown["link"]:
-            if node.get("href"):
-                by_rel.setdefault(node.get("rel", "").strip().lower(), []).append(node)
+            if (rel := node.get("rel", "")) != "stylesheet" and node.get("href"):
+                by_rel.setdefault(rel.strip().lower(), []).append(node)
         return by_rel
 
 

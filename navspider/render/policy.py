@@ -1,10 +1,9 @@
 """Learns which of a site's pages are worth a browser, by comparing rendered pages with their plain HTML."""
 
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from navspider.page import Page
-from navspider.page.layout import Layout
+from navspider.page.layout import Layout, LayoutRange
 from navspider.page.urls import site_of
 from navspider.render.elements import is_aside
 from navspider.render.gaps import find_gap, has_money, own_text, shows_price
@@ -13,14 +12,16 @@ from navspider.render.gaps import find_gap, has_money, own_text, shows_price
 TRIALS = 3
 # A kind that has gained is rendered until so many pages in a row gain nothing.
 PATIENCE = 20
-# Looking for a gap costs half as much as parsing, so of big pages with one layout and no gap, only the 1st, 2nd,
-# 4th, 8th and so on are looked at.
+# Looking for a gap costs half as much as parsing, so of the big pages whose layout is nothing new in a template
+# without gaps, only the 1st, 2nd, 4th, 8th and so on are looked at.
 BIG_PAGE = 20_000
 # Pages of one template share at least this much of their layout.
 SAME_TEMPLATE = 0.7
+# Menus are most of a layout, so pages that vouch for each other must share more.
+CLOSE_TEMPLATE = 0.85
 A_SENTENCE = 60
 MAX_KINDS = 200
-MAX_LAYOUTS = 10_000
+MAX_TEMPLATES = 60
 
 
 @dataclass
@@ -43,37 +44,61 @@ class Kind:
         self.misses = 0 if gained else self.misses + 1
 
 
+@dataclass
+class _Template:
+    """Big pages that look alike."""
+
+    layout: Layout  # of the first
+    whole: LayoutRange = field(default_factory=LayoutRange)  # of those without a gap
+    pages: int = 0
+    has_gaps: bool = False
+
+    def spares(self, layout: Layout) -> bool:
+        if self.has_gaps or layout not in self.whole:
+            return False
+        self.pages += 1
+        return self.pages.bit_count() > 1
+
+
 class RenderPolicy:
     """One site's."""
 
     def __init__(self) -> None:
         self._kinds: list[Kind] = []
-        self._seen: Counter[int] = Counter()  # big pages, by the hash of their layout
-        self._gapped: set[int] = set()  # layouts in which a gap was found
+        self._templates: list[_Template] = []
 
     def kind_to_render(self, page: Page) -> Kind | None:
         """None for a page that will do as it is."""
-        key = hash(page.layout) if len(page.html) > BIG_PAGE else None
-        if key is not None and key not in self._gapped:
-            if len(self._seen) > MAX_LAYOUTS:
-                self._seen.clear()
-            self._seen[key] += 1
-            if self._seen[key].bit_count() > 1:
-                return None
-        if (gap := find_gap(page)) is None:
+        template = self._template_of(page.layout) if len(page.html) > BIG_PAGE else None
+        if template and template.spares(page.layout):
             return None
-        if key is not None:
-            self._gapped.add(key)
-        kind = self._kind_of(gap, page.layout)
-        return kind if kind.wants_browser() else None
+        gap = find_gap(page)
+        if template and gap:
+            template.has_gaps = True
+        elif template:
+            template.whole.add(page.layout)
+        kind = self._kind_of(gap, page.layout) if gap else None
+        return kind if kind and kind.wants_browser() else None
+
+    def _template_of(self, layout: Layout) -> _Template | None:
+        found = next(
+            (template for template in self._templates if _alike(template.layout, layout, CLOSE_TEMPLATE)), None
+        )
+        if found is None and len(self._templates) < MAX_TEMPLATES:
+            self._templates.append(found := _Template(layout))
+        return found
 
     def _kind_of(self, gap: str, layout: Layout) -> Kind:
         for kind in self._kinds:
-            shared = len(kind.layout & layout) >= SAME_TEMPLATE * len(kind.layout | layout)
-            if kind.gap == gap and (shared or len(self._kinds) >= MAX_KINDS):
+            if kind.gap == gap and (_alike(kind.layout, layout, SAME_TEMPLATE) or len(self._kinds) >= MAX_KINDS):
                 return kind
         self._kinds.append(Kind(gap, layout))
         return self._kinds[-1]
+
+
+def _alike(one: Layout, other: Layout, share: float) -> bool:
+    shared = len(one & other)
+    return shared >= share * (len(one) + len(other) - shared)
 
 
 def has_gained(plain: Page, rendered: Page) -> bool:
