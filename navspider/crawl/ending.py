@@ -1,17 +1,10 @@
 """The status that a site's run ends with, and the sentence that explains it."""
 
-import re
 from dataclasses import dataclass
 
 from navspider.crawl.health import Health
 from navspider.crawl.outcome import Status
-from navspider.page import Page
-from navspider.page.pager import pager
-from navspider.words import words
-
-# Listings count variants and hidden stock too, so only a large gap is a shortfall.
-SHORTFALL = 1.5
-_COUNT = re.compile(r"(?<![\d.,])(\d{1,3}(?:[.,]\d{3}){1,2}|\d{2,7}) (\w+)")
+from navspider.navigate.result_count import SHORTFALL
 
 
 @dataclass(frozen=True)
@@ -26,15 +19,6 @@ class Tale:
     links_left: bool
     refused_by_robots: int
     promised: tuple[int, str]  # the most that a listing said it had, and its URL
-
-
-def promised_by(page: Page) -> int:
-    """How many results the last page of a listing says that there are."""
-    flipping = pager(page)
-    if not flipping or flipping.next:
-        return 0
-    counts = (found[1] for found in _COUNT.finditer(page.text) if found[2].lower() in words("result-nouns"))
-    return max((int(re.sub(r"\D", "", count)) for count in counts), default=0)
 
 
 def ending(tale: Tale, health: Health) -> tuple[Status, str]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from navspider.crawl.dispatcher import Dispatcher, Purpose, revisited_record
-from navspider.crawl.ending import Tale, ending, promised_by
+from navspider.crawl.ending import Tale, ending
 from navspider.crawl.gate import Gate
 from navspider.crawl.health import SITE_WIDE_REFUSALS, Health, Trouble, trouble_of, what_came
 from navspider.crawl.news import News
@@ -170,7 +170,7 @@ class SiteCrawl(Unit):
             self._revisits.held_back,
             bool(self._frontier.leads),
             self._gate.refusals.get("robots", 0),
-            self._facts.get("promised", (0, "")),
+            self.navigator.listings.promised,
         )
         return ending(tale, self.health)
 
@@ -220,7 +220,7 @@ class SiteCrawl(Unit):
     def _plan(self, opening: Opening) -> None:
         for url in (opening.home, *self.seed.start):
             self._gate.include(url)
-        self.navigator.filer.speak(opening.languages)
+        self.navigator.filer.kinds.speak(opening.languages)
         for known in self._revisits.known.values():
             if known.type and (key := self._gate.key(known.url)):
                 self.navigator.know(key, known.url, known.shows)
@@ -270,8 +270,6 @@ class SiteCrawl(Unit):
         verdict = self._target.judge(page, layout)
         if verdict.listing:
             self._count("listings")
-            if (promised := promised_by(page)) > self._facts.get("promised", [0])[0]:
-                self._facts["promised"] = [promised, page.url]
         if verdict.findings and all(finding.id in self._revisits.emitted for finding in verdict.findings):
             return replace(verdict, new=False, findings=[])  # a 304 has vouched for it under another URL
         return verdict

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from navspider.navigate.address import Address, address_of, is_dispatcher
+from navspider.navigate.address import address_of
 from navspider.navigate.aliases import Aliases
 from navspider.navigate.features import Role, Sighting
-from navspider.navigate.frontier import Frontier, Lead, Standing
-from navspider.navigate.places import Places, Region, words_in
+from navspider.navigate.frontier import Frontier, Lead
+from navspider.navigate.link_kinds import LinkKinds, standing_of
+from navspider.navigate.places import Places, words_in
 from navspider.navigate.prior import Prior, sightings
 from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.trails import Trail
@@ -20,7 +21,14 @@ from navspider.words import words
 # However sure the model is, a new kind of link stays worth one look in the audit.
 LEAST_PRIOR = 0.03
 # The worth of the kinds that are told by their structure rather than by the model.
-PRIORS = {Kind.FLIP: 0.5, Kind.OWED_FLIP: 0.15, Kind.SPARE_FLIP: 0.04, Kind.ALIAS: 0.06, Kind.SITEMAP: 0.55}
+PRIORS = {
+    Kind.FLIP: 0.5,
+    Kind.OWED_FLIP: 0.15,
+    Kind.SPARE_FLIP: 0.04,
+    Kind.ALIAS: 0.06,
+    Kind.SITEMAP: 0.55,
+    Kind.FILTER: 0.3,
+}
 # The skeleton is read whatever else is, so other ways to the same targets wait for the audit.
 DISCOUNTS: dict[str, float] = {Kind.SIDE: 0.3, Kind.VARIANT: 0.15, Kind.FOREIGN: 0.1}
 # A link that is probably a target itself is good wherever it stands.
@@ -29,6 +37,8 @@ LIKELY_TARGET = 0.6
 NAMED_SITEMAP_PRIOR = 0.7
 # Any other part of a sitemap index.
 UNNAMED_SITEMAP_PRIOR = 0.2
+# For every link, when the lab turns the model off.
+FLAT_PRIOR = 0.3
 # After this many requests a group's own record speaks, so its new links need not be scored.
 WELL_KNOWN = 5
 BATCH = 2_000
@@ -59,16 +69,11 @@ class Filer:
         target: str,
     ) -> None:
         """`admit` gives a URL's key, or None if it is not to be fetched."""
-        self._languages = state.table("languages")
+        self.kinds = LinkKinds(state, frontier)
         self._frontier, self._yields, self._aliases, self._prior, self._admit = frontier, yields, aliases, prior, admit
         self._target_words = words("link-thread" if target == "thread" else "link-item")
         self._keys: dict[str, str | None] = {}
         self._last_prior: dict[str, float] = {}
-
-    def speak(self, languages: list[str]) -> None:
-        """Links that ask for any other language come last."""
-        for language in languages:
-            self._languages[language] = True
 
     def key_of(self, url: str) -> str | None:
         if url in self._frontier.done or url in self._frontier.leads:
@@ -92,14 +97,14 @@ class Filer:
             return
         seen = sightings(source.page, fresh, source.places, source.role)
         here = address_of(source.page.url)
-        kinds = [self._kind_of(link, source, here) for link in seen]
+        kinds = [self.kinds.of(link, here, source.trail) for link in seen]
         groups = [
             self._yields.group(kind, source.layout, link.place.name if link.place else "", link.address.pattern)
             for kind, link in zip(kinds, seen, strict=True)
         ]
         priors = self._priors(seen, groups, source.page.url, source.role)
         for key, one, kind, group, prior in zip(keys, seen, kinds, groups, priors, strict=True):
-            standing = _standing(one, kind, source.trail)
+            standing = standing_of(one, kind, source.trail)
             self._offer(key, Lead(one.url, group, prior, source.page.url, one.text, layout_bit, standing))
 
     def file_sitemap(self, url: str, sitemap: Sitemap) -> None:
@@ -111,14 +116,14 @@ class Filer:
         for start in range(0, len(sitemap.urls), BATCH):
             keyed = {key: found for found in sitemap.urls[start : start + BATCH] if (key := self._new_key(found))}
             seen = [Sighting(found, address_of(found)) for found in keyed.values()]
-            kinds = [Kind.FOREIGN if self._is_foreign(link.address) else Kind.LINK for link in seen]
+            kinds = [Kind.FOREIGN if self.kinds.is_foreign(link.address) else Kind.LINK for link in seen]
             groups = [
                 self._yields.group(kind, -1, name, link.address.pattern) for kind, link in zip(kinds, seen, strict=True)
             ]
             for key, link, group, prior in zip(
                 keyed, seen, groups, self._priors(seen, groups, None, None, least), strict=True
             ):
-                self._offer(key, Lead(link.url, group, prior, url, standing=Standing.SKELETON))
+                self._offer(key, Lead(link.url, group, prior, url))
 
     def file_sitemap_urls(self, urls: list[str], source: str | None) -> None:
         for url in urls:
@@ -145,6 +150,19 @@ class Filer:
                 Lead(url, group, PRIORS[kind] + 0.01 * length / (length + 100), source, layouts=-1, standing=standing),
             )
         return key
+
+    def file_filters(self, source: Source) -> None:
+        """The listing does not show all that it has, so its filters and sort orders are a way on."""
+        for key in map(self.key_of, (link.url for link in source.page.links)):
+            lead = self._frontier.leads.get(key or "")
+            if key and lead and key not in self._frontier.in_flight:
+                group = self._yields.groups[lead.group]
+                if group.kind == Kind.VARIANT:
+                    lead.group, lead.prior = (
+                        self._yields.group(Kind.FILTER, source.layout, "", group.pattern),
+                        PRIORS[Kind.FILTER],
+                    )
+                    self._frontier.add(key, lead)
 
     def set_aside_if_alias(self, key: str, lead: Lead) -> bool:
         if lead.alias_of or self._yields.groups[lead.group].kind not in (Kind.LINK, *DISCOUNTS):
@@ -176,32 +194,13 @@ class Filer:
         key = self._admit(url)
         return None if key is None or key in self._frontier.done else key
 
-    def _kind_of(self, link: Sighting, source: Source, here: Address) -> Kind:
-        regions = link.place.regions if link.place else 0
-        if link.flips:
-            return Kind.SPARE_FLIP
-        if self._is_variant(link, source.trail, here) or (regions & Region.FILTER and link.address.query):
-            return Kind.VARIANT
-        if self._is_foreign(link.address):
-            return Kind.FOREIGN
-        return Kind.LINK if _in_menu(link) or (source.trail and source.trail.standing) else Kind.SIDE
-
-    def _is_variant(self, link: Sighting, trail: Trail | None, here: Address) -> bool:
-        address = link.address
-        if link.variant or not address.query:
-            return link.variant
-        if is_dispatcher(address):
-            return trail is not None and trail.variant and address.query[0] in here.query[:1]
-        bare = link.url.partition("?")[0]
-        return bare in self._frontier.done or bare in self._frontier.leads
-
     def _priors(
         self, links: list[Sighting], groups: list[str], source: str | None, role: Role | None, least: float = 0.0
     ) -> list[float]:
         priors = [self._settled_prior(group) for group in groups]
         unsettled = [n for n, prior in enumerate(priors) if not prior]
         if self._prior is None:
-            worths = [0.3] * len(unsettled)
+            worths = [FLAT_PRIOR] * len(unsettled)
         else:
             worths = self._prior.worths([links[n] for n in unsettled], source, role) if unsettled else []
         for n, worth in zip(unsettled, worths, strict=True):
@@ -218,20 +217,6 @@ class Filer:
         one_sided = tally.requests >= WELL_KNOWN and (not tally.total or tally.targets > 0.9 * tally.requests)
         return self._last_prior.get(group, 0.0) if one_sided else 0.0
 
-    def _is_foreign(self, address: Address) -> bool:
-        language = address.language
-        return language is not None and language not in self._languages
-
     def _names_target(self, url: str) -> bool:
         said = set(words_in(address_of(url).path))
         return not said.isdisjoint(self._target_words) and said.isdisjoint({"cat", "category", "tag", "brand"})
-
-
-def _in_menu(link: Sighting) -> bool:
-    return link.place is not None and link.place.regions & (Region.MENU | Region.FOOTER) == Region.MENU
-
-
-def _standing(link: Sighting, kind: Kind, trail: Trail | None) -> Standing:
-    if kind != Kind.LINK:
-        return Standing.ASIDE
-    return Standing.MENU if _in_menu(link) or (trail and trail.source is None) else Standing.SKELETON

@@ -7,6 +7,7 @@ from navspider.navigate.aliases import Aliases
 from navspider.navigate.filing import Filer, Source
 from navspider.navigate.frontier import Frontier
 from navspider.navigate.places import CHROME
+from navspider.navigate.result_count import SHORTFALL, result_count
 from navspider.navigate.trails import Trail
 from navspider.navigate.yields import FLIPS, Kind, Yields
 from navspider.page.pager import pager
@@ -28,11 +29,18 @@ class Listings:
         self._further: dict[str, list[str]] = {}
         self._listed_by: dict[str, str] = {}
         self._recaptured: Counter[str] = Counter()  # each listing's targets that had been found another way
+        self._lengths: Counter[str] = Counter()
         self._facts = state.table("listings")
 
     def covered(self, targets: int) -> bool:
         """One listing, read to its end, showed the very targets that other ways had led to: the two agree."""
         return targets > 0 and bool(self._facts.get("longest", 0) >= WHOLE_SHARE * targets)
+
+    @property
+    def promised(self) -> tuple[int, str]:
+        """The most results that a listing spoke of and did not show, and its URL."""
+        count, url = self._facts.get("promised", (0, ""))
+        return count, url
 
     def turn(self, source: Source, trail: Trail, before: Trail | None) -> None:
         """Notes whether the page adds to its listing, and files the next one."""
@@ -41,6 +49,7 @@ class Listings:
         fresh = [item for item in listed if self._listed_by.get(item) != trail.chain]
         self._listed_by.update(dict.fromkeys(listed, trail.chain))
         self._recaptured[trail.chain] += sum(listed[item] for item in fresh)
+        self._lengths[trail.chain] += len(fresh)
         trail.hollow = before.hollow + 1 if before and not known and not before.found else 0
         is_list = len(listed) >= (1 if source.role == "listing" else LEAST_LISTED)
         moves_on = is_list and len(fresh) >= FRESH_SHARE * len(listed) and trail.hollow < MAX_HOLLOW_PAGES
@@ -57,8 +66,8 @@ class Listings:
         if trail.lists_targets:
             further = (link.url for link in flipping.links if (link.number or 0) > (flipping.current or 0))
             self._further[trail.chain] = list(further)
-        if before and not flipping.next and recaptured > self._facts.get("longest", 0):
-            self._facts["longest"] = recaptured
+        if before and not flipping.next:
+            self._end(source, trail.chain)
 
     def hurry(self, url: str, trail: Trail) -> None:
         """The page has yielded, so the next is likely to."""
@@ -69,6 +78,13 @@ class Listings:
         """The page after this one is missing: the listing goes on from the others that its pager named."""
         for further in self._further.pop(trail.chain, []):
             self._filer.file_flip(further, Kind.OWED_FLIP, url, layout, trail.standing)
+
+    def _end(self, source: Source, chain: str) -> None:
+        self._facts["longest"] = max(self._recaptured[chain], self._facts.get("longest", 0))
+        count = result_count(source.page) if source.role == "listing" else 0
+        if count > SHORTFALL * self._lengths[chain]:
+            self._filer.file_filters(source)
+            self._facts["promised"] = list(max(self.promised, (count, chain)))
 
     def _forget(self, urls: list[str]) -> None:
         """Other spellings of the first page, which has been read."""

@@ -14,7 +14,7 @@ from navspider.navigate.places import Places
 from navspider.navigate.prior import Prior
 from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.stopping import PROMISING, StopRule
-from navspider.navigate.trails import Trail, Trails
+from navspider.navigate.trails import CONSOLATION, Trail, Trails
 from navspider.navigate.yields import FLIPS, Kind, Yields
 from navspider.page import Link, Page
 from navspider.page.content import heading_of
@@ -25,9 +25,12 @@ from navspider.targets.target import Verdict
 RICH = 0.62
 # A target behind a redirect costs two requests, so a listing that links to it directly is the better way.
 DETOUR_SHARE = 0.25
-# A menu entry that lists only known targets was still the right kind of page: it keeps its siblings in the audit.
-CONSOLATION = 0.1
+# What any next link of a site is worth, against other sites, while its targets keep coming.
 ON_A_ROLL = 0.3
+# The home page of a crawl that starts elsewhere.
+HOME_PRIOR = 0.4
+# An audit may have one more request in flight for each this many that found nothing.
+BARREN_PER_SLOT = 4
 # Ranking every group again costs about as much as a request does for each this many groups.
 GROUPS_PER_RERANK = 40
 
@@ -59,7 +62,7 @@ class Navigator:
         prior = Prior(target, models) if steering.prior else None
         self.filer = Filer(state, self.frontier, self.yields, self._aliases, prior, admit, target)
         self._flying: dict[str, tuple[str, float]] = {}  # each key's group, and its estimate when it was picked
-        self._listings = Listings(state, self.frontier, self.yields, self.filer, self._aliases)
+        self.listings = Listings(state, self.frontier, self.yields, self.filer, self._aliases)
         self._credited = False
         self._picks_since_rerank = 0
 
@@ -75,7 +78,9 @@ class Navigator:
     def suggest(self, url: str) -> None:
         """A page that nothing may link to, and that is likely to lead everywhere."""
         if key := self.filer.key_of(url):
-            self.frontier.add(key, Lead(url, self.yields.group(Kind.LINK), 0.4, layouts=-1, standing=Standing.MENU))
+            self.frontier.add(
+                key, Lead(url, self.yields.group(Kind.LINK), HOME_PRIOR, layouts=-1, standing=Standing.MENU)
+            )
 
     def know(self, key: str, url: str, shows: str) -> None:
         """A target from an earlier run: links to it are not new."""
@@ -83,7 +88,7 @@ class Navigator:
         self._aliases.learn(address_of(url), "", shows)
 
     def useful_pages(self) -> list[str]:
-        return [url for url, trail in self.trails.pages.items() if trail.found or trail.lists_targets]
+        return [url for url, trail in self.trails.pages.items() if trail.is_useful]
 
     def promising_links(self) -> list[str]:
         leads = self.frontier.leads.values()
@@ -97,7 +102,7 @@ class Navigator:
         """The target that a link showed or surely would, "" for a useful listing, None for anything else."""
         lead, trail = self.frontier.leads.get(key), self.trails.pages.get(key)
         shows = lead.alias_of if lead else self.frontier.done.get(key)
-        return shows or ("" if trail and (trail.found or trail.lists_targets) else None)
+        return shows or ("" if trail and trail.is_useful else None)
 
     def counted_on(self, key: str) -> bool:
         """Whether losing this link in flight probably loses a target."""
@@ -116,21 +121,16 @@ class Navigator:
             return key, 1.0
         best = self._best()
         overdue = self._picks_since_rerank * GROUPS_PER_RERANK >= self.frontier.group_count
-        if (
-            best
-            and self._credited
-            and best[1] < RICH
-            and (overdue or not self.stop_rule.allows(best[1], self._covered))
-        ):
+        if best and self._credited and best[1] < RICH and (overdue or not self._allows(best[1])):
             self.frontier.rerank()
             self._credited, self._picks_since_rerank = False, 0
             best = self._best()
-        if best and not self.stop_rule.allows(best[1], self._covered):
+        if best and not self._allows(best[1]):
             best = self._owed()
         return best
 
     def promise(self) -> float:
-        """How this site compares with others. While targets keep coming, even a modest link is on the way to more."""
+        """How this site compares with others."""
         best = self.peek()
         return 0.0 if best is None else max(best[1], ON_A_ROLL) if self.stop_rule.dry < 1 else best[1]
 
@@ -142,10 +142,14 @@ class Navigator:
         same_group = sum(group == lead.group for group, _ in self._flying.values())
         if not self.stop_rule.enabled:
             return same_group <= self.yields.of(lead.group).requests // 2
-        if estimate >= RICH or self.yields.groups[lead.group].kind == Kind.FLIP:
-            return same_group <= self.yields.of(lead.group).total
+        tally = self.yields.of(lead.group)
+        pays_after_redirects = tally.targets > 1 and estimate > DETOUR_SHARE / 2 and tally.total >= 1
+        if estimate >= RICH or pays_after_redirects or self.yields.groups[lead.group].kind == Kind.FLIP:
+            return same_group <= tally.total
         # The longer nothing has been found, the less there is to wait for.
-        return len(self._flying) < self.stop_rule.dry / 4 and same_group <= self.yields.of(lead.group).requests // 4
+        return (
+            len(self._flying) < self.stop_rule.dry / BARREN_PER_SLOT and same_group <= tally.requests // BARREN_PER_SLOT
+        )
 
     def launch(self, key: str, estimate: float) -> Lead:
         lead: Lead = self.frontier.leads[key]
@@ -175,7 +179,7 @@ class Navigator:
         lead = self._spend(key, Verdict())
         group = self.yields.groups[lead.group]
         if group.kind in FLIPS and lead.source and (before := self.trails.pages.get(lead.source)):
-            self._listings.bridge(lead.source, before, group.layout)
+            self.listings.bridge(lead.source, before, group.layout)
 
     def arrive_at_sitemap(self, key: str, sitemap: Sitemap) -> None:
         lead = self._spend(key, Verdict())
@@ -192,16 +196,17 @@ class Navigator:
             if page.canonical != lead.url and page.canonical in verdict.aliases:
                 self._aliases.learn(address_of(page.canonical), "", verdict.shows)
         role: Role = "target" if verdict.shows else "listing" if verdict.listing else "other"
-        self.chart.arrive(self.yields.groups[lead.group], layout, role, page.url, verdict.new)
+        group = self.yields.groups[lead.group]
+        self.chart.arrive(group, layout, role, page.url, verdict.new)
         is_start = lead.source is None and self.purpose(lead) == "start"
-        trail = self._leave_trail(lead) if role != "target" or is_start else None
+        trail, before = self.trails.leave(lead, group.kind) if role != "target" or is_start else (None, None)
         source = Source(page, layout, role, trail, Places(page.root))
         self.filer.file_links(source, links)
         if trail and links and role != "target":
-            before = self.trails.pages.get(lead.source or "") if trail.chain != lead.url else None
-            self._listings.turn(source, trail, before)
-            if trail.lists_targets and lead.standing == Standing.MENU and not before and not self._covered:
-                self._credit(lead.group, CONSOLATION)
+            self.listings.turn(source, trail, before)
+            if trail.lists_targets and not before and not self._covered:
+                for name in self.trails.console(trail, in_menu=lead.standing == Standing.MENU):
+                    self._credit(name, CONSOLATION)
 
     def _best(self) -> tuple[str, float] | None:
         while best := self.frontier.best():
@@ -217,7 +222,10 @@ class Navigator:
 
     @property
     def _covered(self) -> bool:
-        return self._listings.covered(self.stop_rule.targets)
+        return self.listings.covered(self.stop_rule.targets)
+
+    def _allows(self, estimate: float) -> bool:
+        return self.stop_rule.allows(estimate, self._covered)
 
     def _owed(self) -> tuple[str, float] | None:
         if self._covered:
@@ -246,17 +254,9 @@ class Navigator:
             self._credit(trail.group, gain)
             if trail.found == 1:
                 trail.standing = max(trail.standing, Standing.SKELETON)
-                self._listings.hurry(url, trail)
+                self.listings.hurry(url, trail)
 
     def _credit(self, group: str, gain: float) -> None:
         self.yields.credit(group, gain)
         self.frontier.rerank(group)
         self._credited = True
-
-    def _leave_trail(self, lead: Lead) -> Trail:
-        kind = self.yields.groups[lead.group].kind
-        before = self.trails.pages.get(lead.source or "") if kind in FLIPS else None
-        variant = kind == Kind.VARIANT or (before is not None and before.variant)
-        trail = Trail(lead.group, lead.source, lead.standing, before.chain if before else lead.url, variant)
-        self.trails.pages[lead.url] = trail
-        return trail

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from navspider.navigate.frontier import Lead
+from navspider.navigate.yields import FLIPS, Kind
 from navspider.state import SiteState
 
 # A listing's worth rises with each new target on it, and is half of its most at this many.
@@ -11,6 +13,10 @@ MOST_WORTH = 0.6
 # A listing, the page that led to it, and the one before: each earns this share of what the last one did.
 LEVELS = 3
 PASSED_ON = 0.5
+# However far up a tree of categories a page is, it earns this for the first target below it.
+FIRST_FIND = 0.15
+# A central page that lists only known targets was still the right kind of page: its siblings stay worth a look.
+CONSOLATION = 0.1
 
 
 @dataclass(slots=True)
@@ -26,25 +32,47 @@ class Trail:
     onward: list[str] = field(default_factory=list)  # the keys of the unread pages next to it in its listing
     found: int = 0
     hollow: int = 0  # pages in a row of its listing with no live target
-    lists_targets: bool = False  # known ones, as a part of the skeleton
+    lists_targets: bool = False  # as a part of the skeleton
+    is_hub: bool = False  # it lists no targets itself, but leads to pages that do
+
+    @property
+    def is_useful(self) -> bool:
+        return bool(self.found) or self.lists_targets or self.is_hub
 
 
 class Trails:
     def __init__(self, state: SiteState) -> None:
         self.pages = state.table("trails", Trail)
 
+    def leave(self, lead: Lead, kind: str) -> tuple[Trail, Trail | None]:
+        """The trail of the page that a link led to, and of the page before it in its listing."""
+        before = self.pages.get(lead.source or "") if kind in FLIPS else None
+        variant = kind == Kind.VARIANT or (before is not None and before.variant)
+        trail = Trail(lead.group, lead.source, lead.standing, before.chain if before else lead.url, variant)
+        self.pages[lead.url] = trail
+        return trail, before
+
     def share_credit(self, source: str | None) -> Iterator[tuple[str, Trail, float]]:
         """A link on `source` showed a new target: each page that led there, and what it earns."""
-        share = 1.0
-        for _ in range(LEVELS):
-            if source is None or (trail := self.pages.get(source)) is None:
-                return
+        level = 0
+        while source and (trail := self.pages.get(source)) and (level < LEVELS or not trail.found):
             trail.found += 1
             self.pages.touch(source)
-            yield source, trail, share * (_worth(trail.found) - _worth(trail.found - 1))
-            if trail.chain != source:
-                return  # the page before it in the same listing has had its own reward
-            source, share = trail.source, share * PASSED_ON
+            gain = PASSED_ON**level * (_worth(trail.found) - _worth(trail.found - 1))
+            yield source, trail, max(gain, FIRST_FIND) if trail.found == 1 else gain
+            # The earlier pages of a listing have had their own rewards.
+            source, level = (trail.source, level + 1) if trail.chain == source else (trail.chain, LEVELS)
+
+    def console(self, trail: Trail, in_menu: bool) -> Iterator[str]:
+        """The groups that led to a central listing. One that another listing offers may be a mere filter of it."""
+        parent = self.pages.get(trail.source or "")
+        if in_menu or (parent and not parent.lists_targets):
+            yield trail.group
+        while parent and not parent.lists_targets and not parent.is_hub:
+            parent.is_hub = True
+            self.pages.touch(trail.source or "")
+            yield parent.group
+            trail, parent = parent, self.pages.get(parent.source or "")
 
 
 def _worth(found: int) -> float:

@@ -34,12 +34,13 @@ _UNTRIED = Tally()
 class Kind(StrEnum):
     GIVEN = "given"  # start URLs, examples, and pages that a record needs
     LINK = "link"
-    SIDE = "side"  # from a target, or from a page off the skeleton
+    SIDE = "side"  # from a target or a page off the skeleton, or to a tag, brand or search
     SITEMAP = "sitemap"
     FLIP = "flip"  # the next page of a listing that has just yielded
     OWED_FLIP = "owed-flip"  # the next page of a central listing, which is read to its end whatever it yields
     SPARE_FLIP = "spare-flip"
     VARIANT = "variant"
+    FILTER = "filter"  # a variant of a listing that stops short of its results
     FOREIGN = "foreign"
     ALIAS = "alias"
 

@@ -23,8 +23,8 @@ class Finding:
     site: str
     read: Callable[[], Fields]  # its type's fields as JSON data; called in the pipeline, and not at all in a replay
     page: Page | None = None  # for per-field overrides, where one page shows it all
-    # "unchanged" and "gone" speak of the stored record with this id; a "grown" thread has only its later posts.
-    kind: Literal["read", "unchanged", "gone", "grown"] = "read"
+    # "unchanged" and "gone" speak of the stored record with this id.
+    kind: Literal["read", "unchanged", "gone"] = "read"
 
 
 @dataclass(frozen=True, slots=True)

@@ -164,3 +164,68 @@ def test_a_listing_that_promises_more_than_it_shows_is_reported():
         )
     ).outcome
     assert (outcome.status, "8000 results" in outcome.reason) == ("partial", True)
+
+
+def tree(shop, depth, breadth, listed):
+    """Categories within categories. Only the leaves list products; the sitemap has those that are `listed`."""
+    leaves = breadth**depth
+
+    def site(hit):
+        if hit.path == "/sitemap.xml":
+            return sitemap("urlset", [f"/product/{n}" for n in listed])
+        if hit.path != "/" and not hit.path.startswith("/range/"):
+            return shop(hit)
+        steps = [int(step) for step in re.findall(r"\d+", hit.path)]
+        if len(steps) > depth or max(steps, default=0) >= breadth:
+            return None
+        if len(steps) < depth:
+            here = "".join(f"{step}-" for step in steps)
+            return shop.page(f"Range {here}", links(*(f"/range/{here}{n}" for n in range(breadth))))
+        leaf = sum(step * breadth**power for power, step in enumerate(steps))
+        return shop.page(f"Range {leaf}", shop.cards([n for n in shop.products if n % leaves == leaf]))
+
+    return site
+
+
+@pytest.mark.parametrize(("depth", "breadth"), [(5, 2), (3, 4), (2, 12)])
+def test_every_leaf_of_a_tree_of_categories_is_reached(depth, breadth):
+    shop = Shop(3 * breadth**depth, departments=0)
+    assert replay(tree(shop, depth, breadth, [])).paths() == products(shop)
+
+
+@pytest.mark.parametrize("missing", [7, 130, 299])
+def test_a_product_that_an_almost_whole_sitemap_lacks_is_found_in_its_subcategory(missing):
+    shop = Shop(300, departments=0)
+    assert replay(tree(shop, 2, 6, set(shop.products) - {missing})).paths() == products(shop)
+
+
+def test_filters_reach_what_a_capped_listing_does_not_show():
+    shop = Shop(120, departments=1)
+
+    def site(hit):
+        if not hit.path.startswith("/category/0"):
+            return shop(hit)
+        asked = {key: int(value) for key, value in re.findall(r"(size|page)=(\d+)", hit.path)}
+        members = [n for n in shop.products if asked.get("size", n % 6) == n % 6]
+        number, query = asked.get("page", 1), f"size={asked['size']}&" if "size" in asked else ""
+        has_more = number < 3 and number * 10 < len(members)
+        pager = f'<div class="pager"><a href="?{query}page={number + 1}">Next</a></div>' * has_more
+        filters = f'<div class="filters">{links(*(f"?size={size}" for size in range(6)))}</div>'
+        shown = shop.cards(members[(number - 1) * 10 : number * 10])
+        return shop.page("Tools", f"<p>{len(members)} results</p>{filters}{shown}{pager}")
+
+    crawled = replay(site)
+    assert (crawled.paths(), crawled.outcome.status) == (products(shop), "complete")
+
+
+def test_products_behind_redirects_are_all_found():
+    shop = Shop(60)
+
+    def site(hit):
+        if re.fullmatch(r"/product/\d+", hit.path):
+            return Answer("", 301, {"Location": f"{hit.path}/"})
+        hit.path = hit.path.rstrip("/") or "/"
+        return shop(hit)
+
+    crawled = replay(site)
+    assert (len(crawled.findings), crawled.count("/product/")) == (60, 120)

@@ -1,0 +1,65 @@
+"""Tells by its structure what kind of link one is, and how central."""
+
+from functools import lru_cache
+
+from navspider.navigate.address import Address, is_dispatcher
+from navspider.navigate.features import Sighting
+from navspider.navigate.frontier import Frontier, Standing
+from navspider.navigate.places import Region, words_in
+from navspider.navigate.trails import Trail
+from navspider.navigate.yields import Kind
+from navspider.state import SiteState
+from navspider.words import words
+
+
+class LinkKinds:
+    def __init__(self, state: SiteState, frontier: Frontier) -> None:
+        self._languages = state.table("languages")
+        self._frontier = frontier
+
+    def speak(self, languages: list[str]) -> None:
+        """Links that ask for any other language are foreign."""
+        for language in languages:
+            self._languages[language] = True
+
+    def of(self, link: Sighting, here: Address, trail: Trail | None) -> Kind:
+        """`here` and `trail` are those of the page that has the link."""
+        regions = link.place.regions if link.place else 0
+        if link.flips:
+            return Kind.SPARE_FLIP
+        if self._is_variant(link, here, trail) or (regions & Region.FILTER and link.address.query):
+            return Kind.VARIANT
+        if self.is_foreign(link.address):
+            return Kind.FOREIGN
+        if _is_side_listing(link.address.pattern):
+            return Kind.SIDE
+        return Kind.LINK if _in_menu(link) or (trail and trail.standing) else Kind.SIDE
+
+    def is_foreign(self, address: Address) -> bool:
+        language = address.language
+        return language is not None and language not in self._languages
+
+    def _is_variant(self, link: Sighting, here: Address, trail: Trail | None) -> bool:
+        address = link.address
+        if link.variant or not address.query:
+            return link.variant
+        if is_dispatcher(address):
+            return trail is not None and trail.variant and address.query[0] in here.query[:1]
+        bare = link.url.partition("?")[0]
+        return bare in self._frontier.done or bare in self._frontier.leads
+
+
+def standing_of(link: Sighting, kind: Kind, trail: Trail | None) -> Standing:
+    if kind != Kind.LINK:
+        return Standing.ASIDE
+    return Standing.MENU if _in_menu(link) or (trail and trail.source is None) else Standing.SKELETON
+
+
+@lru_cache(maxsize=2_000)
+def _is_side_listing(pattern: str) -> bool:
+    """Tags, brands and searches list again what the categories do."""
+    return not words("link-side-listing").isdisjoint(words_in(pattern))
+
+
+def _in_menu(link: Sighting) -> bool:
+    return link.place is not None and link.place.regions & (Region.MENU | Region.FOOTER) == Region.MENU
