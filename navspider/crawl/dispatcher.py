@@ -118,7 +118,7 @@ class Dispatcher:
         """What has been learned since the link was filed may make it needless."""
         now = self._gate.key(lead.url) or key
         twin = now != key and not lead.via and (now in self._frontier.done or now in self._frontier.in_flight)
-        if twin or self._gate.refuses(lead.url):
+        if twin or self._gate.refuses(lead.url, self._navigator.leads_on(lead)):
             self._navigator.drop(key)
             return True
         return False

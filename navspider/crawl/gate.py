@@ -41,13 +41,14 @@ class Gate:
             return None
         return self.key(url)
 
-    def refuses(self, url: str) -> bool:
-        """By what has been learned of the site, at the last moment before a request."""
+    def refuses(self, url: str, proven: bool = False) -> bool:
+        """At the last moment before a request. `proven`: links like it lead to targets, however empty their pages."""
         robots = self.robots.get(origin_of(url))
         reason = "robots" if robots and not robots.allows(url) else self._traps.refusal(url)
-        if reason:
-            self.count_refusal(reason)
-        return reason is not None
+        if reason is None or (proven and reason.startswith("trap:")):
+            return False
+        self.count_refusal(reason)
+        return True
 
     def permits(self, url: str) -> bool:
         """By the user's patterns."""

@@ -79,11 +79,12 @@ class News:
         self._vouched.update(dict.fromkeys(path, quiet))
         return quiet
 
-    def commit(self, led_to: Callable[[str], str | None]) -> None:
-        """After a run that lost nothing. `led_to` gives a key's thread page, "" for a listing, or else None."""
+    def commit(self, shown_by: Callable[[str], str | None], listings: list[str]) -> None:
+        """After a run that lost nothing. `shown_by` gives the thread's page that a key led to."""
+        boards = set(map(self._key, listings))
         for key, row in self._now.items():
-            shows = led_to(key)
-            if shows is not None or key in self._before:
+            shows = shown_by(key)
+            if shows or key in boards or key in self._before:
                 digest = "" if row.digest == "news" else row.digest
                 self._before[key] = Row(digest, row.listed_on, shows or self.subject_of(key))
 

@@ -117,7 +117,7 @@ class SiteCrawl(Unit):
         if self._news:
             findings += self._emit(self._revisits.unchanged(self._news.is_quiet, self.name))
             if not unfinished and not self.health.losses[0]:
-                self._news.commit(self.navigator.led_to)
+                self._news.commit(self.navigator.shown_by, self.navigator.useful_pages())
         self._revisits.keep(self.navigator.useful_pages(), fetched=True)
         if unfinished:
             self._revisits.keep(self.navigator.promising_links(), fetched=False)

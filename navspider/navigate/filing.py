@@ -8,12 +8,12 @@ from navspider.navigate.address import address_of
 from navspider.navigate.aliases import Aliases
 from navspider.navigate.features import Role, Sighting
 from navspider.navigate.frontier import Frontier, Lead
-from navspider.navigate.link_kinds import LinkKinds, standing_of
+from navspider.navigate.link_kinds import LinkKinds, level_of, standing_of
 from navspider.navigate.places import Places, words_in
 from navspider.navigate.prior import Prior, sightings
 from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.trails import Trail
-from navspider.navigate.yields import Kind, Yields
+from navspider.navigate.yields import FLIPS, LIKELY_TARGET, Kind, Yields
 from navspider.page import Link, Page
 from navspider.state import SiteState
 from navspider.words import words
@@ -31,8 +31,6 @@ PRIORS = {
 }
 # The skeleton is read whatever else is, so other ways to the same targets wait for the audit.
 DISCOUNTS: dict[str, float] = {Kind.SIDE: 0.3, Kind.VARIANT: 0.15, Kind.FOREIGN: 0.1}
-# A link that is probably a target itself is good wherever it stands.
-LIKELY_TARGET = 0.6
 # A sitemap that is named after the target, and its URLs.
 NAMED_SITEMAP_PRIOR = 0.7
 # Any other part of a sitemap index.
@@ -99,7 +97,13 @@ class Filer:
         here = address_of(source.page.url)
         kinds = [self.kinds.of(link, here, source.trail) for link in seen]
         groups = [
-            self._yields.group(kind, source.layout, link.place.name if link.place else "", link.address.pattern)
+            self._yields.group(
+                kind,
+                source.layout,
+                link.place.name if link.place else "",
+                link.address.pattern,
+                level_of(link, kind, source.trail),
+            )
             for kind, link in zip(kinds, seen, strict=True)
         ]
         priors = self._priors(seen, groups, source.page.url, source.role)
@@ -143,7 +147,9 @@ class Filer:
         key = self.key_of(url)
         if key is None or key in self._frontier.done or key in self._frontier.in_flight:
             return None
-        if key not in self._frontier.leads or not self._frontier.leads[key].urgent:
+        old = self._frontier.leads.get(key)
+        outranks = old and self._yields.groups[old.group].kind in FLIPS[: FLIPS.index(kind)]
+        if not old or not (old.urgent or outranks):
             group = self._yields.group(kind, layout, "pager", address_of(url).pattern)
             self._frontier.add(
                 key,

@@ -5,11 +5,14 @@ from functools import lru_cache
 from navspider.navigate.address import Address, is_dispatcher
 from navspider.navigate.features import Sighting
 from navspider.navigate.frontier import Frontier, Standing
-from navspider.navigate.places import Region, words_in
+from navspider.navigate.places import CHROME, Region, words_in
 from navspider.navigate.trails import Trail
 from navspider.navigate.yields import Kind
 from navspider.state import SiteState
 from navspider.words import words
+
+# Deeper levels share one group, so that an endless tree gets a few requests only.
+SCOUTED_LEVELS = 4
 
 
 class LinkKinds:
@@ -43,6 +46,8 @@ class LinkKinds:
         address = link.address
         if link.variant or not address.query:
             return link.variant
+        if address.query[-1][1] in ("0", "1") and link.url.rpartition("&")[0] in self._frontier.done:
+            return True  # page=1, start=0
         if is_dispatcher(address):
             return trail is not None and trail.variant and address.query[0] in here.query[:1]
         bare = link.url.partition("?")[0]
@@ -53,6 +58,12 @@ def standing_of(link: Sighting, kind: Kind, trail: Trail | None) -> Standing:
     if kind != Kind.LINK:
         return Standing.ASIDE
     return Standing.MENU if _in_menu(link) or (trail and trail.source is None) else Standing.SKELETON
+
+
+def level_of(link: Sighting, kind: Kind, trail: Trail | None) -> int:
+    """0 unless the link is one of a list in a central page's own content."""
+    is_own = link.place is not None and not link.place.regions & CHROME
+    return min(trail.depth + 1, SCOUTED_LEVELS) if trail and kind == Kind.LINK and is_own and link.alike > 1 else 0
 
 
 @lru_cache(maxsize=2_000)

@@ -8,7 +8,7 @@ from navspider.navigate.filing import Filer, Source
 from navspider.navigate.frontier import Frontier
 from navspider.navigate.places import CHROME
 from navspider.navigate.result_count import SHORTFALL, result_count
-from navspider.navigate.trails import Trail
+from navspider.navigate.trails import Trail, Trails
 from navspider.navigate.yields import FLIPS, Kind, Yields
 from navspider.page.pager import pager
 from navspider.state import SiteState
@@ -24,8 +24,11 @@ WHOLE_SHARE = 0.98
 
 
 class Listings:
-    def __init__(self, state: SiteState, frontier: Frontier, yields: Yields, filer: Filer, aliases: Aliases) -> None:
+    def __init__(
+        self, state: SiteState, frontier: Frontier, trails: Trails, yields: Yields, filer: Filer, aliases: Aliases
+    ) -> None:
         self._frontier, self._yields, self._filer, self._aliases = frontier, yields, filer, aliases
+        self._trails = trails
         self._further: dict[str, list[str]] = {}
         self._listed_by: dict[str, str] = {}
         self._recaptured: Counter[str] = Counter()  # each listing's targets that had been found another way
@@ -60,13 +63,14 @@ class Listings:
         if before and not previous and flipping.current == 2:
             self._forget([flipping.previous or "", *(link.url for link in flipping.links if link.number == 1)])
         kind, recaptured = Kind.OWED_FLIP if trail.lists_targets else Kind.SPARE_FLIP, self._recaptured[trail.chain]
-        for url in filter(None, (flipping.next, previous)):
+        following = self._first_unread(flipping.next)
+        for url in filter(None, (following, previous)):
             if key := self._filer.file_flip(url, kind, source.page.url, source.layout, trail.standing, recaptured):
                 trail.onward.append(key)
         if trail.lists_targets:
             further = (link.url for link in flipping.links if (link.number or 0) > (flipping.current or 0))
             self._further[trail.chain] = list(further)
-        if before and not flipping.next:
+        if before and not following:
             self._end(source, trail.chain)
 
     def hurry(self, url: str, trail: Trail) -> None:
@@ -78,6 +82,14 @@ class Listings:
         """The page after this one is missing: the listing goes on from the others that its pager named."""
         for further in self._further.pop(trail.chain, []):
             self._filer.file_flip(further, Kind.OWED_FLIP, url, layout, trail.standing)
+
+    def _first_unread(self, url: str | None) -> str | None:
+        """The audit may have sampled some of the pages ahead."""
+        passed = set()
+        while url and url not in passed and (sampled := self._trails.pages.get(url)):
+            passed.add(url)
+            url = sampled.next
+        return url
 
     def _end(self, source: Source, chain: str) -> None:
         self._facts["longest"] = max(self._recaptured[chain], self._facts.get("longest", 0))

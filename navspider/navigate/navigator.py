@@ -9,12 +9,12 @@ from navspider.navigate.chart import Chart
 from navspider.navigate.features import Role
 from navspider.navigate.filing import Filer, Source
 from navspider.navigate.frontier import Frontier, Lead, Standing
-from navspider.navigate.listings import Listings
+from navspider.navigate.listings import LEAST_LISTED, Listings
 from navspider.navigate.places import Places
 from navspider.navigate.prior import Prior
 from navspider.navigate.sitemaps import Sitemap
-from navspider.navigate.stopping import PROMISING, StopRule
-from navspider.navigate.trails import CONSOLATION, Trail, Trails
+from navspider.navigate.stopping import HOPELESS, PROMISING, StopRule
+from navspider.navigate.trails import Trail, Trails
 from navspider.navigate.yields import FLIPS, Kind, Yields
 from navspider.page import Link, Page
 from navspider.page.content import heading_of
@@ -62,7 +62,7 @@ class Navigator:
         prior = Prior(target, models) if steering.prior else None
         self.filer = Filer(state, self.frontier, self.yields, self._aliases, prior, admit, target)
         self._flying: dict[str, tuple[str, float]] = {}  # each key's group, and its estimate when it was picked
-        self.listings = Listings(state, self.frontier, self.yields, self.filer, self._aliases)
+        self.listings = Listings(state, self.frontier, self.trails, self.yields, self.filer, self._aliases)
         self._credited = False
         self._picks_since_rerank = 0
 
@@ -98,11 +98,15 @@ class Navigator:
             if not self.purpose(lead) and self._estimate(lead.group, lead.prior) >= PROMISING
         ]
 
-    def led_to(self, key: str) -> str | None:
-        """The target that a link showed or surely would, "" for a useful listing, None for anything else."""
-        lead, trail = self.frontier.leads.get(key), self.trails.pages.get(key)
-        shows = lead.alias_of if lead else self.frontier.done.get(key)
-        return shows or ("" if trail and trail.is_useful else None)
+    def shown_by(self, key: str) -> str | None:
+        """The target that a link showed, or surely would."""
+        lead = self.frontier.leads.get(key)
+        return (lead.alias_of if lead else self.frontier.done.get(key)) or None
+
+    def leads_on(self, lead: Lead) -> bool:
+        """Links like it are no targets, and have led to some. The stop rule ends them when they cease to."""
+        tally = self.yields.of(self.yields.groups[lead.group].tally_keys[0])
+        return self.stop_rule.enabled and tally.total > 0 and not tally.targets
 
     def counted_on(self, key: str) -> bool:
         """Whether losing this link in flight probably loses a target."""
@@ -146,6 +150,8 @@ class Navigator:
         pays_after_redirects = tally.targets > 1 and estimate > DETOUR_SHARE / 2 and tally.total >= 1
         if estimate >= RICH or pays_after_redirects or self.yields.groups[lead.group].kind == Kind.FLIP:
             return same_group <= tally.total
+        if estimate < PROMISING and any(expected >= PROMISING for _, expected in self._flying.values()):
+            return False
         # The longer nothing has been found, the less there is to wait for.
         return (
             len(self._flying) < self.stop_rule.dry / BARREN_PER_SLOT and same_group <= tally.requests // BARREN_PER_SLOT
@@ -204,9 +210,8 @@ class Navigator:
         self.filer.file_links(source, links)
         if trail and links and role != "target":
             self.listings.turn(source, trail, before)
-            if trail.lists_targets and not before and not self._covered:
-                for name in self.trails.console(trail, in_menu=lead.standing == Standing.MENU):
-                    self._credit(name, CONSOLATION)
+            if trail.lists_targets and role == "listing" and not before:
+                self._note_branches(trail)
 
     def _best(self) -> tuple[str, float] | None:
         while best := self.frontier.best():
@@ -216,9 +221,12 @@ class Navigator:
 
     def _estimate(self, group: str, prior: float) -> float:
         estimate = self.yields.estimate(group, prior)
-        if self.yields.groups[group].kind != Kind.OWED_FLIP or self._covered:
-            return estimate
-        return max(estimate, PROMISING + prior / 100)
+        if self.yields.waits_for_skeleton(group, prior):
+            return min(estimate, PROMISING)
+        if self.yields.is_unscouted(group):
+            estimate = max(estimate, HOPELESS)
+        is_owed = self.yields.groups[group].kind == Kind.OWED_FLIP or self.yields.is_skeleton(group)
+        return max(estimate, PROMISING + prior / 100) if is_owed and not self._covered else estimate
 
     @property
     def _covered(self) -> bool:
@@ -239,7 +247,7 @@ class Navigator:
         lead: Lead = self.frontier.leads[key]
         _, estimate = self._flying.pop(key)
         self.frontier.close(key, verdict.shows or "")
-        self.yields.spend(lead.group, lead.prior, verdict.shows is not None)
+        self.yields.spend(lead.group, lead.prior, verdict.shows is not None, verdict.new)
         if verdict.new:
             self._reward(lead)
         elif self.yields.groups[lead.group].kind != Kind.OWED_FLIP or self._covered:
@@ -255,6 +263,16 @@ class Navigator:
             if trail.found == 1:
                 trail.standing = max(trail.standing, Standing.SKELETON)
                 self.listings.hurry(url, trail)
+            if trail.found == LEAST_LISTED and url == lead.source == trail.chain and not trail.lists_targets:
+                trail.lists_targets = True
+                self._note_branches(trail)
+
+    def _note_branches(self, trail: Trail) -> None:
+        groups = self.yields.groups
+        for name in self.trails.branches(trail, trail.standing == Standing.MENU, lambda name: groups[name].level > 0):
+            if groups[name].kind == Kind.LINK:
+                self.yields.note_branch(name)
+                self.frontier.rerank(name)
 
     def _credit(self, group: str, gain: float) -> None:
         self.yields.credit(group, gain)

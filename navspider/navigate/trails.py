@@ -1,6 +1,6 @@
 """The pages on the way to targets, which share the credit for them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from navspider.navigate.frontier import Lead
@@ -15,8 +15,6 @@ LEVELS = 3
 PASSED_ON = 0.5
 # However far up a tree of categories a page is, it earns this for the first target below it.
 FIRST_FIND = 0.15
-# A central page that lists only known targets was still the right kind of page: its siblings stay worth a look.
-CONSOLATION = 0.1
 
 
 @dataclass(slots=True)
@@ -28,6 +26,7 @@ class Trail:
     standing: int
     chain: str  # the first page of its listing
     variant: bool = False
+    depth: int = 0  # in clicks from the start, not counting page flips
     next: str | None = None  # the URL of its listing's next page
     onward: list[str] = field(default_factory=list)  # the keys of the unread pages next to it in its listing
     found: int = 0
@@ -46,9 +45,12 @@ class Trails:
 
     def leave(self, lead: Lead, kind: str) -> tuple[Trail, Trail | None]:
         """The trail of the page that a link led to, and of the page before it in its listing."""
-        before = self.pages.get(lead.source or "") if kind in FLIPS else None
+        parent = self.pages.get(lead.source or "")
+        before = parent if kind in FLIPS else None
+        depth = parent.depth + (before is None) if parent else 0
+        standing = max(lead.standing, before.standing if before else 0)
         variant = kind == Kind.VARIANT or (before is not None and before.variant)
-        trail = Trail(lead.group, lead.source, lead.standing, before.chain if before else lead.url, variant)
+        trail = Trail(lead.group, lead.source, standing, before.chain if before else lead.url, variant, depth)
         self.pages[lead.url] = trail
         return trail, before
 
@@ -63,12 +65,12 @@ class Trails:
             # The earlier pages of a listing have had their own rewards.
             source, level = (trail.source, level + 1) if trail.chain == source else (trail.chain, LEVELS)
 
-    def console(self, trail: Trail, in_menu: bool) -> Iterator[str]:
-        """The groups that led to a central listing. One that another listing offers may be a mere filter of it."""
+    def branches(self, trail: Trail, in_menu: bool, is_own_link: Callable[[str], bool]) -> Iterator[str]:
+        """The groups that led to a central listing. A listing that another one offers may be a mere filter of it."""
         parent = self.pages.get(trail.source or "")
         if in_menu or (parent and not parent.lists_targets):
             yield trail.group
-        while parent and not parent.lists_targets and not parent.is_hub:
+        while parent and not parent.lists_targets and not parent.is_hub and is_own_link(trail.group):
             parent.is_hub = True
             self.pages.touch(trail.source or "")
             yield parent.group

@@ -16,6 +16,12 @@ DOUBT = 0.7
 LEAST_EXPECTATION = 0.15
 # A group that paid well over its whole life keeps this share of that rate through a run of failures.
 LOYALTY = 0.1
+# A link that is probably a target itself is good wherever it stands.
+LIKELY_TARGET = 0.6
+# More known targets than these are no accident of two requests in flight at once.
+FEW_REPEATS, REPEAT_SHARE = 4, 0.05
+# Menus mix categories with other pages, and a category may be proven only later, by what lies below it.
+REQUESTS_PER_BRANCH = 2
 
 
 @dataclass(slots=True)
@@ -26,6 +32,8 @@ class Tally:
     tries: float = 0.0
     expected: float = 0.0
     targets: int = 0  # responses that showed a target, new or not
+    repeats: int = 0  # those of them that showed a known one
+    branches: int = 0  # responses that were a central listing, or led to one
 
 
 _UNTRIED = Tally()
@@ -45,7 +53,7 @@ class Kind(StrEnum):
     ALIAS = "alias"
 
 
-FLIPS = (Kind.FLIP, Kind.OWED_FLIP, Kind.SPARE_FLIP)
+FLIPS = (Kind.FLIP, Kind.OWED_FLIP, Kind.SPARE_FLIP)  # the most pressing first
 
 
 @dataclass(slots=True)
@@ -56,6 +64,7 @@ class Group:
     layout: int
     place: str
     pattern: str
+    level: int = 0  # for a list of links in a central page's own content: how far down the site it leads
 
     @property
     def tally_keys(self) -> tuple[str, str]:
@@ -72,11 +81,11 @@ class Yields:
         self.groups = state.table("groups", Group)
         self._keys = {name: group.tally_keys for name, group in self.groups.items()}
 
-    def group(self, kind: str, layout: int = -1, place: str = "", pattern: str = "") -> str:
+    def group(self, kind: str, layout: int = -1, place: str = "", pattern: str = "", level: int = 0) -> str:
         """The name of that group, which is made if it is new."""
-        name = intern(f"{kind} {layout} {place} {pattern}")
+        name = intern(f"{kind} {layout} {place} {pattern} {level}")
         if name not in self._keys:
-            self.groups[name] = group = Group(str(kind), layout, place, pattern)
+            self.groups[name] = group = Group(str(kind), layout, place, pattern, level)
             self._keys[name] = group.tally_keys
         return name
 
@@ -99,17 +108,45 @@ class Yields:
         if not own.requests:
             return prior
         weight = GROUP_PRIOR_WEIGHT * MEMORY**own.requests
-        return max((own.gain + weight * prior) / (own.tries + weight), LOYALTY * own.total / own.requests)
+        loyalty = 0.0 if self._is_side_of_repeats(name) else LOYALTY * own.total / own.requests
+        return max((own.gain + weight * prior) / (own.tries + weight), loyalty)
 
-    def spend(self, name: str, prior: float, showed_target: bool) -> None:
+    def spend(self, name: str, prior: float, showed_target: bool, new: bool) -> None:
         for key in (name, *self._keys[name]):
             tally = self._tallies.get(key) or Tally()
             tally.requests += 1
             tally.targets += showed_target
+            tally.repeats += showed_target and not new
             tally.gain *= MEMORY
             tally.tries = tally.tries * MEMORY + 1
             tally.expected = tally.expected * MEMORY + max(prior, LEAST_EXPECTATION)
             self._tallies[key] = tally
+
+    def waits_for_skeleton(self, name: str, prior: float) -> bool:
+        """Off the skeleton, and not a good way to targets: by listing them again, or under addresses we cannot tell."""
+        if self.groups[name].kind not in (Kind.SIDE, Kind.VARIANT):
+            return False
+        by_pattern = self.of(self._keys[name][0])
+        lists = not by_pattern.targets and (prior < LIKELY_TARGET or by_pattern.requests > 0)
+        return lists or self._is_side_of_repeats(name)
+
+    def _is_side_of_repeats(self, name: str) -> bool:
+        tally = self.of(name)
+        return tally.repeats > max(FEW_REPEATS, REPEAT_SHARE * tally.requests) and self.groups[name].kind != Kind.LINK
+
+    def is_unscouted(self, name: str) -> bool:
+        """A level of a tree says nothing of the next: categories that list no targets may hold ones that do."""
+        return bool(self.groups[name].level) and not self.of(name).requests
+
+    def note_branch(self, name: str) -> None:
+        if tally := self._tallies.get(name):
+            tally.branches += 1
+            self._tallies.touch(name)
+
+    def is_skeleton(self, name: str) -> bool:
+        """Its links are categories or boards: each is opened, even if those before it listed nothing new."""
+        tally = self.of(name)
+        return bool(tally.branches) and tally.requests <= REQUESTS_PER_BRANCH * (tally.branches + 1)
 
     def credit(self, name: str, gain: float) -> None:
         for key in (name, *self._keys[name]):

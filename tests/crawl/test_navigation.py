@@ -1,4 +1,5 @@
 import gzip
+import random
 import re
 
 import pytest
@@ -229,3 +230,23 @@ def test_products_behind_redirects_are_all_found():
 
     crawled = replay(site)
     assert (len(crawled.findings), crawled.count("/product/")) == (60, 120)
+
+
+def test_ever_new_random_aliases_of_known_products_are_left_soon():
+    shop, aliases, chance = Shop(200), {}, random.Random(0)
+
+    def alias(link):
+        aliases[path := f"/go/{chance.getrandbits(80):020x}"] = link[0]
+        return path
+
+    def site(hit):
+        hit.path = aliases.get(hit.path, hit.path)
+        page = shop(hit)
+        if not page or not hit.path.startswith("/product/"):
+            return page
+        teasers = re.sub(r"/product/\d+", alias, shop.cards(chance.sample(sorted(shop.products), 4)))
+        return page.replace("</main>", f'<div class="related">{teasers}</div></main>')
+
+    crawled = replay(site)
+    assert len(crawled.findings) == 200
+    assert len(crawled.requested) <= 200 + 22 + 60
