@@ -1,7 +1,6 @@
 """Whether the product can be bought. What the shopper sees outweighs what the markup says."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from navspider.extraction.controls import buy_controls, is_disabled
 from navspider.extraction.declared import declared_offers, stock_state
@@ -10,7 +9,7 @@ from navspider.extraction.focus import Focus, focus_of
 from navspider.extraction.phrases import Found, fold, phrases
 from navspider.extraction.variants import chosen_variant, variants
 from navspider.page.page import Page, per_page
-from navspider.page.tree import Node
+from navspider.page.tree import Node, lineage
 
 # A stock note stands between the title and the description, which this many lines cover even with long size lists.
 LINES_AFTER = 150
@@ -161,10 +160,10 @@ def _is_a_stock_line(focus: Focus, line: int, note: Found) -> bool:
 
 
 def _is_on_button(node: Node) -> bool:
-    return any(part.tag == "button" for part in (node, *islice(node.iterancestors(), 2)))
+    return any(part.tag == "button" for part in lineage(node, 3))
 
 
 def _is_on_choice(page: Page, node: Node) -> bool:
     focus = focus_of(page)
-    labels = any(part.tag == "label" for part in (node, *islice(node.iterancestors(), 2)))
+    labels = any(part.tag == "label" for part in lineage(node, 3))
     return labels or "choice" in focus.hints(node) or "variant" in focus.close_hints(node)

@@ -40,6 +40,7 @@ MIN_IMAGE_PIXELS = 120
 MAX_CONSIDERED = 25
 MAX_NAMED = 6
 _NOT_A_BRAND = re.compile(r"://|\?\w+=|^/|^(?:n/?a|none|null|unknown|-+)$", re.I)
+_NOT_A_PHOTO = re.compile(r"logo|icon|button|\.svg|\.gif")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _IMAGE_SOURCES = ("data-zoom-image", "data-large_image", "data-src", "data-original", "data-lazy-src", "src")
 
@@ -123,6 +124,8 @@ def image_candidates(page: Page) -> list[Candidate[str]]:
 def _shown_images(page: Page) -> Iterator[Candidate[str]]:
     focus, name = focus_of(page), product_name(page) or ""
     for node in islice(_images_around(page, focus.title), MAX_CONSIDERED):
+        if focus.is_elsewhere(node):
+            continue
         source = next((value for value in map(node.get, _IMAGE_SOURCES) if value and not value.startswith("data:")), "")
         if source and (url := page.resolve(source)):
             sides = [
@@ -136,8 +139,7 @@ def _shown_images(page: Page) -> Iterator[Candidate[str]]:
                 named_like_product=overlap(name, node.get("alt") or node.get("title") or ""),
                 in_gallery="gallery" in focus.hints(node),
                 small=any(side < MIN_IMAGE_PIXELS for side in sides),
-                logo=any(word in source.lower() for word in ("logo", "icon", "button", ".svg", ".gif")),
-                elsewhere=focus.is_elsewhere(node),
+                logo=bool(_NOT_A_PHOTO.search(source.lower())),
             )
             yield Candidate(url, "img", evidence, node)
 
@@ -147,7 +149,7 @@ def _images_around(page: Page, title: Node | None) -> Iterator[Node]:
     inner = title
     for outer in [page.body] if title is None else title.iterancestors():
         for part in outer:
-            if part is not inner:
+            if part is not inner and (len(part) or part.tag == "img"):
                 yield from part.iter("img")
         inner = outer
 

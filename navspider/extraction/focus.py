@@ -11,7 +11,7 @@ from navspider.extraction.phrases import Found, phrases
 from navspider.extraction.prices import ShownPrice, shown_prices
 from navspider.extraction.shown import nearness, shown_text
 from navspider.page.page import Page, per_page
-from navspider.page.tree import Node
+from navspider.page.tree import Node, lineage
 from navspider.page.urls import resolve
 
 ELSEWHERE = frozenset({"frame", "related", "basket", "popup"})
@@ -65,8 +65,8 @@ class Focus:
 
     def close_hints(self, node: Node, levels: int = 3) -> Hints:
         """The hints of the node and its closest ancestors: those that describe it rather than its region."""
-        close = (node, *islice(node.iterancestors(), levels - 1))
-        return frozenset().union(*(self.hints.own(part) for part in close if part not in self.around_title))
+        close = lineage(node, levels)
+        return frozenset().union(*[self.hints.own(part) for part in close if part not in self.around_title])
 
     def is_elsewhere(self, node: Node) -> bool:
         return not ELSEWHERE.isdisjoint(self.hints(node)) or self.in_card(node)
@@ -86,11 +86,11 @@ class Focus:
     def _is_card(self, node: Node) -> bool:
         if not len(node):
             return False
-        twins = (twin for twin in (node.getprevious(), node.getnext()) if twin is not None and _alike(node, twin))
-        twin = next((twin for twin in twins if twin not in self.around_title), None)
-        if twin is None or not (size := self._teaser_size(node)):
-            return False
-        return size / 2 <= self._teaser_size(twin) <= size * 2
+        for twin in (node.getprevious(), node.getnext()):
+            if twin is not None and _alike(node, twin) and twin not in self.around_title:
+                size = self._teaser_size(node)
+                return size > 0 and size / 2 <= self._teaser_size(twin) <= size * 2
+        return False
 
     def _teaser_size(self, node: Node) -> int:
         """Its number of elements, or 0 if it is no teaser."""

@@ -141,7 +141,7 @@ def _marked_skus(page: Page) -> Iterator[Candidate[str]]:
     shown = focus.shown
     for line in range(max(0, focus.line - MARKED_LINES // 4), min(len(shown.lines), focus.line + MARKED_LINES)):
         words, node = shown.lines[line].lstrip("#( ").rstrip(")"), shown.nodes[line]
-        is_code = _DIGIT.search(words) and _CODE.fullmatch(words)
+        is_code = _CODE.fullmatch(words) and _DIGIT.search(words)
         if is_code and "sku" in focus.close_hints(node, levels=1) and (code := plain_code(words)):
             yield _shown(page, LabelledValue("sku", words, node, line, True, True), code, marked_as_sku=True)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from navspider.extraction.focus import focus_of
 from navspider.page.page import Page, per_page
-from navspider.page.tree import Node
+from navspider.page.tree import Node, lineage
 
 # A listing has a label on every card; the product's own are among the first.
 MAX_LABELS = 200
@@ -26,7 +26,7 @@ class LabelledValue(NamedTuple):
 
     @property
     def in_table(self) -> bool:
-        return any(part.tag in ("td", "dd") for part in (self.node, *islice(self.node.iterancestors(), 1)))
+        return any(part.tag in ("td", "dd") for part in lineage(self.node, 2))
 
 
 @per_page

@@ -64,6 +64,8 @@ def find_money(text: str, begin: int, stop: int, bond: Bonds) -> Iterator[Money]
 def _money(text: str, number: re.Match[str], taken: int, bond: Bonds) -> Money | None:
     (start, end), digits, whole = number.span(), number[0], number.lastindex is None
     sign, gap = sign_ending(text[max(taken, start - REACH) : start])
+    if whole and not sign and _is_mid_sentence(text, end):
+        return None
     first = start - len(sign + gap)
     if "\n" in gap and not bond(first, start):
         sign, first = "", start
@@ -86,6 +88,14 @@ def _money(text: str, number: re.Match[str], taken: int, bond: Bonds) -> Money |
     is_money = fills_line or (not is_model if sign else len(number[1] or "") == len(".00"))
     amount = _amount(digits, sign) if is_money else None
     return None if amount is None else Money(amount, sign, first, end)
+
+
+def _is_mid_sentence(text: str, end: int) -> bool:
+    """Most numbers are counts and sizes: a space and a word that is no currency follow them."""
+    following = text[end : end + REACH]
+    return (
+        following[:1] == " " and following[1:2].isalpha() and not (sign_starting(following)[0] or "euro" in following)
+    )
 
 
 def _split_cents(text: str, start: int, end: int, sign: str, bond: Bonds) -> re.Match[str] | None:

@@ -1,7 +1,6 @@
 """What the words and the markup around a shown amount make of it."""
 
 import re
-from itertools import islice
 from typing import NamedTuple
 
 from navspider.extraction.focus import ELSEWHERE, Focus, focus_of
@@ -10,6 +9,7 @@ from navspider.extraction.phrases import phrases
 from navspider.extraction.prices import ShownPrice
 from navspider.extraction.shown import ShownText
 from navspider.page.page import Page, per_page
+from navspider.page.tree import lineage
 
 NOT_THE_PRICE = frozenset({"saving", "shipping", "threshold", "instalment", "unit", "conditional", "total", "change"})
 # A label is a few words. More text around an amount makes it part of a sentence.
@@ -113,5 +113,5 @@ def _continues(focus: Focus, neighbour: int, line: int) -> bool:
     nodes = focus.shown.nodes
     if not 0 <= neighbour < len(nodes):
         return False
-    theirs, ours = ({node, *islice(node.iterancestors(), 3)} for node in (nodes[neighbour], nodes[line]))
+    theirs, ours = set(lineage(nodes[neighbour], 4)), lineage(nodes[line], 4)
     return not theirs.isdisjoint(ours) and (focus.title not in theirs or focus.title in ours)

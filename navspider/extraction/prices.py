@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import islice
 from typing import NamedTuple
 
 from navspider.extraction.hints import hints_of
 from navspider.extraction.money import Bond, find_money
 from navspider.extraction.shown import ShownText
-from navspider.page.tree import Node
+from navspider.page.tree import Node, lineage
 
 # A price is written in at most five pieces: sign, units, mark, cents, code. Its element may hold a label too.
 MAX_PARTS = 8
@@ -30,8 +29,8 @@ def shown_prices(shown: ShownText, first_line: int, end_line: int) -> Iterator[S
 
     def bond(one: int, other: int) -> Bond:
         first, second = (shown.nodes[shown.line_at(offset)] for offset in (one, other))
-        around_second = _closest(second)
-        common = next((node for node in _closest(first) if node in around_second), None)
+        around_second = lineage(second, 3)
+        common = next((node for node in lineage(first, 3) if node in around_second), None)
         if common is None or len(common) > MAX_PARTS or common.tag in ("tr", "ul", "select", "body"):
             return Bond.APART
         if ("hidden" in hints_of(first)) != ("hidden" in hints_of(second)):
@@ -42,9 +41,5 @@ def shown_prices(shown: ShownText, first_line: int, end_line: int) -> Iterator[S
         line = shown.line_at(money.start)
         node = shown.nodes[line]
         alone = len(shown.lines[line]) <= money.end - money.start + MAX_BARE_LABEL
-        if money.sign or (alone and any("price" in hints_of(part) for part in _closest(node)[:2])):
+        if money.sign or (alone and any("price" in hints_of(part) for part in lineage(node, 2))):
             yield ShownPrice(money.amount, money.sign, node, line, money.start, money.end)
-
-
-def _closest(node: Node) -> list[Node]:
-    return [node, *islice(node.iterancestors(), 2)]

@@ -26,6 +26,14 @@ def parse(html: str) -> Node:
     return root if root is not None else etree.fromstring(b"<html></html>", _PARSER)  # type: ignore[return-value]
 
 
+def lineage(node: Node, count: int) -> list[Node]:
+    """The node and its closest ancestors, `count` in all. For so few, this is faster than `iterancestors`."""
+    found = [node]
+    while len(found) < count and (parent := found[-1].getparent()) is not None:
+        found.append(parent)
+    return found
+
+
 def text_of(node: Node) -> str:
     """The node's text without scripts and styles, with a single space between pieces."""
     if not len(node):

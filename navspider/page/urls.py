@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from tldextract import TLDExtract
 
 _WEB = ("http://", "https://")
+_FROM_ROOT = ("/", *_WEB)
 
 
 def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
@@ -19,7 +20,7 @@ def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
         path, _, query = href.partition("?")
         sent_as = "utf-8" if encoding.startswith(("utf-16", "utf-32")) else encoding
         href = f"{path}?{quote(query, bytes(range(128)), sent_as, 'xmlcharrefreplace')}"
-    if href.startswith(("/", *_WEB)):
+    if href.startswith(_FROM_ROOT):
         # Menus repeat on every page: without the rest of the base, they are found in the cache.
         base = origin_of(base)
     return _join(base, href)
@@ -37,6 +38,7 @@ def _join(base: str, href: str) -> str | None:
     return url.partition("#")[0] if url.startswith(_WEB) else None
 
 
+@lru_cache(maxsize=256)
 def origin_of(url: str) -> str:
     """`https://shop.example:8443` of a resolved URL."""
     end = url.find("/", len("https://"))

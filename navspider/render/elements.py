@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from itertools import islice, pairwise
 
 from navspider.page import Node
+from navspider.page.tree import lineage
 from navspider.words import words
 
 FRAME = ("header", "footer", "nav", "aside", "template", "dialog")
@@ -54,7 +55,7 @@ def is_framing(node: Node) -> bool:
 
 def is_aside(node: Node) -> bool:
     """Wrappers of the whole page have names like `has-sidebar`, so only the nearest ancestors' names count."""
-    near = (one for one in (node, *islice(node.iterancestors(), 2)) if one.tag not in ("body", "main"))
+    near = (one for one in lineage(node, 3) if one.tag not in ("body", "main"))
     return is_framing(node) or any("aside" in roles_of(one) or one.get("hidden") is not None for one in near)
 
 

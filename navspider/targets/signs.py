@@ -4,12 +4,12 @@ import re
 from functools import lru_cache
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote
 
 from navspider.classify.cues import LABELS, NAMES, name_cues, text_cues
 from navspider.classify.outline import headline, window, word_set
 from navspider.page import Node, Page, per_page
-from navspider.page.urls import site_of
+from navspider.page.urls import origin_of, site_of
 from navspider.traps.keys import plain_key
 from navspider.words import words
 
@@ -54,9 +54,9 @@ def _chooses_view(parameter: str) -> bool:
 
 def is_side_page(page: Page) -> bool:
     """Review lists and question forms often repeat the whole of a product's offer."""
-    url = urlsplit(page.url.lower())
-    values = (value for key, value in parse_qsl(url.query) if key in words("route_parameters"))
-    routes = (part.removesuffix(".php") for text in (url.path, *values) for part in text.split("/"))
+    path, _, query = page.url[len(origin_of(page.url)) :].lower().partition("?")
+    values = [value for key, value in parse_qsl(query) if key in words("route_parameters")] if query else []
+    routes = (part.removesuffix(".php") for text in (path, *values) for part in text.split("/") if part)
     return any(" ".join(_NOT_LETTERS.split(route)).strip() in words("side_page_routes") for route in routes)
 
 
