@@ -15,13 +15,13 @@ from navspider.navigate.features import INPUTS
 from navspider.navigate.prior import DISTANCES, MODEL, WORTHS
 from navspider.network import Network
 
-HIDDEN = 24
-EPOCHS = 12
+HIDDEN = 16
+EPOCHS = 5
 # Recordings are few, so the network must not lean on any one feature, nor be sure of anything.
-DROPOUT = 0.15
+DROPOUT = 0.25
 SMOOTHING = 0.04
 # All labelled pages together count as this many recordings: they have many domains, but only URLs.
-LABELLED_WEIGHT = 2
+LABELLED_WEIGHT = 4
 
 
 def fit_distance(parts: list[Samples]) -> Network:

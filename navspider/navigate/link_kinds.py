@@ -68,8 +68,8 @@ def level_of(link: Sighting, kind: Kind, trail: Trail | None) -> int:
 
 @lru_cache(maxsize=2_000)
 def _is_side_listing(pattern: str) -> bool:
-    """Tags, brands and searches list again what the categories do."""
-    return not words("link-side-listing").isdisjoint(words_in(pattern))
+    """Tags, brands, searches and members' pages list again what the categories do."""
+    return any(word in words("link-side-listing") or word in words("link-service") for word in words_in(pattern))
 
 
 def _in_menu(link: Sighting) -> bool:
