@@ -88,7 +88,8 @@ def _read(page: Page, nodes: Iterable[Node], syntax: _Syntax) -> Marked:
                 _add(owner, name, value)
     for scope, (thing, depth) in written.items():
         # `<a itemprop="brand" itemscope>Acme</a>` has no properties, only its own value.
-        if scope is not None and depth and thing.keys() <= {"@type", "@id"} and (value := value_of(scope)):
+        is_bare = thing.keys() <= {"@type", "@id"}
+        if scope is not None and is_bare and (depth or not len(scope)) and (value := value_of(scope)):
             thing["@value"] = value
     return marked
 
