@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from navspider.page.arrows import MAX_LABEL, counting_links, declared_step, labelled_step, stated_pages
 from navspider.page.links import Link
 from navspider.page.page import Page, per_page
-from navspider.page.paging import page_number, paging_of, shape_of
+from navspider.page.paging import numbers_in, page_number, paging_of, shape_of
 from navspider.page.tree import Node, text_of
-from navspider.words import words
 
 # From a number to the bar around it: <ul><li><span><a>, or a row of table cells.
 MAX_BAR_DEPTH = 4
@@ -21,17 +21,15 @@ MAX_BAR_DEPTH = 4
 MAX_BAR_LETTERS = 120
 # The current page, "of 12" and a total. A calendar has more.
 MAX_UNLINKED_NUMBERS = 5
-MAX_LABEL = 30
 
 _NUMBER = re.compile(
     r"[\W_]*(?:(?:page|seite|p[aá]gina|第)\s*)?(?<![#$€£.+-])(\d{1,3}(?:[,.]\d{3})|\d{1,6})[\s\]),|页]*", re.I
 )
+_ONE_COUNT = re.compile(r"[?&;][a-z_]+=\d+")
 _DIGITS = re.compile(r"\d+")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _CURRENT = re.compile(r"(?<!in)(?<!not_)(?<!un)(?:current|active|selected|highlight)", re.I)
 _PAGER_CLASS = re.compile(r"pagin|pager|paging|page-?_?(?:nav|link|num)", re.I)
-_DIRECTION = re.compile(r"(next|older)|prev(?!iew)|newer", re.I)
-_ARROWS = dict.fromkeys(">›»→▶►⟩❯", 1) | dict.fromkeys("<‹«←◀◄⟨❮", -1) | {">>": 1, "<<": -1}
 
 
 class PageLink(NamedTuple):
@@ -65,13 +63,26 @@ def pager(page: Page) -> Pager:
             number, step = _read_label(label)
             if number:
                 numbered.append(PageLink(link.url, number, link.node))
-            elif step := step or _declared_step(link.node, labelled=bool(label)):
+            elif step := step or declared_step(link.node, labelled=bool(label)):
                 arrows.append((link, step))
     bars = [bar for node, links in _bars(numbered).items() if (bar := _Bar(page, node, links, arrows)).current]
     best = max(bars, key=_Bar.evidence, default=None)
     if best and best.evidence() >= _Bar.ENOUGH:
         return _assemble(page, best.current, best.page_links(), arrows)
-    return _assemble(page, None, [], arrows)
+    lone = _assemble(page, None, [], [*arrows, *counting_links(page)])
+    return lone or (arrows and _by_statement(page, arrows)) or lone
+
+
+def _by_statement(page: Page, arrows: list[tuple[Link, int]]) -> Pager:
+    """Beside "Page 4 of 9", an arrow to a URL that ends in 5 flips the page, though no word in the URL says so."""
+    if not (stated := stated_pages(page)):
+        return Pager()
+    links = [
+        PageLink(url, stated.current + step, node)
+        for (url, node), step in arrows
+        if numbers_in(url)[-1:] == [stated.current + step] and _same_list(page, url)
+    ]
+    return _assemble(page, stated.current, links, [])
 
 
 def _label_of(node: Node) -> str:
@@ -84,26 +95,7 @@ def _read_label(label: str) -> tuple[int, int]:
     """The page number that a label gives, and the step that it names; 0 for neither."""
     if match := _NUMBER.fullmatch(label):
         return int(match[1].replace(",", "").replace(".", "")), 0
-    wording = _NOT_LETTERS.sub(" ", label).strip().lower()
-    return 0, _ARROWS.get(label) or (wording in words("pager_next")) - (wording in words("pager_previous"))
-
-
-def _declared_step(node: Node, labelled: bool) -> int:
-    if step := _named_step(node.get("rel")) or _named_step(node.get("class")):
-        return step
-    if labelled:
-        return 0
-    parts = (node, *islice(node.iterdescendants(), 2))
-    hints = [part.get(name) for part in parts for name in ("title", "aria-label", "alt")]
-    steps = (_read_label(hint)[1] for hint in hints if hint and len(hint) <= MAX_LABEL)
-    parent = node.getparent()
-    return next(filter(None, steps), 0) or (0 if parent is None else _named_step(parent.get("class")))
-
-
-@lru_cache(maxsize=5_000)
-def _named_step(name: str | None) -> int:
-    match = _DIRECTION.search(name or "")
-    return 0 if not match else 1 if match[1] else -1
+    return 0, labelled_step(label)
 
 
 def _bars(numbered: list[PageLink]) -> dict[Node, list[PageLink]]:
@@ -182,7 +174,9 @@ class _Bar:
         address = _address(self.page)
         selves = [number for number, url in self.urls.items() if url == address]
         first = None if paging_of(address).word or not paging_of(self.urls[max(self.urls)]).word else 1
-        guesses = (*selves, page_number(address, self.urls), paging_of(address).value, first)
+        numbers = {url: number for number, url in self.urls.items()}
+        pointed = (numbers[link.url] - step for link, step in self.arrows if link.url in numbers)
+        guesses = (*selves, page_number(address, self.urls), paging_of(address).value, first, *pointed)
         return next((number for number in guesses if number and self._has_neighbour(number)), None)
 
 
@@ -211,6 +205,8 @@ def _same_list(page: Page, url: str) -> bool:
                 return True
         elif len(added) <= 1 and len(dropped) <= 1 and all(map(str.isdigit, added | dropped)):
             return True
+        if url.startswith(own) and _ONE_COUNT.fullmatch(url, len(own)):
+            return True
     return False
 
 
@@ -228,7 +224,9 @@ def _assemble(page: Page, current: int | None, links: list[PageLink], arrows: li
     numbers = {link.url: link.number for link in links}
     shapes = {shape_of(url) for url in numbers}
     steps: dict[int, str] = {}
-    for (url, node), step in arrows:
+    here = paging_of(_address(page)).value or 0
+    # "First" and "last" may look like "previous" and "next", but lead further.
+    for (url, node), step in sorted(arrows, key=lambda arrow: abs((paging_of(arrow[0].url).value or 0) - here)):
         if url == page.url or url in numbers:
             continue
         if _flips(page, url) and (not numbers or shape_of(url) in shapes or current == 2):
@@ -259,5 +257,7 @@ def _counted_page(page: Page, steps: dict[int, str]) -> int | None:
     if not here.word:
         return None if -1 in steps else 1
     after, before = (paging_of(steps[step]).value if step in steps else None for step in (1, -1))
+    if here.value == 1 and -1 in steps and not before:  # the site counts from 0
+        return 2
     counts = here.value and (after == here.value + 1 or (before or 1) == here.value - 1)
     return here.value if counts else None

@@ -10,6 +10,7 @@ _TOKENS = re.compile(r"[^\W\d_]+|\d+")
 _NUMBERS = re.compile(r"\d{1,18}")
 _SESSION = re.compile(r"\b(?:\w+=)?[0-9a-f]{26,}\b")
 _SESSION_PARAMETER = re.compile(r"(?<=[?&;])(?:s|sid|\w*sess\w*)=[0-9a-z]{20,}(?:[&;]|$)", re.I)
+_FIRST_PAGE = re.compile(r"[?&;]page=1$")
 # These say nothing about which list is shown.
 _FILLERS = frozenset({"http", "https", "www", "index", "html", "htm", "php", "amp"})
 
@@ -66,6 +67,10 @@ def page_number(url: str, numbered: dict[int, str]) -> int | None:
 
 def without_session(url: str) -> str:
     return _SESSION_PARAMETER.sub("", url).rstrip("?&;")
+
+
+def without_first_page(url: str) -> str:
+    return _FIRST_PAGE.sub("", url)
 
 
 def without_tokens(url: str) -> str:

@@ -55,6 +55,32 @@ def test_both_arrows_are_kept():
     assert [link.number for link in found.links] == [4, 2]
 
 
+def test_icons_flip_the_page_and_first_and_last_are_not_taken_for_neighbours():
+    steps = [(10, "angle-double-left"), (30, "chevron-left"), (50, "chevron-right"), (90, "angle-double-right")]
+    found = pager_at(
+        "/t/5?start=40", "".join(f'<a href="?start={n}"><i class="i-{icon}"></i></a>' for n, icon in steps)
+    )
+    assert (found.previous, found.next) == (f"{SITE}/t/5?start=30", f"{SITE}/t/5?start=50")
+
+
+@pytest.mark.parametrize(("here", "onward"), [("/t/5/", "/t/5/?page=2"), ("/t/5/page/3/", "/t/5/page/4/")])
+def test_this_address_with_the_next_number_flips_the_page_whatever_its_label(here, onward):
+    assert pager_at(here, f'<a href="/t/6/?page=2">Go on</a><a href="{onward}">Go on</a>').next == SITE + onward
+
+
+@pytest.mark.parametrize("second", ["/view-4-87-2.html", "/view-4-87.html?i=20"])
+def test_next_beside_the_numbers_tells_the_current_page(second):
+    links = [(second, "2"), (second.replace("2", "4"), "3"), (second, "Next")]
+    found = pager_at("/view-4-87.html", '<p class="pager">' + " ".join(f'<a href="{h}">{t}</a>' for h, t in links))
+    assert (found.current, found.next) == (1, SITE + second)
+
+
+def test_bare_number_in_an_arrow_counts_only_where_the_page_states_it():
+    head = '<link rel="next" href="/topics/88/5">'
+    assert pager_at("/topics/88/4", "<p>Page <b>4</b> of <b>9</b></p>", head).next == f"{SITE}/topics/88/5"
+    assert not pager_at("/topics/88/4", "<p>An article</p>", head)
+
+
 def test_next_in_the_head_flips_the_page():
     assert pager_at("/t/oak/5", "", '<link rel="next" href="/t/oak/5?page=2">').next == f"{SITE}/t/oak/5?page=2"
 
