@@ -15,6 +15,7 @@ _ENGLISH = "january february march april may june july august september october 
 _WORD = r"[^\W\d_]{3,12}"
 _ORDINAL = r"(?:st|nd|rd|th|er|\.)?"
 TIME = re.compile(r"(?<![\d:])([01]?\d|2[0-3])[:h]([0-5]\d)(?::([0-5]\d))?(?!\d)(?:\s*([ap])\.?m\b)?", re.I)
+_FULL_HOUR = re.compile(r"(?<![\d:.])\b(1[0-2]|[1-9]) ?(?=[ap]\.m\.|[ap]m$)|\b(noon|midnight)\b", re.I)
 _YEAR_FIRST = re.compile(r"(?<![\d.])((?:19|20)\d\d)\s?[-/.年년]\s?(\d\d?)\s?[-/.月월]\s?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?((?:19|20)?\d\d)(?![\d/]|\.\d)")
 _DAY_FIRST = rf"(?<![\d:])(?P<day>\d\d?){_ORDINAL}[ -]?(?:de |of )?(?P<month>{_WORD})"
@@ -98,6 +99,7 @@ def iso_date(text: str, language: str, order: Order | None, now: datetime) -> st
     """With a time and a zone only where the text has them. Without a year, the latest such day until `now`."""
     if exact := machine_date(text):
         return exact
+    text = _FULL_HOUR.sub(_with_minutes, text)
     clock = TIME.search(text)
     try:
         day = _day(TIME.sub(" ", text), language, order, now.date())
@@ -109,6 +111,10 @@ def iso_date(text: str, language: str, order: Order | None, now: datetime) -> st
         return day.isoformat()
     hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "p") if clock[4] else int(clock[1])
     return f"{day.isoformat()}T{hour:02}:{clock[2]}:{clock[3] or '00'}"
+
+
+def _with_minutes(hour: re.Match[str]) -> str:
+    return f"{hour[1]}:00 " if hour[1] else "12:00" if hour[2].lower() == "noon" else "0:00"
 
 
 def _day(text: str, language: str, order: Order | None, today: date) -> date | None:

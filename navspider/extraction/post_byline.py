@@ -153,7 +153,7 @@ def _posting_date(pieces: list[Piece], language: str) -> str | None:
         if len(piece.text) > MAX_DATE_LINE:
             continue
         stamp, start = _stamp(piece), find_date(piece.text, language)
-        if not stamp and start is None:
+        if not stamp and start is None and not (piece.near & DATE and _tooltip_date(piece, language)):
             continue
         shown = _with_details(pieces, at, piece.text[start or 0 :], language)
         lead = piece.text[: start or 0].strip(" :") or (_label(pieces[at - 1]) if at else "")
@@ -177,11 +177,15 @@ def _label(piece: Piece) -> str:
     return piece.text if piece.link is None and (piece.text.count(" ") < 2 or piece.text.endswith(":")) else ""
 
 
+def _tooltip_date(piece: Piece, language: str) -> str:
+    tooltip = piece.node.get("title", "")
+    start = find_date(tooltip, language) if len(tooltip) < MAX_NAME else None
+    return "" if start is None else tooltip[start:]
+
+
 def _with_details(pieces: list[Piece], at: int, shown: str, language: str) -> str:
     """A tooltip may spell out "2 days ago", and the time may stand in an element of its own."""
-    tooltip = pieces[at].node.get("title", "")
-    if len(tooltip) < MAX_NAME and (start := find_date(tooltip, language)) is not None:
-        shown = tooltip[start:]
+    shown = _tooltip_date(pieces[at], language) or shown
     if not TIME.search(shown):
         following = " ".join(piece.text for piece in pieces[at + 1 : at + 3])
         if (clock := TIME.search(following)) and clock.start() <= len(", um "):

@@ -99,3 +99,12 @@ PIECES += ['<a href="/u/1">', "<b>Ann</b>", "31/02/2020 25:61", "3 May 2020", "s
 @given(st.lists(st.sampled_from(PIECES), max_size=40))
 def test_any_markup_gives_posts_with_text(pieces):
     assert all(isinstance(text, str) for text in texts(Page("".join(pieces), "https://bench.example/t/1")))
+
+
+def test_tooltip_gives_the_date_of_a_post_that_only_says_now():
+    def template(post):
+        return f"""<div class="post" id="p{post.id}">{post.profile}
+        <p class="date" title="May {post.day}, 2021, 9:05 p.m.">now</p><div class="message">{post.text}</div></div>"""
+
+    dates = [post["date"] for post in thread_fields(thread_page(template, said(3)))["posts"]]
+    assert dates == [f"2021-05-{post.day}T21:05:00" for post in said(3)]
