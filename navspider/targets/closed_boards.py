@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from navspider.page.paging import without_session
 from navspider.state import SiteState, Table
+from navspider.words import words
 
 # The summary names a few; and every "reply" button leads to a login too, so only so many of a kind are kept.
 MAX_NAMED = 5
@@ -25,6 +26,8 @@ class ClosedBoards:
         return _kind_of(url) in self.open_kinds
 
     def saw_wall(self, url: str) -> None:
+        if urlsplit(url).path.rstrip("/").rpartition("/")[2] in words("thread_forms"):
+            return
         kind, url = _kind_of(url), without_session(url)
         urls = self.closed.get(kind, [])
         if url not in urls and len(urls) < MAX_KEPT and (urls or len(self.closed) < MAX_KEPT):

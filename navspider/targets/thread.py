@@ -8,13 +8,14 @@ from navspider.extraction.post_regions import regions_at
 from navspider.extraction.thread import ThreadPage
 from navspider.options.options import Seed
 from navspider.page import Page
+from navspider.page.arrows import stated_pages
 from navspider.page.pager import pager
-from navspider.page.paging import paging_of, without_session
+from navspider.page.paging import paging_of, without_first_page, without_session
 from navspider.state import SiteState, Table
 from navspider.targets.closed_boards import ClosedBoards
 from navspider.targets.target import Fields, Finding, Target, Verdict
 from navspider.targets.thread_copies import Copies, digest
-from navspider.targets.thread_evidence import ENOUGH, names_another_view, thread_evidence
+from navspider.targets.thread_evidence import ENOUGH, is_needless, names_another_view, thread_evidence
 from navspider.targets.thread_stitching import Part, Stitched, Stitcher
 from navspider.traps.walls import wall_of
 
@@ -27,6 +28,7 @@ SOMEWHERE = 1_000_000
 class ThreadTarget(Target):
     name = "thread"
     dated_rows = True
+    shuns = staticmethod(is_needless)
 
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         super().__init__(site, seed, state, models)
@@ -128,8 +130,9 @@ class ThreadTarget(Target):
             held = self.stitcher.numbers_held(key)
             spare = [link.url for link in flips.links if link.number in held]
         permalinks = [post.permalink.partition("#")[0] for post in posts if post.permalink]
+        bare = [without_first_page(page.url)] if flips.current == 1 else []
         others = {link.url for link in flips.links}
-        aliases = [url for url in dict.fromkeys([*own, *permalinks]) if url != page.url and url not in others]
+        aliases = [url for url in dict.fromkeys([*own, *bare, *permalinks]) if url != page.url and url not in others]
         return Verdict(shows=mark, new=new, findings=self._findings(key), needs=needs, aliases=aliases + spare)
 
     def _part(self, shown: ThreadPage, awaited: int | None) -> Part:
@@ -137,11 +140,13 @@ class ThreadTarget(Target):
         first = flips.current == 1 or (
             flips.current is None and not flips.previous and (awaited is None or bool(flips))
         )
-        position = 1 if first else flips.current or awaited or paging_of(page.url).value or SOMEWHERE
+        current, total = (flips.current, 0) if flips else _without_pager(shown)
+        first = first and current in (None, 1)
+        position = 1 if first else current or awaited or paging_of(page.url).value or SOMEWHERE
         order = self.habits.get("order")
         posts = [{**shown.post_fields(post, order), "number": post.number} for post in shown.cut.posts]
-        numbered = first or flips.current is not None
-        return Part(page.url, position, numbered, first, shown.title, shown.board, _identity(shown), posts)
+        numbered = first or current is not None
+        return Part(page.url, position, numbered, first, shown.title, shown.board, _identity(shown), posts, total)
 
     def _findings(self, key: str | None) -> list[Finding]:
         return self._close(key) if key and self.stitcher.is_ready(key) else []
@@ -186,6 +191,14 @@ def _identity(shown: ThreadPage) -> str:
     if opening.permalink and not shown.canonical:
         return opening.permalink.partition("://")[2].partition("/")[2]
     return without_session(shown.canonical or shown.page.url).partition("://")[2].partition("/")[2]
+
+
+def _without_pager(shown: ThreadPage) -> tuple[int | None, int]:
+    """A pager that only a script works may still say "Page 1 of 3". So may a post, which counts for nothing."""
+    stated = stated_pages(shown.page)
+    if not stated or any(stated.wording in post.text for post in shown.cut.posts):
+        return None, 0
+    return stated.current, stated.last
 
 
 def _neighbours(page: Page, position: int) -> dict[str, int]:

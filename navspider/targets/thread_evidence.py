@@ -18,6 +18,9 @@ MIN_HEADLINE = 12
 
 _WORDS = re.compile(r"\w+")
 _SEPARATORS = re.compile(r"[&;=]")
+_PAIRS = re.compile(r"([^&;=]+)=([^&;]*)")
+_SCRIPT_ENDINGS = frozenset({"php", "asp", "aspx", "cgi", "pl", "cfm", "jsp"})
+_COMMANDS = frozenset({"action", "act", "do", "mode", "view"})
 # What a visitor searched for, where they came from, and what is switched off.
 _NO_VIEW = re.compile(r"\b(?:hilit|highlight|hl|q|fr|from|ref|source|src|utm_\w+)=[^&;]*|\w+=(?:0|no|false)(?=[&;]|$)")
 
@@ -28,6 +31,15 @@ def names_another_view(url: str) -> bool:
     script, dot, ending = parts.path.rpartition("/")[2].partition(".")
     names = _SEPARATORS.split(_NO_VIEW.sub("", parts.query)) + ([script] if dot and ending.isalpha() else [])
     return not words("thread_other_views").isdisjoint(names)
+
+
+def is_needless(url: str) -> bool:
+    """Stricter than `names_another_view`, because nobody looks: `board=search` and `member.html` may be boards."""
+    address, _, query = url.lower().partition("?")
+    script, _, ending = address.rpartition("/")[2].partition(".")
+    names = [script] if ending in _SCRIPT_ENDINGS else []
+    names += [value for key, value in _PAIRS.findall(query) if key in _COMMANDS]
+    return not words("thread_needless").isdisjoint(names)
 
 
 def thread_evidence(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from navspider.page.paging import without_session
+from navspider.page.paging import paging_of, without_session
 from navspider.state import SiteState, Table
 
 # Ids below this may only count the posts of a page, and so change when a post moves to another.
@@ -23,6 +23,7 @@ class Part:
     board: str | None
     identity: str  # of the thread, if this is its first page
     posts: list[dict[str, Any]]  # the record's fields, and `number`
+    total: int = 0  # the pages that it says the thread has, where it links to none of them
 
 
 @dataclass
@@ -41,7 +42,8 @@ class Stitched:
     def complete(self) -> bool:
         numbers = [part.position for part in self.parts]
         gapless = not all(part.numbered for part in self.parts) or len(set(numbers)) == numbers[-1]
-        return self.parts[0].first and not self.lost and gapless
+        all_told = all(part.total <= len(self.parts) for part in self.parts)
+        return self.parts[0].first and not self.lost and gapless and all_told
 
     def posts(self) -> list[dict[str, Any]]:
         """Each once: a first post may head every page, and a new post pushes others on to the next."""
@@ -140,7 +142,9 @@ class Stitcher:
         thread = self.open.take(key)
         held = self._positions(thread)
         lost = {url: position for url, position in (thread.lost | thread.awaited).items() if position not in held}
-        return Stitched(sorted(map(self.parts.take, thread.parts), key=lambda part: part.position), lost)
+        # Where a site counts from 0, two pages can claim one position.
+        parts = sorted(map(self.parts.take, thread.parts), key=lambda p: (p.position, paging_of(p.url).value or 0))
+        return Stitched(parts, lost)
 
     def _positions(self, thread: OpenThread) -> set[int]:
         return {self.parts[mark].position for mark in thread.parts}

@@ -18,7 +18,7 @@ SITE = "https://forum.example"
 def crawl(site, start="/", saved=None):
     """`site` answers a path with HTML, None or a Reply."""
 
-    def answer(url):
+    def answer(url, headers):
         given = site(url.removeprefix(SITE))
         if isinstance(given, str):
             return Reply(200, {"content-type": "text/html"}, given.encode(), Page(given, url))

@@ -186,6 +186,45 @@ def test_pages_joined_only_by_arrows_come_in_order(step, start):
     )
 
 
+@pytest.mark.parametrize("start", ["/t/7", "/t/7?page=1", "/t/7?page=3"])
+def test_pages_that_count_from_zero_come_in_order(start):
+    posts = said(8)
+    (record,) = Reader(paged([posts[n : n + 2] for n in range(0, 8, 2)], step=lambda n: f"/t/7?page={n - 1}")).read(
+        start
+    )
+    assert ([post["date"][8:10] for post in record["posts"]], record["complete"]) == ([str(p.day) for p in posts], True)
+
+
+@pytest.mark.parametrize(
+    ("below", "text", "complete"),
+    [
+        ('<p onclick="flip()">Page 1 of 3</p>', "Oil it.", False),
+        ("<p>Page 1 of 1</p>", "Oil it.", True),
+        ("", "Page 1 of 3 in the manual says to oil it.", True),
+    ],
+)
+def test_thread_whose_pager_needs_a_script_is_not_complete(below, text, complete):
+    html = thread_html(articles, [*said(3), Said(990, "Piet", text)], below)
+    (record,) = Reader({"/t/7": html}.get).read("/t/7")
+    assert record["complete"] is complete
+
+
+@pytest.mark.parametrize(
+    ("path", "shunned"),
+    [
+        ("/printthread.php?tid=4", True),
+        ("/index.php?action=profile;u=3", True),
+        ("/viewtopic.php?t=4&view=print", True),
+        ("/portal.php", False),
+        ("/index.php?board=search", False),
+        ("/forums/member.html", False),
+        ("/showthread.php?t=4&highlight=print", False),
+    ],
+)
+def test_only_urls_that_cannot_be_a_board_or_thread_are_shunned(path, shunned):
+    assert ThreadTarget.shuns(SITE + path) is shunned
+
+
 def test_first_post_that_heads_every_page_appears_once():
     first, *replies = said(5)
     (record,) = Reader(paged([[first, *replies[:2]], [first, *replies[2:]]])).read("/t/7")
@@ -273,6 +312,6 @@ def test_later_page_that_misses_the_first_still_joins_it():
 def test_members_only_board_is_named_and_a_login_page_is_not():
     wall = '<title>Log in</title><h1>Log in</h1><form><input name="name"><input type="password"></form>'
     forum = Forum()
-    reader = Reader(lambda path: wall if path in ("/board/9", "/account") else forum(path))
-    reader.read("/", "/board/9", "/account", "/board/1")
+    reader = Reader(lambda path: wall if path in ("/board/9", "/board/new", "/account") else forum(path))
+    reader.read("/", "/board/9", "/board/new", "/account", "/board/1")
     assert reader.target.notes() == [f"Boards for members only were left: {SITE}/board/9."]
