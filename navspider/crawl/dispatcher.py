@@ -58,15 +58,12 @@ class Dispatcher:
     def revisit(self, name: str) -> bool:
         """Queues a page from an earlier run, unless this run has already been there."""
         known = self._revisits.known[name]
-        key = _REVISIT + name if known.type else self._gate.key(known.url)
-        if (
-            key is None
-            or key in self._frontier.done
-            or key in self._frontier.in_flight
-            or not self._gate.permits(known.url)
-        ):
+        return self.again(_REVISIT + name if known.type else self._gate.key(known.url), known.url)
+
+    def again(self, key: str | None, url: str) -> bool:
+        if key is None or key in self._frontier.done or key in self._frontier.in_flight or not self._gate.permits(url):
             return False
-        self._navigator.urge(key, known.url, Purpose.AGAIN)
+        self._navigator.urge(key, url, Purpose.AGAIN)
         return True
 
     def _visit(self, key: str, lead: Lead) -> Visit:
@@ -111,7 +108,9 @@ class Dispatcher:
         if news and news.compares and not all(revisited_record(key or "") for key in self.flying.values()):
             return  # a board that is on its way may vouch for the rest
         while name := self._revisits.take():
-            if not (news and news.is_quiet(self._revisits.known[name])) and self.revisit(name):
+            if news and news.is_quiet(self._revisits.known[name]):
+                self._revisits.pass_over(name)
+            elif self.revisit(name):
                 return
 
     def _turned_down(self, key: str, lead: Lead) -> bool:

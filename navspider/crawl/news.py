@@ -1,8 +1,7 @@
 """On a forum that was crawled before, tells the boards and threads with news from those without."""
 
-from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from navspider.crawl.revisits import Known
 from navspider.page import Page
@@ -10,15 +9,19 @@ from navspider.page.pager import pager
 from navspider.state import SiteState
 
 MAX_DEPTH = 10_000  # a cycle of pages that list each other must end
+# A thread reads differently on its board, in "latest threads" and under a tag.
+MAX_DIGESTS = 6
 
 
 @dataclass(slots=True)
 class Row:
-    """How a listing showed a board, a thread or its own next page."""
+    """How listings showed a board, a thread or their own next page."""
 
-    digest: str
     listed_on: str
+    place: int = 0  # among that page's rows
+    digests: list[str] = field(default_factory=list)
     shows: str = ""
+    fresh: bool = False  # in this run, some row with it had news
 
 
 class News:
@@ -29,38 +32,50 @@ class News:
         self._before = state.table("rows", Row, lasting=True)
         self._now = state.table("rows", Row)
         self._read = state.table("rows-read")
-        self._by_shows = {row.shows: key for key, row in self._before.items() if row.shows}
+        self._by_shows: dict[str, list[str]] = {}
+        self._by_listing: dict[str, list[str]] = {}
+        for name, row in self._before.items():
+            self._by_listing.setdefault(row.listed_on, []).append(name)
+            if row.shows:
+                self._by_shows.setdefault(row.shows, []).append(name)
         self._vouched: dict[str, bool] = {}
         self.compares = bool(self._before)
 
-    def read(self, page: Page) -> tuple[set[str], set[str]]:
-        """Of a listing's links: the keys of known pages with news, and the URLs in rows that are new altogether."""
-        from navspider.extraction.board_rows import row_fingerprints
+    def read(self, page: Page) -> tuple[dict[str, str], set[str]]:
+        """Of a listing's links: the URLs of known pages with news by their keys, and the new URLs to follow."""
+        from navspider.extraction.board_rows import board_rows
 
         here = self._key(page.url) or page.url
-        self._read[here] = True
+        self._read[here] = page.url
         self._vouched.clear()
-        rows: dict[str, dict[str, str]] = defaultdict(dict)
-        for url, digest in row_fingerprints(page).items():
-            if key := self._key(url):
-                rows[digest][key] = url
-        changed: set[str] = set()
-        unknown: set[str] = set()
-        last_is_quiet = False
-        for digest, links in rows.items():
-            known = [key for key in links if key in self._before]
-            last_is_quiet = any(self._before[key].digest == digest for key in known)
-            changed.update(key for key in known if self._before[key].digest != digest and not last_is_quiet)
-            unknown.update(() if known else links.values())
+        changed: dict[str, str] = {}
+        strange: dict[str, str] = {}
+        quiet: set[str] = set()
+        listed: list[list[str]] = []  # for each row of the main list, the keys that showed it as it is
+        for place, row in enumerate(board_rows(page)):
+            links = {key: url for url in row.urls if (key := self._key(url))}
+            same = [key for key in links if key in self._before and row.digest in self._before[key].digests]
+            if same:
+                quiet.update(links)
+            else:
+                changed |= {key: url for key, url in links.items() if key in self._before}
+                # A known thread's new links only lead to its last post and to who wrote it.
+                strange |= {} if next(iter(links), None) in self._before else links
+            if row.in_main_list:
+                listed.append(same)
             for key in links:
-                if key not in self._now or not self._is_fresh(key):
-                    self._now[key] = Row(self._before[key].digest if last_is_quiet and key in known else digest, here)
+                self._note(key, Row(here, place, [row.digest], fresh=not same))
+        unknown = {url for key, url in strange.items() if key not in changed and key not in quiet}
         # Boards put the latest first, so a quiet last row means quiet further pages.
         if (onward := pager(page).next) and (key := self._key(onward)):
-            self._now[key] = Row("" if last_is_quiet or not self.compares else "news", here)
-            if not last_is_quiet:
+            rests = bool(listed and listed[-1])
+            self._note(key, Row(here, fresh=not rests))
+            if rests:
+                self._push_on(here, key, listed)
+            elif key in self._before:
+                changed[key] = onward
+            else:
                 unknown.add(onward)
-                changed.add(key)
         return changed, unknown
 
     def subject_of(self, key: str) -> str:
@@ -68,25 +83,59 @@ class News:
         return str(self._before[key].shows) if key in self._before else ""
 
     def is_quiet(self, known: Known) -> bool:
-        key = (self._by_shows.get(known.shows) if known.type else self._key(known.url)) or ""
-        path: list[str] = []
-        while key in self._before and key not in self._vouched and key not in self._now and len(path) < MAX_DEPTH:
-            path.append(key)
-            key = self._before[key].listed_on
-            if key in self._read:
-                key = ""  # that page no longer lists it
-        quiet = key in self._before and self._vouched.get(key, key in self._now and not self._is_fresh(key))
-        self._vouched.update(dict.fromkeys(path, quiet))
-        return quiet
+        if known.type:
+            keys = self._by_shows.get(known.shows, [])
+            return any(map(self._is_vouched_for, keys)) and not any(self._now[k].fresh for k in keys if k in self._now)
+        key = self._key(known.url) or ""
+        has_no_rows = known.fetched and key not in self._before and key not in self._by_listing
+        return bool(has_no_rows) or self._is_vouched_for(key)
+
+    def listings(self) -> list[str]:
+        """The pages of this run that answer for a link, and so must be looked at in the next, news or none."""
+        listers = {row.listed_on for key, row in self._now.items() if key in self._before and row.digests}
+        return [url for key, url in self._read.items() if key in listers]
 
     def commit(self, shown_by: Callable[[str], str | None], listings: list[str]) -> None:
         """After a run that lost nothing. `shown_by` gives the thread's page that a key led to."""
         boards = set(map(self._key, listings))
         for key, row in self._now.items():
             shows = shown_by(key)
-            if shows or key in boards or key in self._before:
-                digest = "" if row.digest == "news" else row.digest
-                self._before[key] = Row(digest, row.listed_on, shows or self.subject_of(key))
+            if shows or key in boards or key in self._before or not row.digests:  # the last is a next page
+                still_true = self._before[key].digests if key in self._before and not row.fresh else []
+                digests = list(dict.fromkeys([*row.digests, *still_true]))[:MAX_DIGESTS]
+                self._before[key] = Row(row.listed_on, row.place, digests, shows or self.subject_of(key))
+        # The link to what was a thread's last post.
+        listed = {self.subject_of(key) for key in self._now} - {""}
+        for key in [key for key, row in self._before.items() if row.shows in listed and key not in self._now]:
+            del self._before[key]
 
-    def _is_fresh(self, key: str) -> bool:
-        return key not in self._before or bool(self._now[key].digest != self._before[key].digest)
+    def _is_vouched_for(self, key: str) -> bool:
+        path: list[str] = []
+        while key in self._before and key not in self._vouched and key not in self._now and len(path) < MAX_DEPTH:
+            path.append(key)
+            key = self._before[key].listed_on
+            if key in self._read:
+                key = ""  # that page no longer lists it
+        quiet = key in self._before and self._vouched.get(key, key in self._now and not self._now[key].fresh)
+        self._vouched.update(dict.fromkeys(path, quiet))
+        return quiet
+
+    def _note(self, key: str, row: Row) -> None:
+        """The first page that lists a link answers for it."""
+        if first := self._now.get(key):
+            digests = list(dict.fromkeys([*first.digests, *row.digests]))[:MAX_DIGESTS]
+            row = replace(first, digests=digests, fresh=first.fresh or row.fresh)
+        self._now[key] = row
+
+    def _push_on(self, here: str, onward: str, listed: list[list[str]]) -> None:
+        """Rows that stood below all that are still here have made room for news. One from between them is gone."""
+        if any(self._before[key].listed_on == onward for key in listed[-1]):
+            return  # rows have moved up instead
+        lowest = {here: -1}
+        for row in (self._before[key] for keys in listed for key in keys):
+            if row.listed_on == here or (here in self._now and row.listed_on == self._now[here].listed_on):
+                lowest[row.listed_on] = max(lowest.get(row.listed_on, -1), row.place)
+        for listing, place in lowest.items():
+            for key in self._by_listing.get(listing, ()):
+                if key not in self._now and self._before[key].place > place:
+                    self._now[key] = Row(onward, place=-1)

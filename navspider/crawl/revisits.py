@@ -43,14 +43,25 @@ class Revisits:
         self._visited = state.table("revisited")  # True where the visit showed the record to be missing
         due = (name for name in self.known if name not in self._visited and name not in self.emitted)
         self._due = deque(sorted(due, key=lambda name: self.known[name].fetched))
+        self._passed_over: list[str] = []
+        self._doubted = False
         self._names: dict[str, str] | None = None
         self.held_back = 0
 
     def __len__(self) -> int:
-        return len(self._due)
+        return len(self._due) + self._doubted * len(self._passed_over)
+
+    def pass_over(self, name: str) -> None:
+        self._passed_over.append(name)
+
+    def reconsider(self) -> None:
+        """A listing that was read late may no longer vouch for what was passed over."""
+        self._doubted = bool(self._passed_over)
 
     def take(self) -> str | None:
-        while self._due:
+        while self:
+            if not self._due:
+                self._due, self._passed_over, self._doubted = deque(self._passed_over), [], False
             name = self._due.popleft()
             if name in self.known and name not in self.emitted:
                 return name

@@ -118,6 +118,7 @@ class SiteCrawl(Unit):
             findings += self._emit(self._revisits.unchanged(self._news.is_quiet, self.name))
             if not unfinished and not self.health.losses[0]:
                 self._news.commit(self.navigator.shown_by, self.navigator.useful_pages())
+            self._revisits.keep(self._news.listings(), fetched=True)
         self._revisits.keep(self.navigator.useful_pages(), fetched=True)
         if unfinished:
             self._revisits.keep(self.navigator.promising_links(), fetched=False)
@@ -281,10 +282,15 @@ class SiteCrawl(Unit):
             wanted_here = verdict.shows and not is_start and not self._kind.exhaustive
             links = [] if wanted_here else self._section.links(page, lead.asked, is_start, is_listing)
         if self._news and links:
-            changed, unknown = self._news.read(page) if verdict.listing or is_start else (set(), set())
+            changed, unknown = self._news.read(page) if verdict.listing or is_start else ({}, set())
             if self._news.compares:
-                for name in self._revisits.names_of(changed, self._news.subject_of, self._gate.key):
+                if verdict.listing:
+                    self._revisits.reconsider()
+                for name in self._revisits.names_of(set(changed), self._news.subject_of, self._gate.key):
                     self._dispatcher.revisit(name)
+                for key, url in changed.items():
+                    if not self._news.subject_of(key):
+                        self._dispatcher.again(key, url)
                 links = [link for link in links if link.url in unknown]
         return links
 

@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 from hashlib import blake2b
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from navspider.extraction.dates import TIME, find_date, machine_date
 from navspider.extraction.post_roles import name_of
 from navspider.extraction.shown import shown_text
 from navspider.page import Link, Node, Page, text_of
-from navspider.page.paging import without_tokens
+from navspider.page.pager import pager
+from navspider.page.paging import paging_of, without_tokens
 from navspider.words import words
 
 # From a title's link up to its row.
@@ -25,25 +27,55 @@ _COUNT = re.compile(r"\(?(?:[^\W\d]+:? )?\d[\d,. ]*[km]?(?: [^\W\d]+)?\)?", re.I
 _WORDS = re.compile(r"[A-Z]?[a-z]+(?![^\W\d_])|[A-Z]?[a-z]+(?=[A-Z])|[^\W\d_]+")
 
 
-def row_fingerprints(page: Page) -> dict[str, str]:
-    """For each URL that a row links to, a digest that a new reply changes, and that readers and the clock do not.
+class BoardRow(NamedTuple):
+    digest: str  # a new reply changes it; readers and the clock do not
+    urls: list[str]  # the one with the longest label first: mostly what the row is about
+    in_main_list: bool  # and not, say, the board's statistics
 
-    A link that is in no row with a count or a date has no entry, so nothing is known of it.
-    """
+
+def board_rows(page: Page) -> list[BoardRow]:
+    """A link that is in no row with a count or a date is left out, so nothing is known of it."""
+    rows, heads_views = _rows(page), cache(_heads_views)
+    kinds = Counter((row.tag, name_of(row)) for row in rows)
+    main = max(kinds, key=kinds.__getitem__, default=None)
+    return [
+        BoardRow(
+            blake2b(_news(row, links, page.language, heads_views).encode(errors="replace"), digest_size=8).hexdigest(),
+            list(dict.fromkeys(link.url for link in sorted(links, key=lambda link: -len(text_of(link.node))))),
+            (row.tag, name_of(row)) == main,
+        )
+        for row, links in rows.items()
+    ]
+
+
+def _rows(page: Page) -> dict[Node, list[Link]]:
+    flipping, with_news = pager(page).nodes, _elements_with_news(page)
+    own = paging_of(page.url).rest
+    # A pager may link to the current page too.
+    flipping |= {
+        link.node for link in page.links if (link.node.text or "").isdigit() and paging_of(link.url).rest == own
+    }
+    links = [link for link in page.links if link.node not in flipping]
+    is_row = {above: False for node in flipping for above in node.iterancestors()}
+    for link in links:
+        for node in islice(link.node.iterancestors(), MAX_ROW_DEPTH):
+            if node not in is_row:
+                is_row[node] = _is_row(node, with_news)
+    is_row |= dict.fromkeys(_wrappers([node for node in is_row if is_row[node]]), False)
     rows: dict[Node, list[Link]] = {}
-    is_row = cache(partial(_is_row, with_news=_elements_with_news(page)))
-    for link in page.links:
+    for link in links:
         # The outermost: a cell with a date and a link looks like a row too.
-        around = reversed(list(islice(link.node.iterancestors(), MAX_ROW_DEPTH)))
-        if (row := next(filter(is_row, around), None)) is not None:
-            rows.setdefault(row, []).append(link)
-    found: dict[str, list[str]] = {}
-    heads_views = cache(_heads_views)
-    for row, links in rows.items():
-        news = _news(row, links, page.language, heads_views)
-        for url in {link.url for link in links}:
-            found.setdefault(url, []).append(news)
-    return {url: blake2b(repr(news).encode(errors="replace"), digest_size=8).hexdigest() for url, news in found.items()}
+        if around := [node for node in islice(link.node.iterancestors(), MAX_ROW_DEPTH) if is_row[node]]:
+            rows.setdefault(around[-1], []).append(link)
+    return rows
+
+
+def _wrappers(rows: list[Node]) -> Iterator[Node]:
+    """What holds a list of rows, however deep, up to an element that is one of several rows itself."""
+    shapes = Counter((row.getparent(), _shape(row)) for row in rows if _has_cells(row) and _has_title(row))
+    for holder in {parent for (parent, _), count in shapes.items() if count > 1}:
+        if holder is not None and holder.tag != "tr":
+            yield from takewhile(lambda node: shapes[node.getparent(), _shape(node)] < 2, holder.iterancestors())
 
 
 def _is_row(node: Node, with_news: set[Node]) -> bool:

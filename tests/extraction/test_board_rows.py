@@ -1,14 +1,18 @@
 import pytest
 
 from navspider.demo.forum import Forum
-from navspider.extraction.board_rows import row_fingerprints
+from navspider.extraction.board_rows import board_rows
 from navspider.page import Page
 
 SITE = "https://forum.example"
 
 
+def fingerprints(html):
+    return {url: row.digest for row in board_rows(Page(html, f"{SITE}/board/0")) for url in row.urls}
+
+
 def changed(before, after, kind):
-    old, new = (row_fingerprints(Page(html, f"{SITE}/board/0")) for html in (before, after))
+    old, new = fingerprints(before), fingerprints(after)
     urls = [url for url in new if f"/{kind}/" in url]
     assert len(urls) > 1
     return [url.removeprefix(SITE) for url in urls if old.get(url) != new[url]]
@@ -50,3 +54,15 @@ def test_only_replies_change_a_labelled_row(later, expected):
         return f"<ul>{''.join(rows)}</ul>"
 
     assert changed(board(), board(**later), "thread") == expected
+
+
+def test_rows_in_deep_wrappers_stay_apart_and_the_pager_is_no_row():
+    rows = "".join(
+        f'<div class="line"><div><a href="/thread/{n}">Topic {"AB"[n]}</a></div><div>{n + 3}</div>'
+        f'<div><a href="/member/{n}">Ann</a></div></div>'
+        for n in (0, 1)
+    )
+    flips = '<ul class="pager"><li class="active"><a href="?page=1">1</a></li><li><a href="?page=2">2</a></li></ul>'
+    html = f'<div><a href="/">Home</a><div><div><div><div>{rows}</div></div></div></div></div>{flips}'
+    found = [row.urls for row in board_rows(Page(html, f"{SITE}/board/0"))]
+    assert found == [[f"{SITE}/thread/{n}", f"{SITE}/member/{n}"] for n in (0, 1)]

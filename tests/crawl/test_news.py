@@ -1,0 +1,53 @@
+from random import Random
+
+import pytest
+
+from navspider.demo.forum import BOARDS, THREADS_PER_PAGE, Forum, Thread
+from tests.support.replaying import Memory, replay
+
+
+def crawl(forum, memory):
+    return replay(lambda hit: forum(hit.path), memory, target="thread")
+
+
+def in_board(forum, board):
+    """Latest first."""
+    members = (n for n, thread in forum.threads.items() if thread.board == board)
+    return sorted(members, key=lambda n: -forum.threads[n].posts[-1].id)
+
+
+def test_threads_that_news_pushed_on_to_the_next_page_are_not_read_again():
+    forum, memory = Forum(60), Memory()
+    crawl(forum, memory)
+    for _ in range(3):
+        oldest = in_board(forum, 0)[-1]
+        forum.reply(oldest, "Is this still the way to do it?")
+        again = crawl(forum, memory)
+        assert (again.paths("read"), len(again.findings)) == ([f"/thread/{oldest}"], 60)
+
+
+@pytest.mark.parametrize("place", [1, THREADS_PER_PAGE - 1])
+def test_a_thread_deleted_from_the_first_page_is_gone(place):
+    forum, memory = Forum(60), Memory()
+    crawl(forum, memory)
+    deleted = in_board(forum, 0)[place]
+    del forum.threads[deleted]
+    assert crawl(forum, memory).paths("gone") == [f"/thread/{deleted}"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_reply_and_no_thread_is_lost_however_many_arrive(seed):
+    forum, memory, random = Forum(60), Memory(), Random(seed)
+    crawl(forum, memory)
+    for run in range(5):
+        news = random.sample(sorted(forum.threads), random.choice([0, 1, 4, 25]))
+        for _ in range(random.choice([0, 1, 7])):
+            news.append(len(forum.threads) + 1)
+            forum.threads[news[-1]] = Thread(f"Question {news[-1]} on slugs", random.randrange(len(BOARDS)))
+        for n in news:
+            forum.reply(n, f"A word on thread {n}, in week {run} of the season.")
+        again = crawl(forum, memory)
+        said = {finding.read()["posts"][-1]["text"] for finding in again.findings if finding.kind == "read"}
+        assert said >= {f"A word on thread {n}, in week {run} of the season." for n in news}
+        assert len(again.findings) == len(forum.threads)
+    assert crawl(forum, memory).paths("read") == []
