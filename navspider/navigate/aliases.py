@@ -73,6 +73,10 @@ class Aliases:
                 record.shared += known[0] != target
             self._records[part] = record
 
+    @property
+    def knows_targets(self) -> bool:
+        return bool(self._patterns)
+
     def looks_like_target(self, address: Address) -> bool:
         return address.pattern in self._patterns
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import islice
 from math import log1p
 from typing import Literal
 
@@ -21,6 +22,7 @@ CONCEPTS = ("item", "listing", "thread", "board", "side-listing", "view", "pagin
 # A card's price is at most this many levels above its link.
 CARD_LEVELS = 3
 CARD_TEXT = 300
+CARD_CHILDREN = 12
 _PRICE = re.compile(r"[$€£¥₹₽₺₩]|\d[.,]\d\d\b|\b(?:Rp|kr|zł|Kč|Ft|lei|CHF|EUR|USD)")
 _DIGITS = re.compile(r"\d+")
 
@@ -63,19 +65,22 @@ def _short(text: str, separator: str) -> str:
 
 def surroundings(node: Node) -> tuple[bool, bool]:
     """Whether the link's card holds an image, and a price."""
-    card: Node | None = node
     image = False
-    for _ in range(CARD_LEVELS + 1):
-        if card is None or len(card) > 12:
+    for card in (node, *islice(node.iterancestors(), CARD_LEVELS)):
+        if len(card) > CARD_CHILDREN or (held := _held_by(card)) is None:
             break
-        text = " ".join(card.text_content().split())
-        if len(text) > CARD_TEXT:
-            break
-        image = image or next(card.iter("img"), None) is not None
-        if _PRICE.search(text):
+        image, price = held
+        if price:
             return image, True
-        card = card.getparent()
     return image, False
+
+
+# Neighbouring links share their cards. A node keeps its whole page alive, so only the last few are remembered.
+@lru_cache(maxsize=2 * CARD_LEVELS)
+def _held_by(card: Node) -> tuple[bool, bool] | None:
+    """None for an element with too much text to be a card."""
+    text = " ".join(card.text_content().split())
+    return None if len(text) > CARD_TEXT else (next(card.iter("img"), None) is not None, bool(_PRICE.search(text)))
 
 
 def _row(link: Sighting, source: Address | None) -> tuple[list[float], list[int]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from navspider.navigate.address import address_of
 from navspider.navigate.aliases import Aliases
@@ -31,6 +31,8 @@ PRIORS = {
 }
 # The skeleton is read whatever else is, so other ways to the same targets wait for the audit.
 DISCOUNTS: dict[str, float] = {Kind.SIDE: 0.3, Kind.VARIANT: 0.15, Kind.FOREIGN: 0.1}
+# To the model, a blog's cards look like a shop's. Once targets are known, such a page's links count for less.
+ASTRAY = 0.4
 # A sitemap that is named after the target, and its URLs.
 NAMED_SITEMAP_PRIOR = 0.7
 # Any other part of a sitemap index.
@@ -44,8 +46,7 @@ REMEMBERED_DEAD_ENDS = 20_000
 _DIGITS = re.compile(r"\d+")
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(NamedTuple):
     """The page whose links are being filed."""
 
     page: Page
@@ -107,6 +108,11 @@ class Filer:
             for kind, link in zip(kinds, seen, strict=True)
         ]
         priors = self._priors(seen, groups, source.page.url, source.role)
+        if source.role == "other" and source.trail and source.trail.depth and self._aliases.knows_targets:
+            priors = [
+                prior if self._aliases.looks_like_target(one.address) else max(prior * ASTRAY, LEAST_PRIOR)
+                for one, prior in zip(seen, priors, strict=True)
+            ]
         for key, one, kind, group, prior in zip(keys, seen, kinds, groups, priors, strict=True):
             standing = standing_of(one, kind, source.trail)
             self._offer(key, Lead(one.url, group, prior, source.page.url, one.text, layout_bit, standing))

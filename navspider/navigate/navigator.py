@@ -23,6 +23,8 @@ from navspider.targets.target import Verdict
 
 # At or above this expected gain a group is swept with all the slots that it has earned.
 RICH = 0.62
+# What is read in any case goes before long shots.
+OWED = 0.2
 # A target behind a redirect costs two requests, so a listing that links to it directly is the better way.
 DETOUR_SHARE = 0.25
 # What any next link of a site is worth, against other sites, while its targets keep coming.
@@ -226,7 +228,7 @@ class Navigator:
         if self.yields.is_unscouted(group):
             estimate = max(estimate, HOPELESS)
         is_owed = self.yields.groups[group].kind == Kind.OWED_FLIP or self.yields.is_skeleton(group)
-        return max(estimate, PROMISING + prior / 100) if is_owed and not self._covered else estimate
+        return max(estimate, OWED + prior / 100) if is_owed and not self._covered else estimate
 
     @property
     def _covered(self) -> bool:

@@ -2,8 +2,8 @@
 
 import re
 from enum import IntFlag, auto
-from functools import lru_cache
-from itertools import filterfalse
+from functools import cached_property, lru_cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 from navspider.page import Node
@@ -12,6 +12,7 @@ from navspider.words import words
 
 # The anchor and this many ancestors tell a card from a menu entry, without telling one card from the next.
 ANCESTORS = 3
+_DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+")
 # "has-sidebar", "grid--filters", "sidebar-enabled": such a class says what is next to the element, not what it is.
 _LAYOUT_NOTE = re.compile(r"^(?:has|no|with|without)[-_]|--|enabled|position|layout")
@@ -47,9 +48,14 @@ def words_in(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=20_000)
+def _regions_named(name: str) -> int:
+    said = set() if _LAYOUT_NOTE.search(name) else set(words_in(name))
+    return sum(region for region in Region if not said.isdisjoint(words(f"region-{str(region.name).lower()}")))
+
+
+@lru_cache(maxsize=20_000)
 def _step(tag: str, classes: str, identifier: str) -> tuple[str, int]:
-    said = set(words_in(" ".join(filterfalse(_LAYOUT_NOTE.search, [*classes.split(), identifier]))))
-    regions = sum(region for region in Region if not said.isdisjoint(words(f"region-{str(region.name).lower()}")))
+    regions = reduce(or_, map(_regions_named, _DIGITS.sub("", f"{classes} {identifier}").split()), 0)
     name = class_name(classes)[:30]
     return f"{tag}.{name}" if name else tag, int(regions | _BY_TAG.get(tag, 0))
 
@@ -58,9 +64,13 @@ class Places:
     """The places of one page's nodes. Links share ancestors, so each is looked at once."""
 
     def __init__(self, root: Node) -> None:
-        # What wraps the headline is the content, even if its class mentions the sidebar next to it.
-        self._spine = {node for headline in root.iter("h1") for node in headline.iterancestors("div", "section")}
+        self._root = root
         self._known: dict[Node | None, Place] = {None: Place((), 0)}
+
+    @cached_property
+    def _spine(self) -> set[Node]:
+        """What wraps the headline is the content, even if its class mentions the sidebar next to it."""
+        return {node for headline in self._root.iter("h1") for node in headline.iterancestors("div", "section")}
 
     def of(self, node: Node) -> Place:
         known, unknown = self._known, []
@@ -77,7 +87,8 @@ class Places:
                 step, regions = _step(tag, element.get("class", ""), element.get("id", ""))
                 if tag in ("header", "footer") and next(element.iterancestors(*_HAVE_OWN_HEADERS), None) is not None:
                     regions = 0
-                regions = 0 if element in self._spine else place.regions | regions
+                regions |= place.regions
+                regions = 0 if regions and element in self._spine else regions
                 place = Place((*place.steps[-ANCESTORS:], step), regions)
             known[element] = place
         return place
