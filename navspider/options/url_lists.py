@@ -14,6 +14,7 @@ from navspider.errors import UserError
 from navspider.page.urls import origin_of, resolve
 
 MAX_FILE_BYTES = 200_000_000  # about two million URLs
+MAX_ROW_LINES = 200  # of a table row whose cells hold line breaks
 
 # A missing file with one of these endings is not taken for a domain.
 _FILE_ENDINGS = (".txt", ".csv", ".tsv", ".lst", ".list", ".urls", ".json", ".jsonl", ".xls", ".xlsx", ".ods")
@@ -25,7 +26,16 @@ _BETWEEN_ADDRESSES = re.compile(
     rf"[,;]*\s[\s,;]*|[,;]+(?=$|{_SCHEME}|{_HOST}(?<!\.html)(?<!\.htm)(?<!\.php)(?<!\.aspx)(?:$|[/,;]))", re.IGNORECASE
 )
 _WHOLE_URL = re.compile(rf"{_SCHEME}[^/,;|\s]+/(?:[^,;|\s]\S*|,)")
-_URL_COLUMN = re.compile(r"(?:(?:start|product|page|shop)[ _-]?)?(?:urls?|link|website|domain)", re.IGNORECASE)
+# Names of the column with the URLs, the surest first.
+_URL_COLUMNS = [
+    re.compile(name, re.IGNORECASE)
+    for name in (
+        r"(?:start|product|item)[ _-]?(?:page[ _-]?)?(?:url|link|page)",
+        r"(?:page[ _-]?)?(?:urls?|link|permalink)",
+        r"(?:shop[ _-]?)?(?:urls?|link|website|domain)",
+    )
+]
+_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:$|\?)", re.IGNORECASE)
 _DELIMITERS = "\t;,|"
 _PADDING = " \t\xa0\u200b\ufeff\"'<>“”‘’"
 
@@ -86,17 +96,44 @@ def _file_addresses(path: Path) -> Iterator[Address]:
     first = next((n for n, (_, line) in enumerate(lines) if _addresses_in(re.split(f"[{_DELIMITERS}]", line))), None)
     if first is None:
         raise UserError(f"{path} has no URL or domain in it; put one on each line.")
+    # The first URL may stand in the second line of a row, so a header that names its column is looked for.
+    named = (n + 1 for n in reversed(range(first)) if _names_the_urls(lines[n][1]))
+    first = next(named, first) if lines[first][1].count('"') % 2 else first
     header = lines[first - 1][1] if first else ""  # anything above it is a title
     delimiter = _delimiter(header, [line for _, line in lines[first : first + 50]])
-    names = _cells(header, delimiter) if delimiter else []
-    column = next((n for n, name in enumerate(names) if _URL_COLUMN.fullmatch(name.strip())), None)
-    for where, line in lines[first:]:
+    column = _url_column(header, delimiter) if delimiter else None
+    for where, line in _rows(lines[first:], delimiter) if delimiter else lines[first:]:
         if delimiter:
             cells = _cells(line, delimiter)
             typed = _addresses_in(cells if column is None else cells[column : column + 1])[:1]
         else:
             typed = _addresses_in(_BETWEEN_ADDRESSES.split(line.partition(" #")[0]))
         yield from (_address(text, where) for text in typed or [line])
+
+
+def _names_the_urls(line: str) -> bool:
+    return any(_url_column(line, mark) is not None for mark in _DELIMITERS)
+
+
+def _url_column(header: str, delimiter: str) -> int | None:
+    names = [name.strip() for name in _cells(header, delimiter)]
+    return next((n for pattern in _URL_COLUMNS for n, name in enumerate(names) if pattern.fullmatch(name)), None)
+
+
+def _rows(lines: list[tuple[str, str]], delimiter: str) -> Iterator[tuple[str, str]]:
+    """A quoted cell may hold line breaks. A quote that is never closed must not swallow the rows below it."""
+    start = 0
+    while start < len(lines):
+        where, line = lines[start]
+        length = 1
+        if '"' in line:
+            following = (lines[n][1] for n in range(start, min(start + MAX_ROW_LINES, len(lines))))
+            reader = csv.reader(following, delimiter=delimiter, skipinitialspace=True, strict=True)
+            with suppress(csv.Error):
+                next(reader)
+                length = reader.line_num
+        yield where, " ".join(text for _, text in lines[start : start + length])
+        start += length
 
 
 def _text(path: Path) -> str:
@@ -116,6 +153,9 @@ def _text(path: Path) -> str:
 def _delimiter(header: str, rows: list[str]) -> str | None:
     """None for a plain list, whose URLs may well hold commas."""
     for mark in _DELIMITERS:
+        if mark in header and any(mark in row for row in rows) and _url_column(header, mark) is not None:
+            return mark
+    for mark in _DELIMITERS:
         if all(mark in row for row in rows):
             if mark in header:
                 return mark
@@ -132,6 +172,6 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _addresses_in(cells: list[str]) -> list[str]:
-    """Whole URLs first: a shop's name can look like a domain."""
+    """Whole URLs first: a shop's name can look like a domain. Pictures last."""
     addresses = [text for cell in cells if _ADDRESS.fullmatch(text := cell.strip(_PADDING))]
-    return sorted(addresses, key=lambda text: "://" not in text)
+    return sorted(addresses, key=lambda text: (bool(_PICTURE.search(text)), "://" not in text))

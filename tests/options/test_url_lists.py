@@ -47,6 +47,11 @@ def test_an_argument_is_split_into_whole_urls(text, expected):
         f'"{A}"\n"{B}"\n'.encode(),
         f"{A},\n{B},\n".encode(),
         f"{A}, {B}".encode(),
+        f'URL,Note\r\n{A},"two lines\nsee c.example\n\nand more"\r\n"{B}",\r\n'.encode(),
+        f'Name;URL\n"Two\nlines; or so";{A}\nB;{B}\n'.encode(),
+        f'URL;Note\n{A};"never closed\n{B};12" wide\n'.encode(),
+        f"Website;Product URL\nc.example;{A}\nd.example;{B}\n".encode(),
+        f"Bild;Seite\nhttps://c.example/1.jpg;{A}\nhttps://c.example/2.png?v=1;{B}\n".encode(),
     ],
 )
 def test_a_file_is_read_however_it_was_saved(tmp_path, content):
