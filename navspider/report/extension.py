@@ -1,9 +1,11 @@
 """Tells the user how a navigator's crawl is going, and how it went."""
 
 import logging
+import os
 import shlex
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Protocol, Self, runtime_checkable
 
@@ -16,7 +18,7 @@ from scrapy.utils.log import get_scrapy_root_handler
 
 from navspider.crawl.outcome import Outcome, Progress
 from navspider.options.options import Options
-from navspider.report.summary import progress_line, summary_lines
+from navspider.report.summary import changes_line, progress_line, summary_lines
 from navspider.report.text import printable
 
 if TYPE_CHECKING:
@@ -46,6 +48,8 @@ class Reporter:
     def __init__(self, settings: BaseSettings) -> None:
         self._to_file = bool(settings["LOG_FILE"])
         self._feeds = [str(uri) for uri in settings.getdict("FEEDS")]
+        self._store = str(settings["NAVSPIDER_STORE"])
+        self._changes: Counter[str] = Counter()
         self._loop = create_looping_call(self._tick)
         self._display: LiveDisplay | None = None
         self._started = time.monotonic()
@@ -59,7 +63,12 @@ class Reporter:
         reporter = cls(crawler.settings)
         crawler.signals.connect(reporter.opened, signals.spider_opened)
         crawler.signals.connect(reporter.closed, signals.spider_closed)
+        crawler.signals.connect(reporter.count, signals.item_scraped)
         return reporter
+
+    def count(self, item: object) -> None:
+        if isinstance(item, dict) and (change := item.get("change")):
+            self._changes[change] += 1
 
     def opened(self, spider: Spider) -> None:
         if not isinstance(spider, Reporting):
@@ -100,12 +109,21 @@ class Reporter:
 
     def _what_next(self, outcomes: list[Outcome]) -> Iterator[str]:
         store, job = self._spider.store_name, self._spider.options.job
+        has_records = any(outcome.records for outcome in outcomes)
+        only_changes = self._spider.options.emit == "changes"
+        if (has_records or self._changes) and (line := changes_line(self._changes, only_changes)):
+            yield line
         if any(outcome.status == "running" for outcome in outcomes):
             yield "To carry on, run the same command again."
-        if any(outcome.records for outcome in outcomes):
-            files = [feed for feed in self._feeds if feed != "stdout:"]
-            yield f"The records are in {' and '.join([*files, store])}."
-            which = shlex.join(["--store", store, "--job", job])
+        if has_records:
+            files = ", ".join(feed for feed in self._feeds if feed != "stdout:")
+            if files and only_changes:
+                yield f"The changes are in {files}, and all records in {store}."
+            else:
+                yield f"The records are in {f'{files} and ' if files else ''}{store}."
+            # A store's name leaves out its login, and would not work without it.
+            named = ["--store", "URI" if "://" in self._store and "@" in self._store else store]
+            which = shlex.join([*([] if os.environ.get("NAVSPIDER_STORE") == self._store else named), "--job", job])
             if not self._feeds:
                 yield f"To get them: navspider export {which} -o records.csv"
             yield f"To see more: navspider report {which}"

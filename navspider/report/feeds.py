@@ -21,7 +21,8 @@ class CsvFeed(CsvItemExporter):
         if isinstance(options, Options) and not kwargs.get("fields_to_export"):
             types = {record_type(seed.settings.target or options.target) for seed in options.seeds}
             kwargs["fields_to_export"] = columns(types, inputs=options.scope == "urls")
-        return cls(file, **{"errors": "replace", **kwargs})
+        is_appending = file.seekable() and file.tell() > 0 and bool(kwargs.get("fields_to_export"))
+        return cls(file, **{"errors": "replace", "include_headers_line": not is_appending, **kwargs})
 
     def serialize_field(self, field: Mapping[str, Any] | Field, name: str, value: Any) -> str:
         return cell(field["serializer"](value) if "serializer" in field else value)

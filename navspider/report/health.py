@@ -18,20 +18,24 @@ MIN_LOSS = 4
 # A field that most records lack, like a sale's regular price, comes and goes.
 USUAL_FILL_RATE = 0.5
 COMES_AND_GOES = ("regular_price",)
+UNCRAWLED = ("blocked", "failed")
+# How far back a site's last good run is looked for: a month of nightly crawls.
+RUNS_BACK = 30
 
 
 @dataclass(frozen=True)
 class SiteHealth:
     now: SiteRun
     before: SiteRun | None
+    usual: SiteRun | None  # the last run before in which the site could be crawled
 
     @cached_property
     def alarms(self) -> list[str]:
         outcome = self.now.outcome
-        if outcome.status in ("blocked", "failed"):
+        if outcome.status in UNCRAWLED:
             return [outcome.reason]
         alarms = [self.now.alarm] if self.now.alarm else []
-        return [*alarms, *_drops(self.now, self.before)] if self.before and outcome.status != "running" else alarms
+        return [*alarms, *_drops(self.now, self.usual)] if self.usual and outcome.status != "running" else alarms
 
 
 @dataclass(frozen=True)
@@ -68,9 +72,16 @@ def job_health(store: Store, job: str, number: int | None = None, only: str | No
     if only and not sites:
         raise UserError(f"Run {run.number} of the job {job} has no site {only!r}.")
     # A run that was interrupted and never resumed counted only a part of each site.
-    last = next((other for other in reversed(runs) if other.number < run.number and other.ended_at), None)
-    before = {site.key: site for site in store.site_runs(job, last.number)} if last else {}
-    healths = [SiteHealth(site, before.get(site.key)) for site in sites]
+    ended = [other for other in reversed(runs) if other.number < run.number and other.ended_at]
+    before: dict[str, SiteRun] = {}
+    usual: dict[str, SiteRun] = {}
+    for other in ended[:RUNS_BACK]:
+        results = {site.key: site for site in store.site_runs(job, other.number)}
+        before = before or results
+        usual = {key: site for key, site in results.items() if site.outcome.status not in UNCRAWLED} | usual
+        if all(site.key in usual or site.key not in before or site.outcome.status in UNCRAWLED for site in sites):
+            break
+    healths = [SiteHealth(site, before.get(site.key), usual.get(site.key)) for site in sites]
     healths.sort(key=lambda site: (not site.alarms, WORST_FIRST.index(site.now.outcome.status), -site.now.records))
     return JobHealth(job, run, run is runs[-1], healths)
 

@@ -20,6 +20,8 @@ REFUSALS = {
     "robots-unavailable": "while robots.txt could not be read",
     "site-settings": "excluded by NAVSPIDER_SITES",
     "private-address": "at a private address",
+    "currency-switch": "that switch the currency",
+    "alias": "that lead to known pages",
 }
 
 
@@ -104,7 +106,21 @@ def _totals(outcomes: Sequence[Outcome]) -> Iterator[str]:
 
 def refusal_list(refusals: Mapping[str, int]) -> str:
     counts = Counter(refusals).most_common()
-    return "; ".join(f"{number:,} {REFUSALS.get(reason, f'({reason})')}" for reason, number in counts)
+    return "; ".join(f"{number:,} {_refusal(reason)}" for reason, number in counts)
+
+
+def _refusal(reason: str) -> str:
+    if reason.startswith("trap:"):
+        return f"in a trap ({reason.removeprefix('trap:')})"
+    return REFUSALS.get(reason, f"({reason})")
+
+
+def changes_line(changes: Counter[str], only_changes: bool) -> str | None:
+    """None for a first run, where all is new."""
+    told = ", ".join(f"{changes[kind]:,} {kind}" for kind in ("new", "changed", "unchanged", "gone") if changes[kind])
+    if only_changes:
+        return f"Changes in the output: {told or 'none'}."
+    return f"Of the output: {told}." if changes.total() > changes["new"] else None
 
 
 def _tally(counts: Counter[str]) -> str:

@@ -129,3 +129,11 @@ def test_in_a_browser_the_page_shows_everything_loads_nothing_and_keeps_crawled_
     assert page.locator("polyline").bounding_box()["width"] > 100
     page.set_viewport_size({"width": 400, "height": 800})
     assert page.locator("html").evaluate("root => root.scrollWidth") <= 400
+
+
+def test_a_drop_is_noticed_across_a_run_in_which_the_site_was_blocked(health, tmp_path):
+    location = str(tmp_path / "store.db")
+    for number, result in enumerate([site_run(100), site_run(0, status="blocked"), site_run(20)], 1):
+        store_run(location, number, [result])
+    [site] = health(location)[1]["sites"]
+    assert (site["alarms"], site["previous"]["status"]) == (["The records fell from 100 to 20."], "blocked")
