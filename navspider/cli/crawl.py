@@ -1,7 +1,6 @@
 """`navspider crawl URL`: `scrapy crawl navigator` from any folder, with the spider's arguments as options."""
 
 import argparse
-import os
 from pathlib import Path
 
 from navspider.cli.project import add_settings_option, project_settings
@@ -38,7 +37,9 @@ def run(args: argparse.Namespace) -> int:
 
     given = {name: value for name, value in vars(args).items() if value is not None}
     assignments = [f"{setting}={given[name]}" for name, (setting, _, _) in SETTINGS.items() if name in given]
-    settings = project_settings([*assignments, *args.set])
+    settings = project_settings([*assignments, *args.set], check=False)  # `scrapy crawl` checks them
+    if not (args.start or args.examples is not None or settings["NAVSPIDER_SITES"]):
+        raise UserError("There is nothing to crawl: give a URL, as in: navspider crawl https://shop.example")
     formats = list(settings.getwithbase("FEED_EXPORTERS"))
     words = [f"-a{name}={given[name]}" for name in OPTIONS if name in given]
     words += [f"-astart={','.join(args.start)}"] if args.start else []
@@ -55,15 +56,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _feed(name: str, formats: list[str]) -> str:
-    """As Scrapy takes it, FILE:FORMAT. Scrapy would find a file unwritable only at the first record."""
+    """As Scrapy takes it, FILE:FORMAT."""
     file, colon, form = name.rpartition(":")
     if not colon or form not in formats:
         file, form = name, "jsonl" if name == "-" else Path(name).suffix[1:].lower()
     if form not in formats:
         raise UserError(f"Cannot tell the format of {name}: end it in .jsonl, .json, .csv or .xml.")
-    if file != "-" and ":" not in file:
-        path = Path(file).absolute()
-        nearest = next(place for place in (path, *path.parents) if os.path.exists(place))
-        if nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
-            raise UserError(f"Cannot write {file}.")
     return f"{file}:{form}"

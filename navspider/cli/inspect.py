@@ -8,7 +8,7 @@ from scrapy.settings import Settings
 from w3lib.encoding import html_to_unicode
 
 from navspider.cli.explanation import explain
-from navspider.cli.project import add_settings_option, one_url, project_settings
+from navspider.cli.project import add_settings_option, may_use_http, one_url, project_settings
 from navspider.errors import UserError
 from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
 from navspider.options.site_settings import parse_sites
@@ -42,7 +42,8 @@ def run(args: argparse.Namespace) -> int:
             raise UserError("--render needs a URL; a saved page is read as it is.")
         page = _saved(Path(args.source), args.url and one_url(args.url))
     else:
-        page = _fetched(one_url(args.source), settings)
+        url = one_url(args.source)
+        page = _fetched(url, settings, may_use_http(args.source, sites.of(url)))
     explain(page, sites.of(page.url), args.target, models, max(args.links, 0))
     return 0
 
@@ -72,13 +73,13 @@ def _saved(path: Path, url: str | None) -> Page:
     return Page(html, declared, encoding=encoding) if declared else page
 
 
-def _fetched(url: str, settings: Settings) -> Page:
+def _fetched(url: str, settings: Settings, or_http: bool) -> Page:
     from navspider.lab.fetching import Fetcher, fetching, why_no_page
 
     pages = []
 
     async def work(fetcher: Fetcher) -> None:
-        _, reply = (await fetcher.arrive(url))[-1]
+        _, reply = (await fetcher.arrive(url, or_http=or_http))[-1]
         if reply.status != 200 or not reply.page:
             raise UserError(f"Cannot inspect {url}: {why_no_page(reply)}.")
         pages.append(reply.page)

@@ -1,11 +1,11 @@
 """Finds the Scrapy settings wherever a command is typed, and declares the options that commands share."""
 
 import argparse
-import logging
 import os
 from typing import TYPE_CHECKING
 
 from navspider.errors import UserError
+from navspider.options.options import SiteSettings
 from navspider.options.url_lists import read_addresses
 
 if TYPE_CHECKING:
@@ -31,8 +31,10 @@ def add_settings_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def project_settings(assignments: list[str]) -> "Settings":
+def project_settings(assignments: list[str], *, check: bool = True) -> "Settings":
     from scrapy.utils.project import get_project_settings
+
+    from navspider.cli.setting_checks import check_settings
 
     module = settings_module()
     try:
@@ -44,10 +46,8 @@ def project_settings(assignments: list[str]) -> "Settings":
         if not equals:
             raise UserError(f"-s takes NAME=VALUE, not {assignment!r}.")
         settings.set(name, value, priority="cmdline")
-    if isinstance(level := settings["LOG_LEVEL"], str):
-        if level.upper() not in logging.getLevelNamesMapping():
-            raise UserError(f"The log level must be DEBUG, INFO, WARNING, ERROR or CRITICAL, not {level!r}.")
-        settings.set("LOG_LEVEL", level.upper(), settings.getpriority("LOG_LEVEL") or 0)
+    if check:
+        check_settings(settings)
     return settings
 
 
@@ -56,3 +56,8 @@ def one_url(typed: str) -> str:
     if not address.url:
         raise UserError(address.problem)
     return address.url
+
+
+def may_use_http(typed: str, own: SiteSettings) -> bool:
+    """As in a crawl: a bare domain may, unless that would send its login unencrypted."""
+    return "://" not in typed and not (own.headers or own.cookies)

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from navspider.cli.project import add_settings_option, one_url, project_settings
+from navspider.cli.project import add_settings_option, may_use_http, one_url, project_settings
 from navspider.errors import UserError
 from navspider.options.site_settings import parse_sites
 from navspider.report.summary import refusal_list
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     with archive.open("xb") as stream:
         recorder = Recorder(stream, args.max_pages, own, _show_progress)
         try:
-            fetching(settings, lambda fetcher: recorder.record(url, fetcher))
+            fetching(settings, lambda fetcher: recorder.record(url, fetcher, or_http=may_use_http(args.url, own)))
         finally:
             if recorder.pages:
                 _sum_up(recorder, archive)

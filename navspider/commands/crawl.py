@@ -11,6 +11,8 @@ from scrapy import signals
 from scrapy.commands import crawl
 from scrapy.spiders import Spider
 
+from navspider.cli.outputs import check_outputs
+from navspider.cli.setting_checks import check_settings
 from navspider.errors import UserError
 
 # A crawl makes many short-lived objects and few cycles, so it need not collect as often as Python would.
@@ -21,6 +23,15 @@ class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         gc.set_threshold(*GC_THRESHOLDS)  # before the spider's modules are imported
         super().process_options(args, opts)
+        assert self.settings is not None
+        try:
+            if len(args) == 2 and "." in args[1]:
+                raise UserError("The start URL is an argument: scrapy crawl navigator -a start=URL")
+            check_settings(self.settings)
+            check_outputs(self.settings, opts.spargs)
+        except UserError as error:
+            print(f"navspider: {error}", file=sys.stderr)
+            sys.exit(1)
 
     def _run_crawler(self, spidercls: type[Spider] | str, opts: argparse.Namespace) -> None:
         assert self.crawler_process

@@ -45,8 +45,17 @@ class Fetcher:
         self.on_reply(visit.url, reply)
         return reply
 
-    async def arrive(self, url: str, requests: int = MAX_REDIRECTS + 1) -> list[tuple[str, Reply]]:
-        """The user's own URL and those that it redirects to, with their replies."""
+    async def arrive(
+        self, url: str, requests: int = MAX_REDIRECTS + 1, *, or_http: bool = False
+    ) -> list[tuple[str, Reply]]:
+        """The user's own URL and those that it redirects to, with their replies. `or_http`: if https has no answer."""
+        way = await self._follow(url, requests)
+        first = way[0][1]
+        if or_http and url.startswith("https:") and not first.status and first.refusal in (None, "robots-unavailable"):
+            return await self._follow(url.replace("https:", "http:", 1), requests)
+        return way
+
+    async def _follow(self, url: str, requests: int) -> list[tuple[str, Reply]]:
         visit = Visit(url, site_of(url), chosen_by_user=True)
         way: list[tuple[str, Reply]] = []
         while len(way) < min(requests, MAX_REDIRECTS + 1):

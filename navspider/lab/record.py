@@ -53,9 +53,9 @@ class Recorder:
     def waiting(self) -> int:
         return len(self._linked) + len({self._gate.key(url) for url, _ in self._listed} - {None, *self._seen})
 
-    async def record(self, start: str, fetcher: Fetcher) -> None:
+    async def record(self, start: str, fetcher: Fetcher, *, or_http: bool = False) -> None:
         fetcher.on_reply = self._write
-        way = await fetcher.arrive(start, self._budget)
+        way = await fetcher.arrive(start, self._budget, or_http=or_http)
         home, reply = way[-1]
         if reply.status != 200 or not reply.page:
             raise UserError(f"Cannot record {start}: {why_no_page(reply)}.")

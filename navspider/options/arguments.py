@@ -42,6 +42,8 @@ def parse_arguments(given: Mapping[str, Any], sites: Sites, models: str | None =
             raise UserError(f"{name} is empty; give it {ARGUMENTS[name]}.")
     if models and not Path(models).is_dir():
         raise UserError(f"NAVSPIDER_MODELS is {models}, which is not a folder.")
+    if models and not any(Path(models).glob("*.npz")):
+        raise UserError(f"NAVSPIDER_MODELS is {models}, which holds no weights (.npz) from navspider train.")
     scope = _choice(given, "scope", get_args(Scope))
     target = _choice(given, "target", TARGETS)
     options = Options(
@@ -80,7 +82,7 @@ def _choice(given: Mapping[str, Any], name: str, choices: tuple[str, ...]) -> An
 def _budget(given: object, scope: Scope) -> int | None:
     if given is None:
         if scope == "web":
-            raise UserError("scope=web has no natural end: give it a budget, such as -a max_pages=10000.")
+            raise UserError("scope=web has no natural end: give it a budget in max_pages, such as 10000.")
         return None
     if not re.fullmatch(r"[0-9]{1,15}", text := str(given).strip()) or int(text) < 1:
         raise UserError(f"max_pages must be a whole number of 1 or more, in digits only, not {given!r}.")

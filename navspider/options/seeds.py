@@ -18,7 +18,7 @@ Given = str | Iterable[str] | None
 
 def make_seeds(start: Given, examples: Given, scope: Scope, sites: Sites) -> tuple[Seed, ...]:
     if examples and scope == "urls":
-        raise UserError("scope=urls cannot learn from examples; give it a target, such as -a target=page.")
+        raise UserError("scope=urls cannot learn from examples; give it a target, such as page.")
     shown = _urls(read_addresses("examples", examples or ()))
     addresses = read_addresses("start", start) if start else _implied_start(shown, sites, scope)
     faulty = tuple(dict.fromkeys(address.typed for address in addresses if not address.url))
@@ -44,7 +44,7 @@ def _urls(addresses: list[Address]) -> list[str]:
 
 def _implied_start(examples: list[str], sites: Sites, scope: Scope) -> list[Address]:
     if examples and scope == "section":
-        raise UserError("scope=section needs -a start=..., beside the examples.")
+        raise UserError("scope=section needs a start URL, beside the examples.")
     if examples:
         homes = {site_of(url): sites.of(url).start or (f"{origin_of(url)}/",) for url in reversed(examples)}
     else:

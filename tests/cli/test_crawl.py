@@ -74,21 +74,22 @@ def test_a_crawl_that_finds_nothing_says_why(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("words", "message"),
+    ("words", "message", "status"),
     [
-        (["-O", "out.xlsx"], "Cannot tell the format"),
-        (["-O", "file/out.csv"], "Cannot write file/out.csv"),
-        (["--log-level", "loud"], "The log level must be"),
-        (["-s", "DOWNLOAD_DELAY"], "NAME=VALUE"),
+        (["-O", "out.xlsx"], "Cannot tell the format", 2),
+        (["-s", "DOWNLOAD_DELAY"], "NAME=VALUE", 2),
+        (["-O", "file/out.csv"], "Cannot write file/out.csv", 1),
+        (["-s", "DOWNLOAD_DELAY=0,5"], "DOWNLOAD_DELAY must be a number", 1),
+        (["--models", "."], "holds no weights", 1),
     ],
 )
-def test_a_mistake_gets_one_sentence_before_any_request(tmp_path, words, message):
+def test_a_mistake_gets_one_sentence_before_any_request(tmp_path, words, message, status):
     (tmp_path / "file").touch()
     with serving(Shop()) as server:
         done = navspider(tmp_path, "crawl", server.url, *words)
     [line] = done.stderr.splitlines()
     assert message in line
-    assert (done.returncode, server.hits) == (2, [])
+    assert (done.returncode, server.hits) == (status, [])
 
 
 def test_a_terminal_gets_a_live_table_and_then_the_summary(tmp_path):
@@ -121,3 +122,22 @@ def test_the_forum_demo_can_keep_its_records_and_a_report(tmp_path):
     assert len((tmp_path / "kept" / "records.jsonl").read_bytes().splitlines()) == THREADS
     assert "Site map" in (tmp_path / "kept" / "report.html").read_text(encoding="utf-8")
     assert "already holds" in navspider(tmp_path, "demo", "--keep", "kept").stderr
+
+
+def test_without_a_url_the_advice_fits_the_command(tmp_path):
+    assert "navspider crawl https://" in navspider(tmp_path, "crawl").stderr
+
+
+def test_later_runs_append_to_one_table_and_say_what_changed(tmp_path):
+    shop = Shop(4)
+    with serving(shop) as server:
+        words = ["crawl", server.url, "-o", "out.csv", "--emit", "changes", *QUICKLY]
+        first, second = navspider(tmp_path, *words), navspider(tmp_path, *words)
+        shop.products[1].name = "Renamed Chisel"
+        third = navspider(tmp_path, *words, NAVSPIDER_STORE="navspider.db")
+    assert "Changes in the output: 4 new." in first.stderr
+    assert "Changes in the output: none." in second.stderr
+    assert "Changes in the output: 1 changed." in third.stderr
+    assert "navspider report --job" in third.stderr
+    rows = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines())
+    assert [row["change"] for row in rows] == [*["new"] * 4, "changed"]

@@ -9,6 +9,7 @@ import pytest
 from navspider.lab.recording import Recording
 from tests.support.commands import NAVSPIDER, QUICKLY, navspider, user_environment
 from tests.support.server import Answer, serving
+from tests.support.shop import Shop
 
 XML = {"Content-Type": "application/xml"}
 
@@ -97,3 +98,13 @@ def test_a_forbidden_start_is_not_requested_and_leaves_nothing(tmp_path, command
         done = navspider(tmp_path, *command, f"{server.url}/private")
     assert done.stderr == f"navspider: Cannot {command[0]} {server.url}/private: robots.txt forbids it.\n"
     assert (done.returncode, server.paths, list(tmp_path.iterdir())) == (2, ["/robots.txt"], [])
+
+
+@pytest.mark.parametrize("command", [["record", "-o", "site"], ["inspect"]])
+def test_a_bare_domain_without_https_is_fetched_over_http_unless_it_has_a_login(tmp_path, command):
+    login = ["-s", 'NAVSPIDER_SITES={"shop.test": {"headers": {"Authorization": "secret"}}}']
+    with serving(Shop(3)) as proxy:  # it refuses CONNECT
+        words = [*command, "shop.test", *QUICKLY, "-s", "RETRY_TIMES=0"]
+        proxies = {"http_proxy": proxy.url, "https_proxy": proxy.url}
+        assert (navspider(tmp_path, *words, *login, **proxies).returncode, proxy.hits) == (2, [])
+        assert navspider(tmp_path, *words, **proxies).returncode == 0
