@@ -37,9 +37,11 @@ $(BIN)/python:
 $(VENV)/.runs: pyproject.toml | $(BIN)/python
 	@echo "Installing navspider into $(VENV), which takes about a minute."
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@$(BIN)/python -m compileall -q navspider
 	@touch $@
 
 $(VENV)/.develops: pyproject.toml | $(BIN)/python
 	@echo "Installing the development tools and torch into $(VENV), which takes a few minutes."
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@$(BIN)/python -m compileall -q navspider
 	@touch $@ $(VENV)/.runs

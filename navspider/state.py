@@ -6,7 +6,7 @@ from dataclasses import fields
 from typing import Any, TypeVar
 
 V = TypeVar("V")
-Saved = Mapping[str, Mapping[str, Any]]
+Saved = Mapping[str, dict[str, Any]]
 Changes = dict[str, dict[str, Any]]
 
 # Tables with this prefix outlive their run: the next run of the job starts with them.
@@ -17,12 +17,17 @@ class Table(dict[str, V]):
     """A dict that notes which keys changed.
 
     Values are JSON data other than None, or dataclasses of JSON data. Change it with `[]`, `del` and `take`
-    only, and `touch` a key whose value was changed in place.
+    only, and `touch` a key whose value was changed in place. Saved jobs must keep loading: a dataclass may gain
+    fields that have defaults, but a field is never renamed or dropped, and a default, being unsaved, never changes.
     """
 
-    def __init__(self, saved: Mapping[str, Any], kind: type[Any] | None) -> None:
-        super().__init__({key: kind(**value) for key, value in saved.items()} if kind else saved)
-        self._fields = [field.name for field in fields(kind)] if kind else []
+    def __init__(self, saved: dict[str, Any], kind: type[Any] | None) -> None:
+        if kind:
+            # In place, so that a million saved values and their objects are never in memory together.
+            for key, value in saved.items():
+                saved[key] = kind(**value)
+        super().__init__(saved)
+        self._defaults = {field.name: field.default for field in fields(kind)} if kind else {}
         self._changed: set[str] = set()
 
     def __setitem__(self, key: str, value: V) -> None:
@@ -45,13 +50,16 @@ class Table(dict[str, V]):
         return {key: self._plain(self.get(key)) for key in changed}
 
     def _plain(self, value: V | None) -> Any:
-        if value is None or not self._fields:
+        if value is None or not self._defaults:
             return value
-        return {name: getattr(value, name) for name in self._fields}
+        return {name: held for name, usual in self._defaults.items() if (held := getattr(value, name)) != usual}
 
 
 class SiteState:
-    """One site's tables. A component asks for its own by name, and finds in them what the last checkpoint held."""
+    """One site's tables. A component asks for its own by name, and finds in them what the last checkpoint held.
+
+    It takes `saved` over.
+    """
 
     def __init__(self, saved: Saved | None = None) -> None:
         self._saved = dict(saved or {})

@@ -39,8 +39,9 @@ class Lead:
         return self.via[0] if self.via else self.url
 
 
-# Links of equal promise come in scattered order, so that a group's first few are a fair sample of it.
-Entry = tuple[float, int, str]
+def _place_in_queue(key: str, lead: Lead) -> int:
+    """Links of equal promise come in scattered order, so that a group's first few are a fair sample of it."""
+    return crc32(key.encode()) - (round(lead.prior * 1e6) << 32)
 
 
 class Frontier:
@@ -52,12 +53,14 @@ class Frontier:
         self.in_flight: set[str] = set()
         self._estimate = estimate
         self._urgent: deque[str] = deque()
-        self._queues: dict[str, list[Entry]] = {}
+        self._queues: dict[str, list[tuple[int, str]]] = {}
         self._ranking: list[tuple[float, str]] = []
         self._ranked: dict[str, float] = {}
         self._unranked: set[str] = set()
         for key, lead in self.leads.items():
-            lead.group = intern(lead.group)
+            # Loaded, each lead has its own copy of what thousands share.
+            lead.group, lead.source = intern(lead.group), lead.source and intern(lead.source)
+            lead.url = key if lead.url == key else lead.url
             self._enqueue(key, lead)
 
     def add(self, key: str, lead: Lead) -> None:
@@ -83,9 +86,9 @@ class Frontier:
     def head(self, group: str) -> str | None:
         queue = self._queues.get(group, [])
         while queue:
-            negated_prior, _, key = queue[0]
+            place, key = queue[0]
             lead = self.leads.get(key)
-            current = lead and lead.group == group and lead.prior == -negated_prior and not lead.urgent
+            current = lead and lead.group == group and not lead.urgent and _place_in_queue(key, lead) == place
             if current and key not in self.in_flight:
                 return key
             heapq.heappop(queue)
@@ -120,7 +123,7 @@ class Frontier:
         if lead.urgent:
             self._urgent.append(key)
         else:
-            heapq.heappush(self._queues.setdefault(lead.group, []), (-lead.prior, crc32(key.encode()), key))
+            heapq.heappush(self._queues.setdefault(lead.group, []), (_place_in_queue(key, lead), key))
             self._unranked.add(lead.group)
 
     def _rank(self, group: str) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 from navspider.navigate.address import address_of
 from navspider.navigate.aliases import Aliases
@@ -33,6 +34,8 @@ ON_A_ROLL = 0.3
 HOME_PRIOR = 0.4
 # An audit may have one more request in flight for each this many that found nothing.
 BARREN_PER_SLOT = 4
+# So many links are kept for the next run; its listings and sitemaps lead to the others again.
+MAX_LEFT_OVER = 20_000
 # Ranking every group again costs about as much as a request does for each this many groups.
 GROUPS_PER_RERANK = 40
 
@@ -93,12 +96,9 @@ class Navigator:
         return [url for url, trail in self.trails.pages.items() if trail.is_useful]
 
     def promising_links(self) -> list[str]:
-        leads = self.frontier.leads.values()
-        return [
-            lead.asked
-            for lead in leads
-            if not self.purpose(lead) and self._estimate(lead.group, lead.prior) >= PROMISING
-        ]
+        leads = (lead for lead in self.frontier.leads.values() if not self.purpose(lead))
+        promising = (lead.asked for lead in leads if self._estimate(lead.group, lead.prior) >= PROMISING)
+        return list(islice(promising, MAX_LEFT_OVER))
 
     def shown_by(self, key: str) -> str | None:
         """The target that a link showed, or surely would."""

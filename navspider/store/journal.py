@@ -39,13 +39,14 @@ def is_overgrown(entries: int, size: int, compacted_size: int) -> bool:
 
 def compact(newest_first: Iterable[bytes], run: int) -> Iterator[bytes]:
     """Entries that hold only the last value of each key, so that their order does not matter."""
-    seen: dict[str, set[str]] = defaultdict(set)
+    seen: dict[str, set[int]] = defaultdict(set)  # 64-bit hashes: a million URLs themselves would take 200 MB
     kept: Changes = defaultdict(dict)
     for data in newest_first:
         for name, changes in _tables(data, run):
             later = seen[name]
-            kept[name].update({key: value for key, value in changes.items() if value is not None and key not in later})
-            later.update(changes)
+            last = ((key, value) for key, value in changes.items() if value is not None and hash(key) not in later)
+            kept[name].update(last)
+            later.update(map(hash, changes))
         if sum(map(len, kept.values())) >= KEYS_PER_ENTRY:
             yield entry(run, kept)
             kept.clear()
