@@ -37,6 +37,8 @@ class Dispatcher:
         self.flying: dict[Visit, str | None] = {}  # each visit's key; a probe has none
         self._site, self._navigator, self._gate, self._traps = site, navigator, gate, traps
         self._revisits, self._news = revisits, news
+        if news and news.compares:
+            revisits.put_listings_first()
         self._frontier = navigator.frontier
         self._postponed: deque[str] = deque()
         self._ready: tuple[Visit, str | None] | None = None

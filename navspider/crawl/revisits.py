@@ -51,6 +51,10 @@ class Revisits:
     def __len__(self) -> int:
         return len(self._due) + self._doubted * len(self._passed_over)
 
+    def put_listings_first(self) -> None:
+        """One of them may vouch for many records."""
+        self._due = deque(sorted(self._due, key=lambda name: bool(self.known[name].type)))
+
     def pass_over(self, name: str) -> None:
         self._passed_over.append(name)
 

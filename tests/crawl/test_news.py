@@ -51,3 +51,16 @@ def test_no_reply_and_no_thread_is_lost_however_many_arrive(seed):
         assert said >= {f"A word on thread {n}, in week {run} of the season." for n in news}
         assert len(again.findings) == len(forum.threads)
     assert crawl(forum, memory).paths("read") == []
+
+
+def test_a_board_that_no_row_leads_to_is_read_before_its_threads():
+    forum, memory = Forum(60), Memory()
+    bare_index = "".join(f'<p><a href="/board/{n}">{name}</a></p>' for n, name in enumerate(BOARDS))
+
+    def site(path):
+        return bare_index if path == "/" else forum(path)
+
+    crawl(site, memory)
+    for thread in (7, 20):
+        forum.reply(thread, "One more thought on this.")
+        assert crawl(site, memory).paths("read") == [f"/thread/{thread}"]
