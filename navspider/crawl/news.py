@@ -25,7 +25,7 @@ class Row:
 
 
 class News:
-    """A row that reads as it did last time vouches for its page, and for all that the page listed."""
+    """A row that reads as it did last time vouches for its page, and for the threads that the page listed."""
 
     def __init__(self, state: SiteState, key: Callable[[str], str | None]) -> None:
         self._key = key
@@ -113,9 +113,9 @@ class News:
         path: list[str] = []
         while key in self._before and key not in self._vouched and key not in self._now and len(path) < MAX_DEPTH:
             path.append(key)
-            key = self._before[key].listed_on
-            if key in self._read:
-                key = ""  # that page no longer lists it
+            row = self._before[key]
+            # A page that was read no longer lists it; and not every board's row counts the posts of its sub-boards.
+            key = "" if row.listed_on in self._read or (row.digests and not row.shows) else row.listed_on
         quiet = key in self._before and self._vouched.get(key, key in self._now and not self._now[key].fresh)
         self._vouched.update(dict.fromkeys(path, quiet))
         return quiet

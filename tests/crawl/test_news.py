@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -64,3 +65,17 @@ def test_a_board_that_no_row_leads_to_is_read_before_its_threads():
     for thread in (7, 20):
         forum.reply(thread, "One more thought on this.")
         assert crawl(site, memory).paths("read") == [f"/thread/{thread}"]
+
+
+def test_a_board_does_not_vouch_for_its_sub_board():
+    forum, memory = Forum(60), Memory()
+
+    def site(path):
+        (row,) = re.findall(r'<tr class="forum"><td><a href="/board/2">.*?</tr>', forum("/"))
+        below = f"<table>{row}</table><table" if path == "/board/0" else "<table"
+        return (html := forum(path)) and html.replace(row, "").replace("<table", below, 1)
+
+    crawl(site, memory)
+    thread = in_board(forum, 2)[3]
+    forum.reply(thread, "One more thought on this.")
+    assert crawl(site, memory).paths("read") == [f"/thread/{thread}"]
