@@ -19,10 +19,16 @@ class Tale:
     links_left: bool
     refused_by_robots: int
     promised: tuple[int, str]  # the most that a listing said it had, and its URL
+    remark: str  # what to say of a run that went well, where the usual would mislead
 
 
 def ending(tale: Tale, health: Health) -> tuple[Status, str]:
-    (losses, loss), (walls, wall), (promised, listing) = health.losses, health.walls, tale.promised
+    (losses, loss), (walls, wall), (errors, error) = (
+        health.count("lost"),
+        health.count("blocked"),
+        health.count("failed"),
+    )
+    promised, listing = tale.promised
     if tale.cut_short:
         return "partial", tale.cut_short
     if tale.vanished:
@@ -31,10 +37,14 @@ def ending(tale: Tale, health: Health) -> tuple[Status, str]:
         return "blocked", "Nothing was found, and robots.txt forbids most of the site's links."
     if not tale.records and 2 * walls >= tale.requests:
         return "blocked", f"Nothing was found, and most pages were closed to us, such as {wall}."
+    if not tale.records and errors and (losses or 4 * errors >= tale.requests):
+        return "failed", f"Nothing was found, and {errors} of the requests failed, such as {error}."
     if losses:
         return "partial", f"{losses} of the pages that looked wanted could not be fetched, such as {loss}."
     if tale.records and promised > SHORTFALL * tale.records:
         return "partial", f"{listing} speaks of {promised} results, but its pages and filters reached {tale.records}."
+    if tale.remark:
+        return "complete", tale.remark
     if not tale.records:
         return "complete", (
             f"No page was of the wanted kind ({tale.target}). Try a start URL nearer to one, another target, "

@@ -1,5 +1,7 @@
 """Whether a site is answering, and the status that its run ends with."""
 
+from typing import Literal
+
 from navspider.crawl.outcome import Status
 from navspider.crawl.visit import Reply
 from navspider.state import SiteState
@@ -50,21 +52,17 @@ class Health:
         verdict = self._facts.get("verdict")
         return (verdict[0], verdict[1]) if verdict else None
 
-    @property
-    def losses(self) -> tuple[int, str]:
-        """How many pages that were probably wanted could not be had, and an example."""
-        return self._facts.get("losses", 0), self._facts.get("loss", "")
-
-    @property
-    def walls(self) -> tuple[int, str]:
-        return self._facts.get("walls", 0), self._facts.get("wall", "")
+    def count(self, what: Literal["lost", "blocked", "failed"]) -> tuple[int, str]:
+        """How many pages, and an example. "lost": those that were probably wanted, whatever the cause."""
+        count, example = self._facts.get(what, (0, ""))
+        return count, example
 
     def stop(self, status: Status, reason: str) -> None:
         if not self.verdict:
             self._facts["verdict"] = [status, reason]
 
     def lose(self, url: str, cause: str) -> None:
-        self._facts["losses"], self._facts["loss"] = self.losses[0] + 1, f"{url} ({cause})"
+        self._note("lost", url, cause)
 
     def worked(self, url: str, wanted: bool) -> None:
         self._streak = 0
@@ -76,8 +74,10 @@ class Health:
         status, cause = trouble
         if wanted:
             self.lose(url, cause)
-        if status == "blocked":
-            self._facts["walls"], self._facts["wall"] = self.walls[0] + 1, f"{url} ({cause})"
+        self._note(status, url, cause)
         self._streak += 1
         witness: str | None = self._facts.get("witness")
         return witness if self._streak % SUSPICIOUS_STREAK == 0 else None
+
+    def _note(self, what: str, url: str, cause: str) -> None:
+        self._facts[what] = [self._facts.get(what, [0])[0] + 1, f"{url} ({cause})"]

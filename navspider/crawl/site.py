@@ -116,7 +116,7 @@ class SiteCrawl(Unit):
             return findings
         if self._news:
             findings += self._emit(self._revisits.unchanged(self._news.is_quiet, self.name))
-            if not unfinished and not self.health.losses[0]:
+            if not unfinished and not self.health.count("lost")[0]:
                 self._news.commit(self.navigator.shown_by, self.navigator.useful_pages())
             self._revisits.keep(self._news.listings(), fetched=True)
         self._revisits.keep(self.navigator.useful_pages(), fetched=True)
@@ -129,7 +129,7 @@ class SiteCrawl(Unit):
         return Progress(self.name, self._ending()[0], self.requests, self.records, len(self._traps.reports()), queued)
 
     def outcome(self) -> Outcome:
-        chart, (walls, wall) = self.navigator.chart, self.health.walls
+        chart, (walls, wall) = self.navigator.chart, self.health.count("blocked")
         notes = [f"The example {dead} could not be read, and was left out." for dead in self._facts.get("dead", [])]
         if walls and not self.health.verdict:
             notes.append(f"{walls} of the pages asked for were closed to us, such as {wall}.")
@@ -162,18 +162,23 @@ class SiteCrawl(Unit):
     def _ending(self) -> tuple[Status, str]:
         if self.health.verdict or not self.closed:
             return self.health.verdict or ("running", "")
-        cut = f"The budget of {self.budget} requests was spent." if self.out_of_budget else "The run was ended early."
         tale = Tale(
             self._kind.name,
             self.requests,
             self.records,
-            cut if self._facts["unfinished"] else "",
+            self.why_cut_short if self._facts["unfinished"] else "",
             self._revisits.held_back,
             bool(self._frontier.leads),
             self._gate.refusals.get("robots", 0),
             self.navigator.listings.promised,
+            self._remark(),
         )
         return ending(tale, self.health)
+
+    def _remark(self) -> str:
+        if self._section and self.records and not self.listings and not self._kind.exhaustive:
+            return "The start URL lists nothing, so the section is that one page. Start from a category or a board."
+        return "Only boards and threads with news were read again." if self._news and self._news.compares else ""
 
     def _redirected(self, key: str, reply: Reply) -> bool:
         """Follows a redirect, if it is one that leads somewhere new."""
@@ -241,7 +246,11 @@ class SiteCrawl(Unit):
         verdict = self._judge(page, layout) if page else Verdict()
         wall = wall_of(reply.page) if reply.page and not verdict.shows and not verdict.listing else None
         trouble = trouble_of(reply, wall)
-        self._mind_health(key, lead, reply, trouble, verdict)
+        again = reply.status >= 500 and self.navigator.may_try_later(key)
+        self._mind_health(key, lead, reply, trouble, verdict, lost=not again)
+        if again:
+            self.navigator.try_later(key)
+            return []
         if reply.status:
             self._traps.observe(lead.url, lead.source, reply.status, page, verdict)
         self._close_twins(key, [*(lead.via or []), lead.url], verdict.shows or "")
@@ -294,7 +303,9 @@ class SiteCrawl(Unit):
                 links = [link for link in links if link.url in unknown]
         return links
 
-    def _mind_health(self, key: str, lead: Lead, reply: Reply, trouble: Trouble | None, verdict: Verdict) -> None:
+    def _mind_health(
+        self, key: str, lead: Lead, reply: Reply, trouble: Trouble | None, verdict: Verdict, lost: bool
+    ) -> None:
         purpose = self.navigator.purpose(lead)
         if trouble is None:
             if reply.status in (200, 304):
@@ -306,7 +317,8 @@ class SiteCrawl(Unit):
         elif not reply.refusal:
             if trouble[0] == "blocked":
                 self._target.walled(lead.asked)
-            if witness := self.health.troubled(lead.url, trouble, self.navigator.counted_on(key)):
+                lost = not self._kind.exhaustive  # where every page is wanted, some are always members-only
+            if witness := self.health.troubled(lead.url, trouble, lost and self.navigator.counted_on(key)):
                 self.navigator.urge(f"{Purpose.WITNESS} {self.requests}", witness, Purpose.WITNESS)
 
     def _fetch_needs(self, verdict: Verdict, source: str) -> list[Finding]:

@@ -33,6 +33,12 @@ class Unit(ABC):
     def out_of_budget(self) -> bool:
         return self.budget is not None and self.requests >= self.budget
 
+    @property
+    def why_cut_short(self) -> str:
+        if self.out_of_budget:
+            return f"The budget (max_pages={self.budget}) was spent."
+        return "A CLOSESPIDER limit ended the run."
+
     def spend(self) -> bool:
         if self.out_of_budget:
             return False

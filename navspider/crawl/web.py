@@ -95,7 +95,7 @@ class WebCrawl(Unit):
     def outcome(self) -> Outcome:
         parts = sorted((site.outcome() for site in self._sites.values()), key=lambda part: -part.records)
         rich = [part for part in parts if part.records]
-        notes = [f"{len(parts)} sites were visited, of which {len(rich)} gave records."]
+        notes = [f"Sites visited: {len(parts)}; with records: {len(rich)}."]
         notes += [f"{part.site}: {part.records} records from {part.requests} requests." for part in rich[:SITES_NAMED]]
         return Outcome(
             self.name,
@@ -136,9 +136,7 @@ class WebCrawl(Unit):
             return verdicts[0]
         if self._exhausted:
             return "complete", "Every site within reach was crawled or found barren."
-        if self.out_of_budget:
-            return "partial", f"The budget of {self.budget} requests was spent."
-        return "partial", "The run was ended early."
+        return "partial", self.why_cut_short
 
     def _visit_to(self, name: str, exploits: bool) -> Visit | None:
         domain = self._domains.known[name]

@@ -1,7 +1,7 @@
 """Chooses one site's next link, and learns from where each one led."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from navspider.navigate.address import address_of
@@ -16,7 +16,7 @@ from navspider.navigate.prior import Prior
 from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.stopping import HOPELESS, PROMISING, StopRule
 from navspider.navigate.trails import Trail, Trails
-from navspider.navigate.yields import FLIPS, Kind, Yields
+from navspider.navigate.yields import FLIPS, LIKELY_TARGET, Kind, Yields
 from navspider.page import Link, Page
 from navspider.page.content import heading_of
 from navspider.state import SiteState
@@ -38,6 +38,7 @@ BARREN_PER_SLOT = 4
 MAX_LEFT_OVER = 20_000
 # Ranking every group again costs about as much as a request does for each this many groups.
 GROUPS_PER_RERANK = 40
+_OWED_KINDS = (Kind.FLIP, Kind.OWED_FLIP, Kind.SECOND_TRY)
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,19 @@ class Navigator:
         """Whether losing this link in flight probably loses a target."""
         group, estimate = self._flying[key]
         proven = estimate >= RICH and self.yields.of(group).total > 0
-        return proven or self.yields.groups[group].kind in (Kind.GIVEN, Kind.FLIP, Kind.OWED_FLIP)
+        return proven or self.yields.groups[group].kind in (Kind.GIVEN, *_OWED_KINDS)
+
+    def may_try_later(self, key: str) -> bool:
+        lead = self.frontier.leads[key]
+        is_own_choice = self.yields.groups[lead.group].kind not in (Kind.GIVEN, Kind.SECOND_TRY)
+        return is_own_choice and (self.counted_on(key) or self._flying[key][1] >= LIKELY_TARGET)
+
+    def try_later(self, key: str) -> None:
+        """Retries come within seconds of each other, so a short outage outlasts them. This one comes last of all."""
+        lead = self.frontier.leads[key]
+        self.arrive_nowhere(key)
+        del self.frontier.done[key]
+        self.frontier.add(key, replace(lead, group=self.yields.group(Kind.SECOND_TRY), layouts=-1, urgent=False))
 
     def purpose(self, lead: Lead) -> str:
         """As given to `urge`; empty for a link of the navigator's own choice."""
@@ -222,6 +235,8 @@ class Navigator:
         return best
 
     def _estimate(self, group: str, prior: float) -> float:
+        if self.yields.groups[group].kind == Kind.SECOND_TRY:
+            return 0.0
         estimate = self.yields.estimate(group, prior)
         if self.yields.waits_for_skeleton(group, prior):
             return min(estimate, PROMISING)
@@ -238,11 +253,9 @@ class Navigator:
         return self.stop_rule.allows(estimate, self._covered)
 
     def _owed(self) -> tuple[str, float] | None:
-        if self._covered:
-            return None
-        owed = (
-            group for group in self.frontier.groups() if self.yields.groups[group].kind in (Kind.OWED_FLIP, Kind.FLIP)
-        )
+        """What is fetched even when the audit is over."""
+        kinds = (Kind.SECOND_TRY,) if self._covered else _OWED_KINDS
+        owed = (group for group in self.frontier.groups() if self.yields.groups[group].kind in kinds)
         return next(((key, PROMISING) for group in owed if (key := self.frontier.head(group))), None)
 
     def _spend(self, key: str, verdict: Verdict) -> Lead:

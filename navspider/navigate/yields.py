@@ -51,6 +51,7 @@ class Kind(StrEnum):
     FILTER = "filter"  # a variant of a listing that stops short of its results
     FOREIGN = "foreign"
     ALIAS = "alias"
+    SECOND_TRY = "second-try"  # it was counted on, and the server failed
 
 
 FLIPS = (Kind.FLIP, Kind.OWED_FLIP, Kind.SPARE_FLIP)  # the most pressing first

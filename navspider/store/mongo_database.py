@@ -18,6 +18,7 @@ DEFAULT_DATABASE = "navspider"
 PART_BYTES = 8_000_000
 TIMEOUTS = {"serverSelectionTimeoutMS": 5_000, "connectTimeoutMS": 5_000, "socketTimeoutMS": 60_000}
 
+_INVALID_URI = "The store's MongoDB URI is not valid: check its host and options, and percent-encode its password."
 _DUPLICATE_KEY = 11000
 # The server is shutting down, or is no longer the primary.
 _PASSING = {89, 91, 189, 262, 10107, 11600, 11601, 11602, 13435, 13436, 43}
@@ -46,6 +47,8 @@ class MongoDatabase:
         self.name = f"{scheme}://{address.partition('?')[0]}" if "?" not in login else "MongoDB"
         logging.getLogger("pymongo").setLevel(logging.WARNING)  # it would log every document
         timeouts: dict[str, Any] = {name: ms for name, ms in TIMEOUTS.items() if name.lower() not in uri.lower()}
+        if "/" in login and "?" not in login:  # pymongo would take a piece of the password for the host
+            raise StoreError(_INVALID_URI)
         try:
             with warnings.catch_warnings(action="error", category=UserWarning):
                 self.client: MongoClient[Document] = MongoClient(uri, tz_aware=True, **timeouts)
@@ -53,9 +56,7 @@ class MongoDatabase:
             durable = WriteConcern("majority", j=True)
             self.db = self.client.get_default_database(DEFAULT_DATABASE, None, ReadPreference.PRIMARY, durable)
         except (PyMongoError, ValueError, OSError, UserWarning):  # their messages may quote a part of the password
-            raise StoreError(
-                "The store's MongoDB URI is not valid: check its host and options, and percent-encode its password."
-            ) from None
+            raise StoreError(_INVALID_URI) from None
         try:
             with self.using():
                 self._prepare(write)
@@ -109,7 +110,7 @@ class MongoDatabase:
         if isinstance(error, ConnectionFailure | WriteConcernError) or getattr(error, "code", None) in _PASSING:
             cause = " over TLS" if "SSL" in str(error) else ""
             return StoreAway(f"MongoDB at {self.name} cannot be reached{cause}.")
-        message = str(error).partition(", full error")[0].rstrip(".")[:300]
+        message = str(error).partition(", full error")[0].partition(" to execute command")[0].rstrip(".")[:300]
         for secret in self._secrets:
             message = message.replace(secret, "...").replace(unquote(secret), "...")
         return StoreError(f"MongoDB at {self.name} refused: {message}.")

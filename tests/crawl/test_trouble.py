@@ -98,3 +98,26 @@ def test_dead_examples_are_named():
     assert f"{HOME}/product/99 (HTTP 404)" in crawled.outcome.notes[0]
     with pytest.raises(UserError, match="None of the examples"):
         replay(Shop(12), target="examples", examples=["/product/99"])
+
+
+def test_pages_that_fail_for_a_while_are_fetched_at_the_end():
+    shop, failing = Shop(60), {"/product/20", "/product/22", "/category/1?page=2"}
+
+    def site(hit):
+        if hit.path in failing:
+            failing.remove(hit.path)
+            return Answer("", 502)
+        return shop(hit)
+
+    crawled = replay(site)
+    assert (crawled.paths(), crawled.outcome.status) == (products(shop), "complete")
+
+
+def test_a_site_whose_wanted_pages_all_fail_says_so():
+    shop = Shop(30)
+    outcome = replay(lambda hit: Answer("", 500) if "product" in hit.path else shop(hit)).outcome
+    assert (outcome.status, "HTTP 500" in outcome.reason) == ("failed", True)
+
+
+def test_a_section_that_starts_at_a_product_says_so():
+    assert "lists nothing" in replay(Shop(6), start="/product/1", scope="section").outcome.reason

@@ -97,3 +97,9 @@ def test_a_refused_or_malformed_login_is_not_repeated(mongod, login):
     with pytest.raises(UserError) as raised:
         open_store(f"mongodb://{login}@127.0.0.1:{mongod.port}/shop", write=True)
     assert "hunter2" not in str(raised.value)
+
+
+def test_a_password_with_a_bare_slash_is_refused_before_any_part_of_it_is_taken_for_a_host():
+    with pytest.raises(UserError, match="percent-encode") as refused:
+        open_store("mongodb://bob:S3kr@t/pw@127.0.0.1:1/crawls", write=True)
+    assert "S3kr" not in str(refused.value)
