@@ -56,5 +56,11 @@ def _by_attributes(page: Page) -> Iterator[Node]:
             continue
         label = "\n".join(filter(None, map(node.get, ("value", "alt", "title", "aria-label", "name", "src"))))
         buys = "buy" in hints_of(node) or (label and "buy" in phrases("buy_labels").kinds(fold(label[:200])))
+        buys = buys or (node.tag == "input" and _is_whole_label(node.get("value", "").strip()[:MAX_LABEL_LENGTH]))
         if buys and phrases("stock_notes").kinds(fold(f"{label} {text_of(node)}"[:200])).isdisjoint(("out", "notify")):
             yield node
+
+
+def _is_whole_label(label: str) -> bool:
+    """A bare verb such as "Buy" counts only as all that a control says."""
+    return any(found.end - found.start == len(label) for found in phrases("buy_labels").find(fold(label)))

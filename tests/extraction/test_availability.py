@@ -87,3 +87,8 @@ def test_other_products_buttons_say_nothing() -> None:
 def test_available_alone_counts_only_in_an_element_for_the_stock() -> None:
     assert fields_of('<p class="availability">Available</p>')["availability"] == "InStock"
     assert fields_of('<p class="availability">Available in May</p><p>Available</p>')["availability"] is None
+
+
+def test_an_input_that_says_only_buy_is_a_buy_control() -> None:
+    assert fields_of('<b>$39</b><input type="submit" value="Buy">')["availability"] == "InStock"
+    assert fields_of('<b>$39</b><input type="submit" value="Where to buy">')["availability"] is None
