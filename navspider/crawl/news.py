@@ -11,6 +11,9 @@ from navspider.state import SiteState
 MAX_DEPTH = 10_000  # a cycle of pages that list each other must end
 # A thread reads differently on its board, in "latest threads" and under a tag.
 MAX_DIGESTS = 6
+# The counts that a row needs in order to show every reply: a board's only one may be of its threads.
+THREAD_COUNTS = 1
+BOARD_COUNTS = 2
 
 
 @dataclass(slots=True)
@@ -58,13 +61,15 @@ class News:
             if same:
                 quiet.update(links)
             else:
-                changed |= {key: url for key, url in links.items() if key in self._before}
                 # A known thread's new links only lead to its last post and to who wrote it.
                 strange |= {} if next(iter(links), None) in self._before else links
             if row.in_main_list:
-                listed.append(same)
-            for key in links:
-                self._note(key, Row(here, place, [row.digest], fresh=not same))
+                listed.append(same if row.counts >= THREAD_COUNTS else [])
+            for key, url in links.items():
+                fresh = not same or row.counts < (THREAD_COUNTS if self.subject_of(key) else BOARD_COUNTS)
+                self._note(key, Row(here, place, [row.digest], fresh=fresh))
+                if fresh and key in self._before:
+                    changed[key] = url
         unknown = {url for key, url in strange.items() if key not in changed and key not in quiet}
         # Boards put the latest first, so a quiet last row means quiet further pages.
         if (onward := pager(page).next) and (key := self._key(onward)):

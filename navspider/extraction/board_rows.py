@@ -29,6 +29,7 @@ _WORDS = re.compile(r"[A-Z]?[a-z]+(?![^\W\d_])|[A-Z]?[a-z]+(?=[A-Z])|[^\W\d_]+")
 
 class BoardRow(NamedTuple):
     digest: str  # a new reply changes it; readers and the clock do not
+    counts: int  # how many numbers it shows, other than views
     urls: list[str]  # the one with the longest label first: mostly what the row is about
     in_main_list: bool  # and not, say, the board's statistics
 
@@ -36,16 +37,19 @@ class BoardRow(NamedTuple):
 def board_rows(page: Page) -> list[BoardRow]:
     """A link that is in no row with a count or a date is left out, so nothing is known of it."""
     rows, heads_views = _rows(page), cache(_heads_views)
-    kinds = Counter((row.tag, name_of(row)) for row in rows)
+    kinds = Counter(map(_kind, rows))
     main = max(kinds, key=kinds.__getitem__, default=None)
-    return [
-        BoardRow(
-            blake2b(_news(row, links, page.language, heads_views).encode(errors="replace"), digest_size=8).hexdigest(),
-            list(dict.fromkeys(link.url for link in sorted(links, key=lambda link: -len(text_of(link.node))))),
-            (row.tag, name_of(row)) == main,
-        )
-        for row, links in rows.items()
-    ]
+    found = []
+    for row, links in rows.items():
+        counts = _counts(row, page.language, heads_views)
+        urls = dict.fromkeys(link.url for link in sorted(links, key=lambda link: -len(text_of(link.node))))
+        found.append(BoardRow(_digest(row, links, counts), len(counts), list(urls), _kind(row) == main))
+    return found
+
+
+def _kind(row: Node) -> tuple[object, ...]:
+    """A table's footer is a <tr> too, but has fewer cells."""
+    return row.tag, name_of(row), len(row) if row.tag == "tr" else None
 
 
 def _rows(page: Page) -> dict[Node, list[Link]]:
@@ -135,17 +139,22 @@ def _is_date(text: str, language: str) -> bool:
     return find_date(text, language) is not None
 
 
-def _news(row: Node, links: list[Link], language: str, heads_views: Callable[[Node], bool]) -> str:
-    """The row's links (to the last post, and to who wrote it), its counts other than views, and its exact times."""
+def _counts(row: Node, language: str, heads_views: Callable[[Node], bool]) -> list[str]:
     texts = _texts(row)
     counts = [(text, node) for text, node in texts if _COUNT.fullmatch(text) and not _is_date(text, language)]
     kept = [(text, node) for text, node in counts if not _counts_views(text, node, row)]
     unlinked = [count for count in kept if count[1].tag != "a"]
     if len(kept) == len(counts) > 1 and unlinked and heads_views(_list_of(row)):
         kept.remove(unlinked[-1])  # under a heading, views come after replies
+    return [text for text, _ in kept]
+
+
+def _digest(row: Node, links: list[Link], counts: list[str]) -> str:
+    """Of the row's links (to the last post, and to who wrote it), its counts and its exact times."""
     stamps = [machine_date(node.get("datetime", "")) for node in row.iter("time")]
-    clocks = [] if kept or any(stamps) else TIME.findall(text_of(row))
-    return repr(([without_tokens(link.url) for link in links], [text for text, _ in kept], stamps, clocks))
+    clocks = [] if counts or any(stamps) else TIME.findall(text_of(row))
+    news = repr(([without_tokens(link.url) for link in links], counts, stamps, clocks))
+    return blake2b(news.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def _counts_views(text: str, node: Node, row: Node) -> bool:

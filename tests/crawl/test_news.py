@@ -79,3 +79,19 @@ def test_a_board_does_not_vouch_for_its_sub_board():
     thread = in_board(forum, 2)[3]
     forum.reply(thread, "One more thought on this.")
     assert crawl(site, memory).paths("read") == [f"/thread/{thread}"]
+
+
+@pytest.mark.parametrize(
+    "hidden", [r"<td>\d+ posts</td><td>.*?</td>", r'<td class="replies">.*?</tr>'], ids=["index", "board"]
+)
+def test_rows_that_cannot_show_a_reply_vouch_for_nothing(hidden):
+    forum, memory = Forum(30), Memory()
+
+    def site(path):
+        return (html := forum(path)) and re.sub(hidden, "<td>Since 4 May 2019</td>" + "</tr>" * ("tr" in hidden), html)
+
+    crawl(site, memory)
+    thread = in_board(forum, 1)[2]
+    forum.reply(thread, "One more thought on this.")
+    said = [finding.read()["posts"][-1]["text"] for finding in crawl(site, memory).findings if finding.kind == "read"]
+    assert "One more thought on this." in said
