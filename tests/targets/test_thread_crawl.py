@@ -1,7 +1,10 @@
 """Whole crawls of small forums, with no network."""
 
 import re
+from html import escape
 from itertools import count
+
+import pytest
 
 from navspider.demo.forum import Forum
 from tests.support.replaying import HOME, Memory, replay
@@ -65,3 +68,34 @@ def test_second_run_reads_only_the_thread_that_grew():
     after = crawl(forum, memory=memory).findings
     assert read(after) == written(forum, 9)
     assert {finding.id for finding in after} == {finding.id for finding in before}
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "post"),
+    [
+        ("/threads/slugs.{n}/", "/threads/slugs.{n}/page-{page}", "/threads/slugs.{n}/post-{id}"),
+        (
+            "/showthread.php?{n}-slugs",
+            "/showthread.php?{n}-slugs/page{page}&s=" + "c0ffee12" * 4,
+            "/showthread.php?{n}-slugs&p={id}&viewfull=1",
+        ),
+        ("/topic/{n}-slugs/", "/topic/{n}-slugs/page/{page}/", "/topic/{n}-slugs/?do=findComment&comment={id}"),
+        ("/t/slugs/{n}", "/t/slugs/{n}?page={page}", "/t/slugs/{n}/{id}"),
+        ("/viewtopic.php?id={n}", "/viewtopic.php?id={n}&p={page}", "/viewtopic.php?pid={id}"),
+        ("/read-4-{n}.html", "/read-4-{n}-{page}.html", "/post{id}.html"),
+    ],
+)
+def test_each_thread_has_one_record_in_any_url_style(first, later, post):
+    forum, styled = Forum(30), {}
+    for n, thread in forum.threads.items():
+        styled[f"/thread/{n}"] = styled[f"/thread/{n}?page=1"] = first.format(n=n)
+        styled |= {f"/thread/{n}?page={page}": later.format(n=n, page=page) for page in (2, 3)}
+        styled |= {f"/post/{one.id}": post.format(n=n, id=one.id) for one in thread.posts}
+    plain = {url: path for path, url in styled.items()}
+
+    def site(path):
+        html = forum(plain.get(path, path))
+        return html and re.sub(r'(?<=href=")[^"#]*', lambda href: escape(styled.get(href[0], href[0])), html)
+
+    crawled = crawl(site, later.format(n=3, page=2))
+    assert read(crawled.findings) == written(forum)
