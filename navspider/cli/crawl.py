@@ -29,6 +29,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--thorough", action="store_true", help="follow every link that is not a trap")
     for name, (_, metavar, purpose) in SETTINGS.items():
         parser.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=purpose)
+    parser.add_argument(
+        "-a", dest="arguments", action="append", default=[], metavar="NAME=VALUE", help="an argument, as for Scrapy"
+    )
     add_settings_option(parser)
 
 
@@ -38,11 +41,12 @@ def run(args: argparse.Namespace) -> int:
     given = {name: value for name, value in vars(args).items() if value is not None}
     assignments = [f"{setting}={given[name]}" for name, (setting, _, _) in SETTINGS.items() if name in given]
     settings = project_settings([*assignments, *args.set], check=False)  # `scrapy crawl` checks them
-    if not (args.start or args.examples is not None or settings["NAVSPIDER_SITES"]):
+    if not (args.start or args.arguments or args.examples is not None or settings["NAVSPIDER_SITES"]):
         raise UserError("There is nothing to crawl: give a URL, as in: navspider crawl https://shop.example")
     formats = list(settings.getwithbase("FEED_EXPORTERS"))
     words = [f"-a{name}={given[name]}" for name in OPTIONS if name in given]
     words += [f"-astart={','.join(args.start)}"] if args.start else []
+    words += [f"-a{argument}" for argument in args.arguments]
     words += ["-athorough=1"] if args.thorough else []
     words += [f"--overwrite-output={_feed(name, formats)}" for name in args.overwrite]
     words += [f"--output={_feed(name, formats)}" for name in args.append]

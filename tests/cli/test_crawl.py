@@ -131,7 +131,7 @@ def test_without_a_url_the_advice_fits_the_command(tmp_path):
 def test_later_runs_append_to_one_table_and_say_what_changed(tmp_path):
     shop = Shop(4)
     with serving(shop) as server:
-        words = ["crawl", server.url, "-o", "out.csv", "--emit", "changes", *QUICKLY]
+        words = ["crawl", server.url, "-o", "out.csv", "-a", "emit=changes", *QUICKLY]
         first, second = navspider(tmp_path, *words), navspider(tmp_path, *words)
         shop.products[1].name = "Renamed Chisel"
         third = navspider(tmp_path, *words, NAVSPIDER_STORE="navspider.db")
