@@ -6,7 +6,7 @@ from itertools import compress, islice
 
 from navspider.extraction.declared import main_product, text, values
 from navspider.extraction.evidence import Candidate, ranked, weigh
-from navspider.extraction.focus import focus_of
+from navspider.extraction.focus import ELSEWHERE, focus_of
 from navspider.extraction.hints import hints_of
 from navspider.extraction.labelled import labelled_values
 from navspider.extraction.name import product_name
@@ -124,7 +124,9 @@ def image_candidates(page: Page) -> list[Candidate[str]]:
 def _shown_images(page: Page) -> Iterator[Candidate[str]]:
     focus, name = focus_of(page), product_name(page) or ""
     for node in islice(_images_around(page, focus.title), MAX_CONSIDERED):
-        if focus.is_elsewhere(node):
+        # A gallery is often named after the lightbox that it opens.
+        away = ELSEWHERE - {"popup"} if "gallery" in focus.close_hints(node) else ELSEWHERE
+        if not away.isdisjoint(focus.hints(node)) or focus.in_card(node):
             continue
         source = next((value for value in map(node.get, _IMAGE_SOURCES) if value and not value.startswith("data:")), "")
         if source and (url := page.resolve(source)):

@@ -32,7 +32,8 @@ class BusyMiddleware:
         if response.status not in BUSY_STATUSES or not self._retries or request.meta.get("dont_retry"):
             return response
         left = request.meta.get(BUSY_RETRIES_LEFT, MAX_BUSY_RETRIES)
-        if left <= 0 or "cached" in response.flags:
+        is_challenge = response.headers.get(b"cf-mitigated") == b"challenge"  # no waiting lifts a bot check
+        if left <= 0 or is_challenge or "cached" in response.flags:
             request.meta["dont_retry"] = True
             return response
         self._crawler.stats.inc_value("navspider/busy/retries")

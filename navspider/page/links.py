@@ -21,8 +21,8 @@ class Link(NamedTuple):
 
 def find_links(root: Node, base: str, encoding: str) -> list[Link]:
     links = []
-    for node in islice(root.iter("a", "area"), MAX_LINKS):
-        href = node.get("href")
+    for node in islice(root.iter("a", "area", "frame"), MAX_LINKS):
+        href = node.get("href") or (node.get("src") if node.tag == "frame" else None)
         if href and href[0] != "#" and (url := resolve(base, href, encoding)):
             links.append(Link(url, node))
     return links

@@ -238,3 +238,8 @@ def test_a_read_page_is_freed_without_the_garbage_collector() -> None:
     reference = weakref.ref(page)
     del page
     assert reference() is None
+
+
+def test_a_photo_that_opens_a_lightbox_is_the_image() -> None:
+    gallery = '<div class="image magnific-popup"><a href="/big.jpg"><img src="/kettle.jpg"></a></div>'
+    assert fields_of(gallery)["image"] == "https://hearth.example/kettle.jpg"

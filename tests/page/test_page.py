@@ -60,3 +60,11 @@ def test_any_text_gives_a_page_with_only_web_links(html):
     page = Page(html, URL)
     assert all(link.url.startswith(("http://", "https://")) and link.url.isascii() for link in page.links)
     assert page.text == page.text.strip()
+
+
+def test_frames_are_links_but_inline_frames_are_not():
+    def urls(html):
+        return [link.url for link in Page(html, "http://shop.example/").links]
+
+    assert urls('<frameset><frame src="menu.html"></frameset>') == ["http://shop.example/menu.html"]
+    assert urls('<a href="/a">A</a><iframe src="/widget"></iframe>') == ["http://shop.example/a"]
