@@ -1,7 +1,8 @@
-"""Scrapy's cookie handling for the navigator: offline, idle on sites without cookies, and steady in its currency."""
+"""Scrapy's cookie handling for the navigator: offline, idle on sites without cookies, and steady in what it sees."""
 
 from collections.abc import Iterable
 from http.cookiejar import Cookie
+from urllib.parse import parse_qsl, urlsplit
 
 from scrapy import Request, Spider
 from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
@@ -11,6 +12,9 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from navspider.middlewares.exchange import visit_of
 from navspider.page.urls import registered_domain
+
+# Codes of currencies, languages and regions are short; sessions are not.
+MAX_CHOICE_LENGTH = 8
 
 
 class SteadyCookiesMiddleware(CookiesMiddleware):
@@ -28,13 +32,19 @@ class SteadyCookiesMiddleware(CookiesMiddleware):
         """Scrapy's own version downloads the list of public suffixes from the internet."""
         host, visit = urlparse_cached(request).hostname or "", visit_of(request)
         for cookie in cookies:
-            if visit and not visit.chosen_by_user and _switches_currency(cookie, request.url):
+            if visit and not visit.chosen_by_user and _is_switch(cookie, request.url):
                 continue
             domain = cookie.domain.removeprefix(".")
             if not cookie.domain_specified or domain == host or f".{domain}".endswith(f".{registered_domain(host)}"):
                 jar.set_cookie_if_ok(cookie, request)
 
 
-def _switches_currency(cookie: Cookie, url: str) -> bool:
-    """After a link such as `?currency=USD`, every later price would be in dollars."""
-    return "curr" in cookie.name.lower() and len(cookie.value or "") == 3 and str(cookie.value).lower() in url.lower()
+def _is_switch(cookie: Cookie, url: str) -> bool:
+    """After a link such as `?cur=USD`, `?vat=0` or `/language/de`, every later page would show that choice."""
+    value, address = (cookie.value or "").lower(), urlsplit(url.lower())
+    pairs = parse_qsl(address.query)
+    if len(value) < 2:  # a single digit is in a URL by chance, unless it has the cookie's name there
+        return (cookie.name.lower(), value) in pairs
+    if "curr" in cookie.name.lower() and len(value) == len("usd"):
+        return value in url.lower()
+    return len(value) <= MAX_CHOICE_LENGTH and value in (*address.path.split("/"), *(given for _, given in pairs))

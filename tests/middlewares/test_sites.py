@@ -36,7 +36,7 @@ def test_a_sites_headers_cookies_and_proxy_are_its_alone(tmp_path):
         assert LOGIN not in seen
 
 
-def test_cookies_are_kept_except_a_switch_of_currency_and_one_for_a_whole_suffix():
+def test_cookies_are_kept_except_a_switch_and_one_for_a_whole_suffix():
     cookies = {"a": "session=1", "b?currency=USD": "currency=USD", "c": "wide=1; Domain=co.uk"}
 
     def shop(hit):
