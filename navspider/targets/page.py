@@ -4,14 +4,20 @@ import re
 from functools import partial
 
 from navspider.classify.page_type import page_type
+from navspider.extraction.identifiers import sku
+from navspider.extraction.name import product_name
 from navspider.extraction.page_record import page_fields
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.page.content import content_of
+from navspider.page.pager import pager
 from navspider.page.paging import paging_of
 from navspider.state import SiteState, Table
+from navspider.targets.identities import Identities
+from navspider.targets.signs import is_side_page, signs_of
 from navspider.targets.target import Fields, Finding, Target, Verdict
 from navspider.traps.address import address_of
+from navspider.traps.frame import Frame
 from navspider.traps.keys import plain_key
 from navspider.traps.originals import Originals, credible_canonical
 from navspider.traps.walls import says_not_found, wall_of
@@ -28,18 +34,23 @@ class PageTarget(Target):
 
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         super().__init__(site, seed, state, models)
-        self._originals = Originals(state)
+        self._frame = Frame()
+        self._originals = Originals(state, self._frame)
         self._left_out: Table[int] = state.table("page.left_out")
+        self._identities = Identities(state, self.record_id, sku)
+        self._products: Table[str] = state.table("page.products")
         self._ids: Table[bool] = state.table("page.ids")
 
     def judge(self, page: Page, layout: int) -> Verdict:
         if reason := _reason_to_leave_out(page):
             self._count(reason)
             return Verdict()
+        self._frame.learn(page)
         original = self._originals.of(page)
-        if not original.new:
+        first = self._first_to_show_product(page) if original.new else original.url
+        if not original.new or first != page.url:
             self._count("a copy of another")
-            return Verdict(shows=original.url)
+            return Verdict(shows=first)
         # Two distinct pages may claim one address, and the later must not be lost for it.
         ids = (self.record_id(identity) for identity in (*_addresses(page), f"{page.url} {len(self._ids)}"))
         record_id = next(record_id for record_id in ids if record_id not in self._ids)
@@ -50,6 +61,18 @@ class PageTarget(Target):
     def notes(self) -> list[str]:
         counts = ", ".join(f"{reason} ({count})" for reason, count in sorted(self._left_out.items()))
         return [f"Pages that gave no record: {counts}."] if counts else []
+
+    def _first_to_show_product(self, page: Page) -> str:
+        """A product's pages differ by the route to them: in their breadcrumbs, and in what they recommend."""
+        if page_type(page, self.models).kind != "product" or is_side_page(page):
+            return page.url
+        signs = signs_of(page, product_name(page))
+        thing, _ = self._identities.identify(page, signs)
+        # Its translations and the later pages of its reviews are pages of their own.
+        key = f"{thing} {signs.language} {signs.name} {(pager(page) and pager(page).current) or 1}"
+        if key not in self._products:
+            self._products[key] = page.url
+        return self._products[key]
 
     def _fields(self, page: Page) -> Fields:
         return {**page_fields(page), "page_type": page_type(page, self.models).kind}

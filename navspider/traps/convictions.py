@@ -9,7 +9,7 @@ from navspider.state import SiteState, Table
 from navspider.traps.address import address_of
 from navspider.traps.family import Charge, Reading, Trace, likeness
 from navspider.traps.irrelevant import has_token
-from navspider.traps.patterns import ANYWHERE, Pattern, kin_of
+from navspider.traps.patterns import ANYWHERE, NUMBER, Pattern, kin_of
 
 # After this a family is tried afresh.
 LIFETIME_SECONDS = 30 * 24 * 3600
@@ -57,6 +57,8 @@ class _Streak:
 
 def _route(url: str, source: Trace | None) -> tuple[str, str]:
     """A listing's links to products are not to blame for the aliases that product pages link to."""
+    if kin_of(url).sort == "dated":  # a calendar's empty days say nothing of its months
+        return kin_of(url).text, str(len(NUMBER.findall(url)))
     return kin_of(url).text, kin_of(source.url.partition("?")[0]).text if source else ""
 
 
@@ -165,7 +167,7 @@ class Convictions:
         """A folder may hold real listings too, and a trap's pages may be the first to show a real link in a box."""
         conviction = self._convicted[source.family.text]
         if source.family.sort != "folder":
-            return True
+            return source.family.sort != "dated"  # a programme goes on after a quiet month
         if source.family == ANYWHERE and source.nature not in conviction.natures:
             return False
         like_it = self._latest_by_look.get(kin_of(url))

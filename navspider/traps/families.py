@@ -10,6 +10,7 @@ from navspider.traps.admission import MAX_HELD, awaited_verdict, is_best_judged_
 from navspider.traps.convictions import Convictions
 from navspider.traps.evidence_rules import charge_against
 from navspider.traps.family import Charge, Family, Reading, Trace
+from navspider.traps.frame import Frame
 from navspider.traps.holding import Holding
 from navspider.traps.irrelevant import has_token
 from navspider.traps.lineage import Lineage
@@ -25,12 +26,12 @@ VIEWS_TRIED_AT_ONCE = 2
 
 
 class Families:
-    def __init__(self, state: SiteState, key: Callable[[str], str]) -> None:
+    def __init__(self, state: SiteState, key: Callable[[str], str], frame: Frame) -> None:
         self.convictions = Convictions(state)
         self.holding = Holding(state)
         self.trials = Trials()
         self.lineage = Lineage(key, self._has_an_end)
-        self._reader = Reader(key)
+        self._reader = Reader(key, frame)
         self._families: dict[Pattern, Family] = {}
         self._appeals: set[Pattern] = set()
         self._first_views: dict[Pattern, set[str]] = {}
@@ -39,10 +40,6 @@ class Families:
         if pattern not in self._families:
             self._families[pattern] = Family(pattern)
         return self._families[pattern]
-
-    @property
-    def has_read_nothing(self) -> bool:
-        return self._reader.frame is None
 
     def refusal(self, url: str) -> str | None:
         if not self.convictions:
@@ -130,15 +127,15 @@ class Families:
                 trace.entrance_to = pattern
 
     def _read(self, page: Page, trace: Trace, links: dict[str, Pattern], copy: bool) -> Reading:
-        offspring = [url for url, pattern in links.items() if self._continues(url, pattern, trace)]
+        offspring = [url for url, pattern in links.items() if self._continues(url, pattern, trace, copy)]
         others = links.keys() - offspring
-        leads = sum(self._is_promising(links[url]) and self._is_promising(kin_of(url)) for url in others)
+        leads = [url for url in others if self._is_promising(links[url]) and self._is_promising(kin_of(url))]
         return self._reader.read(page, trace, copy=copy, new_links=len(links), offspring=offspring, leads=leads)
 
-    def _continues(self, url: str, pattern: Pattern, trace: Trace) -> bool:
+    def _continues(self, url: str, pattern: Pattern, trace: Trace, copy: bool) -> bool:
         """Whether the link leads to more of what the page is. Its layout is not known yet, only its look."""
         looks_alike = kin_of(url) == kin_of(trace.url)
-        if looks_alike and trace.family.sort == "listed" and has_token(url) and self[trace.family].copies:
+        if looks_alike and (copy or (trace.family.sort == "listed" and has_token(url) and self[trace.family].copies)):
             return True
         if pattern != trace.family:
             return trace.family.sort == "counter" and (pattern.sort == "counter" or looks_alike)

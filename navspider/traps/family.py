@@ -38,7 +38,7 @@ class Reading:
     """What a page brought."""
 
     trace: Trace
-    heading: str
+    heading: str  # and its title
     notice: str | None  # it stands in for another: "soft 404", "login wall", "bot wall"
     copy: bool  # of a page that was fetched before
     gist: int  # equal for pages that differ only in their numbers
@@ -48,7 +48,7 @@ class Reading:
     for_sale: bool  # products are alike by nature, so their likeness proves nothing
     fresh: bool  # it says something that the site had not said
     new_words: int
-    items: int  # links that leave its family, those of the menus included
+    items: int  # links that leave its family, except those of the site's frame
     new_links: int
     offspring: list[str]  # new links to more of its own family
     leads: int  # new links to other families that are not known to be worthless
@@ -73,6 +73,7 @@ class Family:
     fresh_pages: int = 0
     copies: int = 0
     barren_run: int = 0
+    stale_run: int = 0  # pages in a row that had no new word and led nowhere else
     unpaid: int = 0  # pages since one of them was, or led to, a new target
     has_convicted_kin: bool = False  # the same pager on another listing, say
 
@@ -80,11 +81,17 @@ class Family:
     def refused_probe(self) -> bool:
         return bool(self.probed_at) and not self.on_trial and not self.probes
 
+    @property
+    def leads_on_from_anywhere(self) -> bool:
+        """An invented address got a page with links to more of the family."""
+        return any(probe.offspring for probe in self.probes)
+
     def add(self, reading: Reading) -> None:
         self.sample.append(reading)
         self.fresh_pages += reading.for_sale or (reading.fresh and not reading.empty and not reading.listing)
         self.copies += reading.copy
         self.barren_run = self.barren_run + 1 if reading.trace.barren else 0
+        self.stale_run = 0 if reading.new_words or reading.leads or reading.for_sale else self.stale_run + 1
 
     def latest(self, count: int) -> list[Reading]:
         """Empty unless there are that many."""

@@ -46,6 +46,7 @@ class Irrelevant:
         self._ignored: set[str] = {slot for slot, evidence in self._slots.items() if self._proves(slot, evidence)}
         self._shown: dict[str, _Shown] = {}  # by a slot's name and the URL without it
         self._fetched: dict[str, str] = {}  # the first URL by key
+        self.twins: set[str] = set()  # each differs from an earlier URL in a random value, and has its title
 
     def key(self, url: str) -> str:
         key = plain_key(url)
@@ -63,8 +64,11 @@ class Irrelevant:
     def knows(self, url: str) -> bool:
         return self.key(url) in self._fetched
 
-    def learn(self, url: str, content: str, title: str) -> bool:
-        """`content` is equal for URLs that show the same page. Returns whether one more slot is now ignored."""
+    def learn(self, url: str, content: str, title: str, is_news: bool) -> bool:
+        """`content` is equal for URLs that show the same page. Returns whether one more slot is now ignored.
+
+        `is_news`: the page said something new, so having another's title does not make it the same.
+        """
         ignored = len(self._ignored)
         key = plain_key(url)
         address = address_of(key)
@@ -74,7 +78,12 @@ class Irrelevant:
             rest, is_random = _without(address, [name]), slot.startswith(f"{_ANYWHERE} ")
             earlier = self._shown.get(f"{name} {rest}")
             # Without the slot, a page shows its default: `sort=name` changing nothing says little about `sort=price`.
-            if earlier is None and is_random and (bare := self._shown.get(rest)) and bare.content == content:
+            if (
+                earlier is None
+                and is_random
+                and (bare := self._shown.get(rest))
+                and (bare.content == content or bare.title == title != "")
+            ):
                 earlier = bare
             self._shown.setdefault(f"{name} {rest}", _Shown(value, content, title))
             if earlier and earlier.value != value:
@@ -82,7 +91,9 @@ class Irrelevant:
                 if earlier.content == content:
                     evidence.unchanged = _with(evidence.unchanged, rest, content)
                 elif is_random and earlier.title == title:
-                    evidence.same_title = _with(evidence.same_title, _place(rest), title)
+                    self.twins.add(url)
+                    if not is_news:
+                        evidence.same_title = _with(evidence.same_title, _place(rest), title)
                 else:
                     evidence.matters_at = _with(evidence.matters_at, _place(rest), url)
                 self._weigh(slot, evidence)

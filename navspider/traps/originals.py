@@ -13,6 +13,7 @@ from navspider.page.paging import paging_of
 from navspider.page.structured import things, types_of
 from navspider.state import SiteState, Table
 from navspider.traps.address import address_of
+from navspider.traps.frame import Frame
 from navspider.traps.keys import plain_key
 from navspider.traps.wording import MAX_CHARACTERS, without_echoes
 
@@ -39,7 +40,8 @@ class Original(NamedTuple):
 
 
 class Originals:
-    def __init__(self, state: SiteState) -> None:
+    def __init__(self, state: SiteState, frame: Frame) -> None:
+        self._boxes = frame
         self._by_digest: Table[str] = state.table("originals.digests")
         self._by_name: Table[list[Outline]] = state.table("originals.names")
         # What a page has in common with the site's first one is the frame, however the markup hides it.
@@ -48,12 +50,14 @@ class Originals:
 
     def of(self, page: Page) -> Original:
         """The first URL that showed this content."""
-        digest = _digest_of(page)
-        if digest in self._by_digest:
-            return Original(self._by_digest[digest], new=False)
+        # Both, because an earlier page may have been filed before the boxes were known.
+        noise = self._boxes.noise_in(page)
+        digests = [_digest_of(page, left_out) for left_out in ([set(), noise] if noise else [set()])]
+        if known := next((self._by_digest[digest] for digest in digests if digest in self._by_digest), None):
+            return Original(known, new=False)
         name = name_of(page)
         if not self._first:
-            self._frame = _sentences_of(page)
+            self._frame = _sentences_of(page, set())
             self._first["name"], self._first["sentences"] = name, " ".join(self._frame)
         if claim := _claim_of(page, name) if name != self._first["name"] else None:
             if claim in self._by_digest:
@@ -61,22 +65,23 @@ class Originals:
             self._by_digest[claim] = page.url
         namesakes = self._by_name.get(name, [])
         if len(namesakes) <= MAX_NAMESAKES:
-            outline = self._outline(page)
+            outline = self._outline(page, noise)
             # Some sites give all their pages one title.
             tolerance = 0 if name == self._first["name"] else MAX_DIFFERING_SHARE
             if near := next((other for other in namesakes if _nearly_same(outline, other, tolerance)), None):
                 return Original(near["url"], new=False)
             self._by_name[name] = [*namesakes, outline]
-        self._by_digest[digest] = page.url
+        for digest in digests:
+            self._by_digest[digest] = page.url
         return Original(page.url, new=True)
 
-    def _outline(self, page: Page) -> Outline:
+    def _outline(self, page: Page, noise: set[str]) -> Outline:
         shown = content_text(page).lower()
         return {
             "url": page.url,
             "canonical": credible_canonical(page),
             "flips": bool(page.canonical and pager(page)),
-            "sentences": " ".join(sorted(_sentences_of(page) - self._frame)[:_MAX_SENTENCES]),
+            "sentences": " ".join(sorted(_sentences_of(page, noise) - self._frame)[:_MAX_SENTENCES]),
             "echoes": sorted(word for word in _url_words(page.url) if word in shown),
         }
 
@@ -87,9 +92,10 @@ def name_of(page: Page) -> str:
     return _digest(without_echoes(f"{heading_of(page)} {page.title}", page.url))
 
 
-@per_page
-def _digest_of(page: Page) -> str:
-    text = " ".join([heading_of(page) or page.title, content_text(page), *content_of(page).images])
+def _digest_of(page: Page, noise: set[str]) -> str:
+    content = content_of(page)
+    parts = (part for part in (*(content.pieces or [page.text]), *content.images) if part not in noise)
+    text = " ".join([heading_of(page) or page.title, *parts])
     return _digest(" ".join(without_echoes(text, page.url).split()))
 
 
@@ -119,13 +125,12 @@ def _digest(text: str) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
 
-@per_page
-def _sentences_of(page: Page) -> set[str]:
+def _sentences_of(page: Page, noise: set[str]) -> set[str]:
     """Each as `HASH:LENGTH`."""
     content = content_of(page)
-    text = without_echoes("\n".join(content.pieces)[:MAX_CHARACTERS], page.url)
+    text = without_echoes("\n".join(piece for piece in content.pieces if piece not in noise)[:MAX_CHARACTERS], page.url)
     found = {_DIGITS.sub("0", part) if len(part) >= _MIN_SENTENCE else part for part in _SENTENCE_END.split(text)}
-    return {f"{crc32(part.encode(errors='replace')):08x}:{len(part)}" for part in found.union(content.images)}
+    return {f"{crc32(part.encode(errors='replace')):08x}:{len(part)}" for part in found.union(content.images) - noise}
 
 
 def _url_words(url: str) -> set[str]:

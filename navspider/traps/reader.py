@@ -5,14 +5,16 @@ from collections.abc import Callable
 
 import numpy as np
 
+from navspider.classify.page_type import page_type
 from navspider.page import Page
-from navspider.page.content import content_of, heading_of, main_of
+from navspider.page.content import content_of, heading_of
 from navspider.page.urls import origin_of
 from navspider.traps.address import address_of
 from navspider.traps.family import Reading, Trace
+from navspider.traps.frame import Frame
 from navspider.traps.patterns import kin_of
 from navspider.traps.walls import says_not_found, wall_of
-from navspider.traps.wording import Sieve, hashes, phrases_of, without_echoes, wording_of
+from navspider.traps.wording import Sieve, figures_in, hashes, phrases_of, without_echoes, wording_of
 
 # About a sentence. A changed name, date or heading makes fewer.
 MIN_FRESH_PHRASES = 8
@@ -31,47 +33,48 @@ _MAX_PRICES_OF_A_PRODUCT = 3
 class Reader:
     """Its memory is not checkpointed: after a resume pages look fresh for a while, which convicts nobody."""
 
-    def __init__(self, key: Callable[[str], str]) -> None:
+    def __init__(self, key: Callable[[str], str], frame: Frame) -> None:
         self._key = key
+        self._frame = frame
         self._phrases = Sieve()
         self._words = Sieve()
         self._passages: dict[int, str] = {}
-        self.frame: frozenset[str] | None = None  # the text of the site's first page, which has the menus too
 
     def read(
-        self, page: Page, trace: Trace, *, copy: bool, new_links: int, offspring: list[str], leads: int
+        self, page: Page, trace: Trace, *, copy: bool, new_links: int, offspring: list[str], leads: list[str]
     ) -> Reading:
         content = content_of(page)
-        frame = self.frame or frozenset()
-        boxes = self._shown_elsewhere(content.prose, trace.url)
-        prose, pieces, images = (
-            [part for part in parts if part not in frame and part not in boxes]
-            for parts in (content.prose, content.pieces, content.images)
+        boxes = self._frame.noise_in(page) | self._shown_elsewhere(content.prose, trace.url)
+        prose, pieces, images, links = (
+            [part for part in parts if part not in boxes and not self._frame.is_constant(part)]
+            for parts in (content.prose, content.pieces, content.images, (link.url for link in page.links))
         )
-        if self.frame is None:
-            self.frame = frozenset([*content.pieces, *content.images])
         wording = wording_of(page.url, prose, pieces)
         own_words = wording.words[~np.isin(wording.words, wording.echoes)]
-        away = self._links_away(page, trace, offspring)
+        away = self._links_away(set(links).difference(offspring), trace)
         features = np.unique(np.concatenate([own_words, hashes([*away, *images])]))
         prices = sum(len(piece) <= _MAX_PRICE_TEXT and _PRICE.search(piece) is not None for piece in prose)
         listing = prices > _MAX_PRICES_OF_A_PRODUCT or len(wording.prose) * 3 < len(wording.words) * 2
+        # A photograph or a table of figures is content without a sentence. In a listing they belong to its items.
+        new_picture = not listing and self._phrases.add(hashes(images)) > 0
+        figures = figures_in([] if listing else prose)
+        new_phrases = self._phrases.add(np.concatenate([phrases_of(wording), figures]))
         return Reading(
             trace=trace,
-            heading=without_echoes(heading_of(page) or "".join(prose[:1]), page.url),
+            heading=without_echoes(f"{heading_of(page) or ''.join(prose[:1])} {page.title}", page.url),
             notice=wall_of(page) or ("soft 404" if says_not_found(page) else None),
             copy=copy,
             gist=hash(features.tobytes()),
             features=features[:_MAX_FEATURES].copy(),
             prose=wording.prose[:_MAX_PROSE].copy(),
             listing=listing,
-            for_sale=not copy and 1 <= prices <= _MAX_PRICES_OF_A_PRODUCT and (not listing or _has_a_form(page)),
-            fresh=self._phrases.add(phrases_of(wording)) >= MIN_FRESH_PHRASES,
-            new_words=self._words.add(np.concatenate([own_words, hashes(images[:1])])),
+            for_sale=not copy and 1 <= prices <= _MAX_PRICES_OF_A_PRODUCT and (not listing or _is_a_product(page)),
+            fresh=new_phrases >= MIN_FRESH_PHRASES or new_picture,
+            new_words=self._words.add(np.concatenate([own_words, hashes(images[:1]), figures[:1]])),
             items=len(away),
             new_links=new_links,
             offspring=offspring,
-            leads=leads,
+            leads=sum(url not in boxes for url in leads),
         )
 
     def _shown_elsewhere(self, prose: list[str], url: str) -> set[str]:
@@ -82,10 +85,9 @@ class Reader:
         passages = (piece for piece in prose if len(piece) >= _MIN_PASSAGE)
         return {piece for piece in passages if self._passages.setdefault(hash(piece), part) != part}
 
-    def _links_away(self, page: Page, trace: Trace, offspring: list[str]) -> set[str]:
+    def _links_away(self, urls: set[str], trace: Trace) -> set[str]:
         """Two pages of a listing may differ in nothing but these."""
         stem = origin_of(trace.url) + _WILDCARD.split(trace.family.text)[0]
-        urls = {link.url for link in page.links}.difference(offspring)
         return {self._key(url) for url in urls if not url.startswith(stem) or _is_item(url, trace)}
 
 
@@ -94,5 +96,5 @@ def _is_item(url: str, trace: Trace) -> bool:
     return kin_of(url) != kin_of(trace.url) and address_of(url).path != address_of(trace.url).path
 
 
-def _has_a_form(page: Page) -> bool:
-    return next(main_of(page).iter("button", "form"), None) is not None
+def _is_a_product(page: Page) -> bool:
+    return page_type(page, None).kind == "product"

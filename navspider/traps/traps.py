@@ -6,8 +6,10 @@ from navspider.state import SiteState
 from navspider.targets.target import Finding, Verdict
 from navspider.traps.aliases import Aliases
 from navspider.traps.currency import Currency
+from navspider.traps.evidence_rules.generator import LONG_LISTING, MIN_PAGES
 from navspider.traps.families import Families
 from navspider.traps.family import SAMPLE, Trace, is_a_tree
+from navspider.traps.frame import Frame
 from navspider.traps.irrelevant import Irrelevant, has_token
 from navspider.traps.keys import plain_key
 from navspider.traps.originals import Originals, name_of
@@ -19,6 +21,8 @@ UNPAID_BEFORE_READING = 3
 UNPAID_LISTINGS_BEFORE_READING = 12
 # Targets that are found only on each other, this many deep, may be made up.
 SUSPECT_CHAIN = 4
+# Records that may repeat another under a new session id wait under this name.
+_TWINS = "twins"
 
 
 class Traps:
@@ -29,8 +33,9 @@ class Traps:
         self._aliases = Aliases(state)
         self._currency = Currency(state)
         self._redirects = RedirectChains(state)
-        self._originals = Originals(SiteState())  # a cache: forgetting costs a few requests
-        self._families = Families(state, self._irrelevant.key)
+        self._frame = Frame()
+        self._originals = Originals(SiteState(), self._frame)  # a cache: forgetting costs a few requests
+        self._families = Families(state, self._irrelevant.key, self._frame)
 
     def key(self, url: str) -> str:
         """Equal for URLs that show the same page. Not for fetching."""
@@ -74,6 +79,7 @@ class Traps:
         if copy and self._irrelevant.was_fetched(url):
             return  # it was under way when its session id was learned
         if self._exhaustive or self._is_worth_reading(trace, verdict):
+            self._frame.learn(page)
             if not content:
                 content, new = self._originals.of(page)
                 copy = not new
@@ -86,8 +92,10 @@ class Traps:
             return
         if content:
             self._aliases.learn(url, content)
-            if self._irrelevant.learn(url, content, name_of(page) if has_token(url) else ""):
+            is_news = reading is None or reading.fresh or reading.new_words > 0
+            if self._irrelevant.learn(url, content, name_of(page) if has_token(url) or reading else "", is_news):
                 families.convictions.acquit_explained(lambda example: self.key(example) != plain_key(example))
+                self._release_twins()
 
     def redirected(self, url: str, to: str) -> None:
         self._redirects.redirected(url, to, is_made_up_alias=has_token(url) and self._irrelevant.knows(to))
@@ -102,16 +110,29 @@ class Traps:
     def admit(self, findings: list[Finding]) -> list[Finding]:
         """Holds back those of suspect families, and returns all that are cleared by now."""
         admitted = [finding for finding in findings if self._families.admits(finding)]
-        return self._families.holding.take_cleared() + admitted
+        cleared = []
+        for finding in self._families.holding.take_cleared() + admitted:
+            if finding.url not in self._irrelevant.twins or not self._exhaustive:
+                cleared.append(finding)
+            elif not self._irrelevant.was_fetched(finding.url):
+                self._irrelevant.twins.remove(finding.url)
+                self._families.holding.hold(finding, _TWINS, barren=False)
+        return cleared
 
     def finish(self) -> list[Finding]:
         """What was not convicted is innocent."""
+        self._release_twins()
         self._families.holding.release_all()
-        return self._families.holding.take_cleared()
+        cleared = self.admit([])
+        self._release_twins()
+        return cleared + self._families.holding.take_cleared()
 
     def reports(self) -> list[Trap]:
         parts = (self._families.convictions, self._irrelevant, self._aliases, self._redirects)
         return [trap for part in parts for trap in part.reports()]
+
+    def _release_twins(self) -> None:
+        self._families.holding.release(_TWINS, unless=lambda url, barren: self._irrelevant.was_fetched(url))
 
     def _pay(self, trace: Trace) -> None:
         for paid in filter(None, (trace, trace.parent)):
@@ -119,11 +140,13 @@ class Traps:
 
     def _is_worth_reading(self, trace: Trace, verdict: Verdict | None) -> bool:
         family = self._families[trace.family]
-        if trace.family in self._families.convictions or self._families.has_read_nothing:
+        if trace.family in self._families.convictions or not self._frame.pages:
             return True
         if trace.target_depth:
             undecided = (not family.probed_at or bool(family.probes)) and len(family.sample) < SAMPLE
             return undecided and trace.target_depth > SUSPECT_CHAIN
+        if trace.family.sort == "counter" and abs(family.pages - LONG_LISTING) < MIN_PAGES:
+            return True
         patience = UNPAID_LISTINGS_BEFORE_READING if verdict and verdict.listing else UNPAID_BEFORE_READING
         # A family that is only linked from elsewhere has an end.
         may_be_endless = trace.family.sort != "listed" or trace.is_a_round_trip

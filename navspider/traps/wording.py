@@ -17,6 +17,7 @@ Hashes = NDArray[np.uint32]
 # Enough to know a page by; it bounds the time spent on a huge one.
 MAX_CHARACTERS = 30_000
 _CLOCK = re.compile(r"\b\d\d?:\d\d:\d\d(?:\.\d+)?|\b\d+\.\d{3,} ?(?:s|sec|seconds|ms)\b")
+_DECIMAL = re.compile(r"(?<![\d.])\d+[.,]\d+(?![\d.])")
 _PHRASE_MULTIPLIERS = np.uint32(0x9E3779B1), np.uint32(0x85EBCA77)
 
 
@@ -28,13 +29,14 @@ class Wording(NamedTuple):
 
 @cache
 def _word() -> re.Pattern[str]:
-    # Thai, kana and Han are written without spaces, so each character stands for a word.
-    unspaced = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-    return re.compile(rf"[{unspaced}]|[^\W\d_{unspaced}]+")
+    # Kana and Han are written without spaces, so each character stands for a word.
+    unspaced = "\u3040-\u30ff\u3400-\u9fff"
+    return re.compile(rf"[{unspaced}]|[^\W_{unspaced}]+")
 
 
 def words_in(text: str) -> list[str]:
-    return _word().findall(text.lower())
+    """Without numbers and codes."""
+    return [word for word in _word().findall(text.lower()) if word.isalpha()]
 
 
 def hashes(texts: Iterable[str]) -> Hashes:
@@ -60,11 +62,20 @@ def wording_of(url: str, prose: list[str], pieces: list[str]) -> Wording:
 
 def phrases_of(wording: Wording) -> Hashes:
     """Each run of three words of the prose, except those that echo the URL."""
-    prose = wording.prose
-    own = ~np.isin(prose, wording.echoes)
+    own = ~np.isin(wording.prose, wording.echoes)
+    phrases: Hashes = _runs_of_three(wording.prose)[own[:-2] & own[1:-1] & own[2:]]
+    return phrases
+
+
+def figures_in(prose: list[str]) -> Hashes:
+    """Each run of three measurements. Whole numbers are left out, as dates and counters are made of them."""
+    return _runs_of_three(hashes(_DECIMAL.findall(" ".join(prose)[:MAX_CHARACTERS])))
+
+
+def _runs_of_three(items: Hashes) -> Hashes:
     first, second = _PHRASE_MULTIPLIERS
-    phrases: Hashes = prose[:-2] * first + prose[1:-1] * second + prose[2:]
-    return phrases[own[:-2] & own[1:-1] & own[2:]]
+    runs: Hashes = items[:-2] * first + items[1:-1] * second + items[2:]
+    return runs
 
 
 class Sieve:
@@ -75,11 +86,10 @@ class Sieve:
     def __init__(self) -> None:
         self._slots = np.zeros(self.SLOTS, np.uint32)
 
-    def count_new(self, found: Hashes) -> int:
-        return len(set(found[self._slots[found % self.SLOTS] != found].tolist()))
-
     def add(self, found: Hashes) -> int:
         """Returns how many of them were new."""
-        new = self.count_new(found)
-        self._slots[found % self.SLOTS] = found
-        return new
+        # Each has two slots, or two words that share one would be new by turns for ever.
+        slots, low, high = self._slots, found % self.SLOTS, found // (2**32 // self.SLOTS)
+        new = (slots[low] != found) & (slots[high] != found)
+        slots[np.where(slots[low] == 0, low, high)[new]] = found[new]
+        return len(set(found[new].tolist()))

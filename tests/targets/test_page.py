@@ -6,7 +6,7 @@ from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.state import SiteState
 from navspider.targets.page import PageTarget
-from tests.traps.site import prose
+from tests.traps.site import product, prose
 
 SITE = "http://site.test"
 ESSAY = f"<h1>On glazes</h1>{prose(1, length=12)}"
@@ -56,6 +56,17 @@ def test_copies_and_near_copies_give_no_second_record_even_after_a_restart(path,
     assert findings(target(state), "/glazes", f'<link rel="canonical" href="/glazes">{ESSAY}')
     resumed = target(SiteState(json.loads(json.dumps(state.take_changes()))))
     assert bool(findings(resumed, path, html)) == distinct
+
+
+def test_a_product_gives_one_record_whatever_trail_and_suggestions_its_route_adds():
+    def shown(number, trail):
+        body = product(number, f'<form><input name="product_id" value="{number + 1}"></form>')
+        return f"<title>{body.heading} - {trail}</title><p>{trail}</p><h1>{body.heading}</h1>{body.html}"
+
+    judge = target()
+    assert findings(judge, "/kitchen/red-jug.html", shown(0, "Kitchen"))
+    assert not findings(judge, "/gifts/red-jug.html", shown(0, "Gifts"))
+    assert findings(judge, "/gifts/blue-jug.html", shown(1, "Gifts"))
 
 
 def test_the_id_is_the_same_by_any_route_and_after_an_edit():

@@ -501,6 +501,31 @@ def with_sessions(site, spell):
     return answer
 
 
+def pager_of_invented_items():
+    def answer(m, q):
+        if m[1]:
+            return Body(slug(m[1]), product(0).html.replace("V7000", m[1]).replace("red jug", slug(m[1])))
+        n = int(q.get("page", 1))
+        shown = cards(range(4), lambda k: f"/find/{slug(n, k)}-{4 * n + k}")
+        return Body("Finds", shown + anchors((f"/finds?page={n + 1}", "Next")))
+
+    return at(r"/finds|/find/(.*)", answer, "/finds")
+
+
+def signed_prose():
+    """Well-formed sentences that never repeat, under addresses that it has handed out."""
+    issued = {token(0)}
+
+    def answer(m, q):
+        if m[1] in issued:
+            issued.add(token(m[1]))
+            lines = (rng(m[1], n).sample(PLAIN_WORDS[:300], 3) for n in range(15))
+            text = " ".join("Then the {} was {} by a {}.".format(*line) for line in lines)
+            return Body("The voyage", f"<p>{text}</p>" + anchors(f"/saga/{token(m[1])}"))
+
+    return at(r"/saga/(\w+)", answer, f"/saga/{token(0)}")
+
+
 def invented_products():
     """A product for any number, each of which recommends the next."""
 

@@ -14,6 +14,7 @@ from tests.traps.site import (
     Body,
     anchors,
     cards,
+    product,
     prose,
     rng,
     slug,
@@ -298,3 +299,165 @@ def free_articles_after_many_for_members():
         return wall if int(m[1]) < 40 else Body(f"Issue {m[1]}", prose(int(m[1]) % 100))
 
     return at(r"/journal/(\d*)", answer, "/journal/"), [f"/journal/{n}" for n in range(40, 60)]
+
+
+def _tree(depth, breadth, path, heading, label=None):
+    """Only its leaves list anything."""
+    nodes = [()]
+    for node in nodes:
+        nodes += [(*node, n) for n in range(breadth) if len(node) < depth]
+    by_path = {path(node): node for node in nodes}
+    wares = {f"/ware/{n}": n for n in range(2 * breadth**depth)}
+    leaves = [node for node in nodes if len(node) == depth]
+
+    def exhibit(asked, query):
+        if asked in wares:
+            shown = product(wares[asked] % len(PRODUCTS))
+            return Body(f"Ware {wares[asked]}", shown.html.replace("V7", f"W{wares[asked]}-"))
+        node = by_path.get(asked + "".join(f"?{name}={value}" for name, value in query.items()))
+        if node is None:
+            return None
+        if len(node) < depth:
+            return Body(
+                heading(node), anchors(*((path((*node, n)), (label or heading)((*node, n))) for n in range(breadth)))
+            )
+        first = 2 * leaves.index(node)
+        return Body(heading(node), anchors(*((f"/ware/{n}", f"Ware {n}") for n in (first, first + 1))))
+
+    return {"exhibit": exhibit, "entries": [path(())]}, list(wares)
+
+
+def _digits(node):
+    return "".join(str(step + 1) for step in node)
+
+
+@look_alike
+def deep_tree_of_numbered_categories():
+    return _tree(5, 2, lambda node: f"/c/9{_digits(node)}", lambda node: f"Category {_digits(node)}")
+
+
+@look_alike
+def deep_tree_in_a_query():
+    return _tree(4, 3, lambda node: f"/browse.php?path=1_{'_'.join(_digits(node))}", lambda node: "Browse", slug)
+
+
+@look_alike
+def deep_tree_of_named_categories():
+    return _tree(4, 3, lambda node: f"/range/{slug(node)}", slug)
+
+
+@look_alike
+def deep_tree_of_folders():
+    return _tree(
+        6, 2, lambda node: "/files/" + "".join(f"{COLOURS[step]}-{n}/" for n, step in enumerate(node)), _digits
+    )
+
+
+def _series(paths, page, links=(-1, 1)):
+    """Pages that are reached only through each other."""
+    numbers = {path: n for n, path in enumerate(paths)}
+
+    def exhibit(path, query):
+        n = numbers.get(path + "".join(f"?{name}={value}" for name, value in query.items()))
+        if n is None:
+            return None
+        body = page(n)
+        return Body(body.heading, body.html + anchors(*(paths[n + k] for k in links if 0 <= n + k < len(paths))))
+
+    return {"exhibit": exhibit, "entries": paths[:1]}, paths
+
+
+@look_alike
+def large_gallery_with_a_film_strip():
+    paths = [f"/album?photo={token(n)[:10]}" for n in range(200)]
+    return _series(paths, lambda n: Body("Summer fair", f'<img src="/photos/{n}.jpg">'), links=(-1, 1, 9, 40))
+
+
+@look_alike
+def photo_of_the_day():
+    days = [f"/daily/{date(2026, 1, 1) + timedelta(n)}" for n in range(80)]
+    return _series(days, lambda n: Body("Photo of the day", f'<img src="/photos/{token(n)}.jpg">'))
+
+
+@look_alike
+def dictionary():
+    entries = PLAIN_WORDS[:150]
+    return _series(
+        [f"/define/{word}" for word in entries],
+        lambda n: Body(entries[n], f"<p><i>n.</i> {' '.join(rng(n).sample(PLAIN_WORDS, 3))}</p>"),
+        links=(-1, 1, 7, 31),
+    )
+
+
+@look_alike
+def dictionary_of_characters():
+    def entry(n):
+        return Body(chr(0x4E00 + n), f"<p>部首：{chr(0x2F00 + n % 9)}。笔画：{n % 17 + 1}。</p>")
+
+    return _series([f"/zi/{0x4E00 + n}.html" for n in range(150)], entry, links=(-1, 1, 7, 31))
+
+
+@look_alike
+def reference_of_near_identical_pages():
+    calls = [(verb, thing, colour) for verb in ("get", "list", "make") for thing in THINGS for colour in COLOURS[:8]]
+
+    def page(n):
+        verb, thing, colour = calls[n]
+        options = "".join(f"<li>{name}: optional</li>" for name in rng(n).sample(PLAIN_WORDS[:20], 8))
+        return Body(f"{verb}_{colour}_{thing}()", f"<p>Call it to {verb} a {colour} {thing}.</p>{prose(5, 3)}{options}")
+
+    return _series([f"/api/{verb}_{colour}_{thing}.html" for verb, thing, colour in calls], page, links=(-1, 1, 8, 48))
+
+
+@look_alike
+def daily_readings():
+    days = [date(2026, 1, 1) + timedelta(n) for n in range(80)]
+
+    def page(n):
+        cells = "".join(f"<tr><td>{hour}h</td><td>{rng(n, hour).randrange(300) / 10}</td></tr>" for hour in range(12))
+        return Body(f"Weather on {days[n]}", f"<table>{cells}</table>")
+
+    return _series([f"/weather?day={day}" for day in days], page)
+
+
+def calendar_with_quiet_months(months=12, gap=50):
+    """Each month links to its events, and to all its days, nearly all of which are empty."""
+    first = date(2026, 1, 1)
+    events = {first + timedelta(n * gap + n % 4): n for n in range(months * 28 // gap)}
+
+    def answer(m, q):
+        if m[1]:
+            return Body(f"Fair {m[1]}", prose(int(m[1]))) if int(m[1]) < len(events) else None
+        year, month, *day = map(int, m[2].split("/"))
+        if not (year == first.year and 1 <= month <= months):
+            return None
+        if day:
+            n = events.get(date(year, month, day[0]))
+            return Body(f"Day {m[2]}", "<p>No events.</p>" if n is None else anchors((f"/fair/{n}", slug(n))))
+        days = [day for n in range(31) if (day := date(year, month, 1) + timedelta(n)).month == month]
+        shown = (
+            (f"/whats-on/{day:%Y/%m/%d}", f"{day.day} {slug(events[day]) if day in events else ''}") for day in days
+        )
+        onward = [f"/whats-on/{year}/{month + 1:02}"] if month < months else []
+        onward += [(f"/fair/{events[day]}", slug(events[day])) for day in days if day in events]
+        return Body(f"Month {m[2]}", anchors(*shown, *onward))
+
+    return at(r"/fair/(\d+)|/whats-on/(.+)", answer, "/whats-on/2026/01"), [f"/fair/{n}" for n in events.values()]
+
+
+@look_alike
+def archive_by_month_and_page():
+    """The posts of its first months are known from the front page."""
+
+    def answer(m, q):
+        if m[1]:
+            return Body(slug(int(m[1])), prose(int(m[1]))) if int(m[1]) < 144 else None
+        if m[2] is None:
+            months = (f"/news/{2024 + n // 12}/{n % 12 + 1:02}/" for n in range(36))
+            return Body("News", anchors(*((f"/post/{n}", slug(n)) for n in range(80)), *months))
+        first = ((int(m[2]) - 2024) * 12 + int(m[3]) - 1) * 4 + (2 if m[4] else 0)
+        shown = [(f"/post/{n}", slug(n)) for n in (first, first + 1)]
+        return Body("Archive", anchors(*shown, *([] if m[4] else ["page/2/"]))) if 0 <= first < 144 else None
+
+    pattern = r"/post/(\d+)|/news/(?:(\d{4})/(\d\d)/(page/2/)?)?"
+    return at(pattern, answer, "/news/"), [f"/post/{n}" for n in range(144)]

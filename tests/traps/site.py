@@ -115,6 +115,8 @@ class Site:
             box = f'<div class="box"><p>{tip}</p>{anchors(*((product_path(n), PRODUCTS[n]) for n in picks))}</div>'
             content = f"<h1>{body.heading}</h1>{body.html}{box}<p>Visitors so far: {view}</p>"
             return f"<title>{body.heading} | Valley Pottery</title><div>{menu}</div><div>{content}</div>"
+        if self.theme == "portal":
+            return _portal(body, menu, next(self.views))
         if self.theme == "semantic":
             head = f"<title>{body.heading} | Valley Pottery</title>"
             return (
@@ -124,6 +126,29 @@ class Site:
         frame = "".join(f'<div class="{name}">{name}</div>' for name in PLAIN_WORDS[:30])
         content = f"<h2>{body.heading}</h2>{body.html}"
         return f"<title>Valley Pottery</title><div>{menu}</div><div>{content}</div><div>{SMALL_PRINT}</div>{frame}"
+
+
+def _portal(body, menu, view):
+    """A heavy frame without semantic tags, much of which is drawn anew for each view."""
+    draw = rng(view, "portal")
+    picks = "".join(
+        f'<div class="pick"><a href="{product_path(n)}"><img src="/thumb/{n}.jpg">{PRODUCTS[n]}</a>'
+        f"<b>${10 + n}.00</b></div>"
+        for n in draw.sample(range(len(PRODUCTS)), 3)
+    )
+    boxes = {
+        "Tip of the day": f'<p class="tip">{escape(draw.choice(SENTENCES[-60:-12]))}</p>',
+        "Have you seen": picks,
+        "Who is here": f'<p class="online">{draw.randrange(200)} users online</p>',
+        "Newsletter": f'<form><input type="hidden" name="csrf" value="{token(view)}"><button>Join</button></form>',
+        "About us": f"<p>{escape(SMALL_PRINT)}</p>",
+    }
+    side = "".join(f'<div class="block"><h4>{title}</h4>{html}</div>' for title, html in boxes.items())
+    stamp = f"Served at {view // 60 % 24}:{view % 60:02} by node {draw.randrange(9)}, request {token(view)[:10]}"
+    return (
+        f'<title>{body.heading} | Valley Pottery</title><div id="top">{menu}</div><div id="left">{side}</div>'
+        f'<div id="middle"><h1>{body.heading}</h1>{body.html}</div><div id="bottom">{stamp}</div>'
+    )
 
 
 PRODUCT_URLS = {START + product_path(number)[1:] for number in range(len(PRODUCTS))}

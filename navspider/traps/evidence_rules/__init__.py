@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from navspider.traps.evidence_rules.calendar import empty_calendar
+from navspider.traps.evidence_rules.closed_vocabulary import closed_vocabulary
 from navspider.traps.evidence_rules.combinations import filter_combinations
 from navspider.traps.evidence_rules.copies import only_copies
 from navspider.traps.evidence_rules.generator import answers_invented_siblings
@@ -19,6 +20,7 @@ RULES: list[Callable[[Family], Charge | None]] = [
     paraphrases,
     word_salad,
     nothing_new,
+    closed_vocabulary,
 ]
 
 

@@ -18,6 +18,8 @@ def filter_combinations(family: Family) -> Charge | None:
     pages = family.barren_pages(MIN_BARREN_VIEWS if family.pattern.sort == "views" else MIN_BARREN_PATHS)
     if not breeds(pages, per_page=1) or any(page.new_words for page in pages[len(pages) // 2 :]):
         return None
+    if family.pattern.sort == "folder" and not (family.leads_on_from_anywhere or any(page.items for page in pages)):
+        return None  # filters list something, unlike the upper levels of a tree
     if sum(_combines(page, pages) for page in pages) < len(pages) / 4:
         return None
     return Charge("filters", f"{len(pages)} combinations in a row listed nothing new, and offered more of them", pages)

@@ -17,6 +17,8 @@ from navspider.traps.siblings import FAR_NUMBERS
 MIN_PAGES = 3
 # A real listing can show known items for a few pages, and a real calendar nothing.
 MIN_BARREN_PAGES = 6
+# A list of new things is worth its requests, so it is doubted only when it has this many pages.
+LONG_LISTING = 50
 MIN_LIKENESS = 0.6
 # Measured against how much the family's own pages differ from each other.
 MAX_DISTANCE_FROM_FAMILY = 1.4
@@ -41,7 +43,7 @@ def answers_invented_siblings(family: Family) -> Charge | None:
 
 
 def suspects(family: Family) -> list[Reading]:
-    """The latest pages, if they keep bringing links and are not lists of new things."""
+    """The latest pages, if they keep bringing links and are not a short list of new things."""
     if family.pattern.sort == "dated":
         pages = family.latest(MIN_BARREN_PAGES)
         return pages if all(page.fresh and page.new_links and not page.listing for page in pages) else []
@@ -50,6 +52,8 @@ def suspects(family: Family) -> list[Reading]:
         pages = [page for page in family.sample if page.trace.nature == family.sample[-1].trace.nature][-MIN_PAGES:]
     if len(pages) < MIN_PAGES:
         return []
+    if family.pattern.sort == "counter" and family.pages >= LONG_LISTING and all(page.leads for page in pages):
+        return pages
     if any(page.listing and not page.fresh for page in pages):
         pages = family.barren_pages(MIN_BARREN_PAGES)
     if any(page.listing and page.leads for page in pages):

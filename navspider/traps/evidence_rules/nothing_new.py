@@ -13,15 +13,17 @@ def nothing_new(family: Family) -> Charge | None:
     pages = family.barren_pages(SAMPLE)
     if not pages or any(page.for_sale for page in pages) or not breeds(pages, per_page=0.9):
         return None
-    if family.barren_run < LONG_RUN and (_may_be_real(pages) or not _is_aimless(family, pages)):
+    if family.barren_run < LONG_RUN and (_may_be_real(family, pages) or not _is_aimless(family, pages)):
         return None
     evidence = f"{family.barren_run} pages in a row had nothing new but links to more of their kind"
     return Charge(kind_of(family, pages, "nothing-new"), evidence, pages)
 
 
-def _may_be_real(pages: list[Reading]) -> bool:
-    each_has_a_name = len({page.heading for page in pages if not page.listing}) == len(pages)
-    return each_has_a_name or is_a_tree(pages) or sum(page.new_words for page in pages) > len(pages) / 4
+def _may_be_real(family: Family, pages: list[Reading]) -> bool:
+    # The inner pages of a tree of categories list nothing but their branches, however their URLs are spelled.
+    are_signposts = not family.leads_on_from_anywhere and all(page.listing and not page.items for page in pages)
+    are_named = len({page.heading for page in pages if not page.listing}) == len(pages)
+    return are_signposts or are_named or is_a_tree(pages) or sum(page.new_words for page in pages) > len(pages) / 4
 
 
 def _is_aimless(family: Family, pages: list[Reading]) -> bool:
