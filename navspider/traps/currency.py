@@ -28,8 +28,15 @@ class Currency:
 
 
 def _chosen(url: str) -> str:
-    if "?" not in url:
-        return ""
-    names = words("currency_parameters")
-    values = (value.upper() for name, value in address_of(url).pairs if name.lower() in names)
-    return next((value for value in values if len(value) <= len("USD")), "")
+    """From `?currency=USD`, `?id_currency=2` or `/currency/usd`."""
+    address, names = address_of(url), words("currency_parameters")
+    for name, value in address.pairs:
+        # `cur` is also the current page of a list.
+        if (name.lower() in names and len(value) <= len("USD")) or (name.lower() == "cur" and _is_a_code(value)):
+            return value.upper()
+    *_, name, value = ("", "", *address.segments)
+    return value.upper() if name.lower() in names and _is_a_code(value) else ""
+
+
+def _is_a_code(text: str) -> bool:
+    return any(text.upper() in line.upper().partition(":")[0].split() for line in words("currency_signs"))

@@ -9,6 +9,7 @@ from navspider.targets.target import Finding
 from navspider.traps.admission import MAX_HELD, awaited_verdict, is_best_judged_last, is_mere_view
 from navspider.traps.convictions import Convictions
 from navspider.traps.evidence_rules import charge_against
+from navspider.traps.evidence_rules.generator import MIN_PAGES
 from navspider.traps.family import Charge, Family, Reading, Trace
 from navspider.traps.frame import Frame
 from navspider.traps.holding import Holding
@@ -58,6 +59,10 @@ class Families:
             if len(first) < VIEWS_TRIED_AT_ONCE:
                 first.add(url)
             return url not in first
+        # Where every real page has its own entrance to a young family, the family is looked at before more of them.
+        beyond = [page.trace.entrance_to for page in self[pattern].latest(MIN_PAGES) if pattern.sort == "listed"]
+        if beyond and all(young and self[young].pages < MIN_PAGES for young in beyond):
+            return True
         return is_best_judged_last(self[pattern], self[kin_of(url)], source)
 
     def examine(self, page: Page, trace: Trace, copy: bool) -> Reading:

@@ -6,7 +6,7 @@ from navspider.state import SiteState
 from navspider.targets.target import Finding, Verdict
 from navspider.traps.aliases import Aliases
 from navspider.traps.currency import Currency
-from navspider.traps.evidence_rules.generator import LONG_LISTING, MIN_PAGES
+from navspider.traps.evidence_rules.generator import INVENTED_ITEMS, LONG_LISTING, MIN_PAGES
 from navspider.traps.families import Families
 from navspider.traps.family import SAMPLE, Trace, is_a_tree
 from navspider.traps.frame import Frame
@@ -55,7 +55,8 @@ class Traps:
         kind = self._families.refusal(url)
         if kind is None or (kind == "duplicates" and self._aliases.names_something_new(url)):
             return None
-        return f"trap:{kind}"
+        # The crawl overrules a "trap:" for links that lead to targets, and these do seem to.
+        return kind if kind == INVENTED_ITEMS else f"trap:{kind}"
 
     def postpones(self, url: str) -> bool:
         """Whether the link can be judged better once all others have been fetched."""
@@ -94,7 +95,7 @@ class Traps:
             self._aliases.learn(url, content)
             is_news = reading is None or reading.fresh or reading.new_words > 0
             if self._irrelevant.learn(url, content, name_of(page) if has_token(url) or reading else "", is_news):
-                families.convictions.acquit_explained(lambda example: self.key(example) != plain_key(example))
+                self._acquit_sessions()
                 self._release_twins()
 
     def redirected(self, url: str, to: str) -> None:
@@ -106,6 +107,7 @@ class Traps:
 
     def probed(self, url: str, status: int, page: Page | None) -> None:
         self._families.probed(url, status, page if status == 200 else None)
+        self._acquit_sessions()
 
     def admit(self, findings: list[Finding]) -> list[Finding]:
         """Holds back those of suspect families, and returns all that are cleared by now."""
@@ -130,6 +132,9 @@ class Traps:
     def reports(self) -> list[Trap]:
         parts = (self._families.convictions, self._irrelevant, self._aliases, self._redirects)
         return [trap for part in parts for trap in part.reports()]
+
+    def _acquit_sessions(self) -> None:
+        self._families.convictions.acquit_explained(lambda example: self.key(example) != plain_key(example))
 
     def _release_twins(self) -> None:
         self._families.holding.release(_TWINS, unless=lambda url, barren: self._irrelevant.was_fetched(url))

@@ -1,4 +1,5 @@
 import json
+from copy import deepcopy
 
 import pytest
 
@@ -123,7 +124,7 @@ def test_a_chain_of_invented_products_is_left():
 def test_an_endless_pager_of_invented_items_is_left(target):
     crawled = navigate(Site(**pager_of_invented_items()), target=target, limit=400)
     assert crawled.ended
-    assert [trap.kind for trap in crawled.traps] == ["endless-pager"]
+    assert [trap.kind for trap in crawled.traps] == ["invented-items"]
 
 
 def test_fresh_prose_that_refuses_invented_addresses_ends_with_its_vocabulary():
@@ -145,13 +146,13 @@ def test_a_later_crawl_remembers_the_verdict_until_it_expires(monkeypatch):
     site, state = Site(**TRAPS["salad_at_any_depth"]()), SiteState()
     crawl(site, state)
     lasting = saved(state, only=LASTING)
-    again = crawl(site, SiteState(lasting))
+    again = crawl(site, SiteState(deepcopy(lasting)))
     assert [trap.kind for trap in again.traps] == ["tarpit"]
     assert len(outside_the_shop(site, again.requested)) == 2  # its entrance, and the probe once more
     assert outside_the_shop(site, again.records) == []
     now = convictions.time()
     monkeypatch.setattr(convictions, "time", lambda: now + convictions.LIFETIME_SECONDS + 1)
-    assert len(crawl(site, SiteState(lasting)).probes) == 2
+    assert len(crawl(site, SiteState(deepcopy(lasting))).probes) == 2
 
 
 def test_a_real_book_that_took_a_generators_place_is_read_in_a_later_crawl():

@@ -76,6 +76,20 @@ def test_a_currency_switch_is_refused_unless_all_links_carry_that_currency(carri
     assert [code for code in ("EUR", "USD") if not traps.refusal(f"{SITE}/p/1?currency={code}")] == allowed
 
 
+@pytest.mark.parametrize(
+    ("path", "switches"),
+    [
+        ("/currency/usd", True),
+        ("/?cur=GBP", True),
+        ("/en/set-currency/EUR/", True),
+        ("/list?cur=2", False),
+        ("/currency/old", False),
+    ],
+)
+def test_a_currency_switch_is_known_by_its_name_and_code(path, switches):
+    assert (Traps(SiteState(), exhaustive=False).refusal(SITE + path) == "currency-switch") == switches
+
+
 PIECES = [*"/?&=;-.%#*+\\(é中", "%2F", "page", "2027", "01", "7", "a", "route", "a1b2c3d4e5f6", ".html", "9" * 5_000]
 URLS = st.lists(st.sampled_from(PIECES), max_size=12).map(lambda pieces: resolve(SITE, f"{SITE}/{''.join(pieces)}"))
 

@@ -19,6 +19,7 @@ MIN_PAGES = 3
 MIN_BARREN_PAGES = 6
 # A list of new things is worth its requests, so it is doubted only when it has this many pages.
 LONG_LISTING = 50
+INVENTED_ITEMS = "invented-items"
 MIN_LIKENESS = 0.6
 # Measured against how much the family's own pages differ from each other.
 MAX_DISTANCE_FROM_FAMILY = 1.4
@@ -37,9 +38,8 @@ def answers_invented_siblings(family: Family) -> Charge | None:
     if not (repeats or _vary_like_the_family(family.probes, pages)):
         return None
     evidence = f"the invented address {family.probes[0].trace.url} got a page like the others, with links to more"
-    return Charge(
-        kind_of(family, pages, "tarpit"), evidence, pages, invents=not repeats, probe=family.probes[0].trace.url
-    )
+    kind = INVENTED_ITEMS if _is_a_long_list(family, pages) else kind_of(family, pages, "tarpit")
+    return Charge(kind, evidence, pages, invents=not repeats, probe=family.probes[0].trace.url)
 
 
 def suspects(family: Family) -> list[Reading]:
@@ -52,13 +52,17 @@ def suspects(family: Family) -> list[Reading]:
         pages = [page for page in family.sample if page.trace.nature == family.sample[-1].trace.nature][-MIN_PAGES:]
     if len(pages) < MIN_PAGES:
         return []
-    if family.pattern.sort == "counter" and family.pages >= LONG_LISTING and all(page.leads for page in pages):
+    if _is_a_long_list(family, pages):
         return pages
     if any(page.listing and not page.fresh for page in pages):
         pages = family.barren_pages(MIN_BARREN_PAGES)
     if any(page.listing and page.leads for page in pages):
         return []
     return pages if sum(page.new_links > 0 for page in pages) * 2 > len(pages) else []
+
+
+def _is_a_long_list(family: Family, pages: list[Reading]) -> bool:
+    return family.pattern.sort == "counter" and family.pages >= LONG_LISTING and all(page.leads for page in pages)
 
 
 def passes_for(probe: Reading, pages: list[Reading], family: Family) -> bool:
