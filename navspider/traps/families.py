@@ -60,8 +60,8 @@ class Families:
                 first.add(url)
             return url not in first
         # Where every real page has its own entrance to a young family, the family is looked at before more of them.
-        beyond = [page.trace.entrance_to for page in self[pattern].latest(MIN_PAGES) if pattern.sort == "listed"]
-        if beyond and all(young and self[young].pages < MIN_PAGES for young in beyond):
+        beyond = [page.trace.entrance_to for page in self[kin_of(url)].latest(MIN_PAGES)]
+        if beyond and all(young and young != pattern and self[young].pages < MIN_PAGES for young in beyond):
             return True
         return is_best_judged_last(self[pattern], self[kin_of(url)], source)
 

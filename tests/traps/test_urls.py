@@ -81,7 +81,7 @@ def test_a_currency_switch_is_refused_unless_all_links_carry_that_currency(carri
     [
         ("/currency/usd", True),
         ("/?cur=GBP", True),
-        ("/en/set-currency/EUR/", True),
+        ("/en/valuta/EUR/", True),
         ("/list?cur=2", False),
         ("/currency/old", False),
     ],
