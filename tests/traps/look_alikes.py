@@ -15,6 +15,7 @@ from tests.traps.site import (
     anchors,
     cards,
     product,
+    product_path,
     prose,
     rng,
     slug,
@@ -407,6 +408,17 @@ def reference_of_near_identical_pages():
         return Body(f"{verb}_{colour}_{thing}()", f"<p>Call it to {verb} a {colour} {thing}.</p>{prose(5, 3)}{options}")
 
     return _series([f"/api/{verb}_{colour}_{thing}.html" for verb, thing, colour in calls], page, links=(-1, 1, 8, 48))
+
+
+@look_alike
+def register_of_names():
+    def page(n):
+        names = "".join(f"<td>{name}</td>" for name in rng(n).sample(PLAIN_WORDS, 110))
+        known = anchors(*((product_path(k), slug(n, k)) for k in range(40)))
+        onward = anchors(*(f"/owners/{k}" for k in range(3 * n + 1, min(3 * n + 4, 120))))
+        return Body(f"Owners {n}", f"<table><tr>{names}</tr></table>{known}{onward}")
+
+    return _series([f"/owners/{n}" for n in range(120)], page, links=())
 
 
 @look_alike

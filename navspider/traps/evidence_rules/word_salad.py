@@ -17,6 +17,8 @@ def word_salad(family: Family) -> Charge | None:
     pages = family.latest(MIN_PAGES)
     if not breeds(pages, MIN_NEW_LINKS_PER_PAGE) or any(page.leads or page.for_sale for page in pages):
         return None
+    if any(page.listing and page.items for page in pages):
+        return None  # the names and dates beside a list's links are no prose
     text = np.concatenate([page.prose for page in pages])
     if len(text) < MIN_WORDS or order_in(text) > MAX_ORDER:
         return None
