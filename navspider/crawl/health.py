@@ -5,6 +5,7 @@ from typing import Literal
 from navspider.crawl.outcome import Status
 from navspider.crawl.visit import Reply
 from navspider.state import SiteState
+from navspider.traps.walls import wall_of
 
 Trouble = tuple[Status, str]
 
@@ -23,6 +24,8 @@ def trouble_of(reply: Reply, wall: str | None = None) -> Trouble | None:
     if reply.refusal:
         detail = "robots.txt forbids it" if reply.refusal == "robots" else reply.error or reply.refusal
         return SITE_WIDE_REFUSALS.get(reply.refusal, "blocked"), detail
+    if not wall and reply.page and reply.status >= 500:
+        wall = wall_of(reply.page)
     if wall:
         return "blocked", f"a {wall}"
     if reply.status in SHUT_OUT:

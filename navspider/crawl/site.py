@@ -178,6 +178,8 @@ class SiteCrawl(Unit):
     def _remark(self) -> str:
         if self._section and self.records and not self.listings and not self._kind.exhaustive:
             return "The start URL lists nothing, so the section is that one page. Start from a category or a board."
+        if not self.records and (neighbour := self._gate.neighbour):
+            return f"No page was of the wanted kind ({self._kind.name}). It links to {neighbour}: try starting there."
         return "Only boards and threads with news were read again." if self._news and self._news.compares else ""
 
     def _redirected(self, key: str, reply: Reply) -> bool:
@@ -246,7 +248,7 @@ class SiteCrawl(Unit):
         verdict = self._judge(page, layout) if page else Verdict()
         wall = wall_of(reply.page) if reply.page and not verdict.shows and not verdict.listing else None
         trouble = trouble_of(reply, wall)
-        again = reply.status >= 500 and self.navigator.may_try_later(key)
+        again = reply.status >= 500 and not wall and self.navigator.may_try_later(key)
         self._mind_health(key, lead, reply, trouble, verdict, lost=not again)
         if again:
             self.navigator.try_later(key)

@@ -12,7 +12,7 @@ from navspider.state import SiteState
 from navspider.words import words
 
 # Deeper levels share one group, so that an endless tree gets a few requests only.
-SCOUTED_LEVELS = 4
+SCOUTED_LEVELS = 7
 
 
 class LinkKinds:

@@ -243,19 +243,14 @@ class Navigator:
         if self.yields.is_unscouted(group):
             estimate = max(estimate, HOPELESS)
         is_owed = self.yields.groups[group].kind == Kind.OWED_FLIP or self.yields.is_skeleton(group)
-        return max(estimate, OWED + prior / 100) if is_owed and not self._covered else estimate
-
-    @property
-    def _covered(self) -> bool:
-        return self.listings.covered(self.stop_rule.targets)
+        return max(estimate, OWED + prior / 100) if is_owed else estimate
 
     def _allows(self, estimate: float) -> bool:
-        return self.stop_rule.allows(estimate, self._covered)
+        return self.stop_rule.allows(estimate, self.listings.covered(self.stop_rule.targets))
 
     def _owed(self) -> tuple[str, float] | None:
         """What is fetched even when the audit is over."""
-        kinds = (Kind.SECOND_TRY,) if self._covered else _OWED_KINDS
-        owed = (group for group in self.frontier.groups() if self.yields.groups[group].kind in kinds)
+        owed = (group for group in self.frontier.groups() if self.yields.groups[group].kind in _OWED_KINDS)
         return next(((key, PROMISING) for group in owed if (key := self.frontier.head(group))), None)
 
     def _spend(self, key: str, verdict: Verdict) -> Lead:
@@ -265,7 +260,7 @@ class Navigator:
         self.yields.spend(lead.group, lead.prior, verdict.shows is not None, verdict.new)
         if verdict.new:
             self._reward(lead)
-        elif self.yields.groups[lead.group].kind != Kind.OWED_FLIP or self._covered:
+        elif self.yields.groups[lead.group].kind != Kind.OWED_FLIP:
             self.stop_rule.spend(estimate)
         return lead
 

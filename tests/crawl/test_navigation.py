@@ -250,3 +250,17 @@ def test_ever_new_random_aliases_of_known_products_are_left_soon():
     crawled = replay(site)
     assert len(crawled.findings) == 200
     assert len(crawled.requested) <= 200 + 22 + 60
+
+
+def test_every_central_listing_is_read_to_its_end_though_others_have_shown_all_else():
+    shop = Shop(121, departments=3)
+
+    def listing(department, number):
+        members = range(1, 122 if department == 2 else 121)
+        size = 3 if department == 2 else 40
+        onward = f'<a href="/category/{department}?page={number + 1}">Next</a>' * (number * size < len(members))
+        cards = shop.cards(members[(number - 1) * size : number * size])
+        return shop.page(f"Department {department}", f'{cards}<div class="pager">{onward}</div>')
+
+    shop.listing = listing
+    assert replay(shop).paths() == products(shop)

@@ -121,3 +121,16 @@ def test_a_site_whose_wanted_pages_all_fail_says_so():
 
 def test_a_section_that_starts_at_a_product_says_so():
     assert "lists nothing" in replay(Shop(6), start="/product/1", scope="section").outcome.reason
+
+
+def test_a_site_whose_shop_is_on_a_subdomain_names_it():
+    crawled = replay(
+        lambda hit: '<h1>Our firm</h1><a href="http://store.shop.example/">Shop</a>' * (hit.path == "/") or None
+    )
+    assert "links to store.shop.example" in crawled.outcome.reason
+
+
+def test_a_bot_check_with_status_503_is_a_wall():
+    check = Answer("<title>Just a moment...</title><h1>Checking your browser before accessing the site</h1>", 503)
+    outcome = replay(lambda hit: None if "robots" in hit.path else check).outcome
+    assert (outcome.status, "bot wall" in outcome.reason) == ("blocked", True)
