@@ -7,7 +7,7 @@ import pytest
 from navspider.options.options import SiteSettings
 from tests.support.replaying import HOME, products, replay
 from tests.support.server import Answer
-from tests.support.shop import Shop
+from tests.support.shop import Product, Shop
 
 
 def links(*paths):
@@ -55,7 +55,7 @@ def test_sitemaps_may_be_nested_cyclic_stale_and_partial():
         "/products.xml.gz": sitemap("urlset", [f"/product/{n}" for n in (1, 2, 41, 98, 99)]),
     }
     listed = Shop(40)
-    shop.products[41] = shop.products[40].__class__("Unlisted Adze", "9.00")
+    shop.products[41] = Product("Unlisted Adze", "9.00")
     crawled = replay(lambda hit: maps.get(hit.path) or (shop if "product" in hit.path else listed)(hit))
     assert crawled.paths() == products(shop)
     assert crawled.count("index.xml") == 1
@@ -198,6 +198,15 @@ def test_every_leaf_of_a_tree_of_categories_is_reached(depth, breadth):
 def test_a_product_that_an_almost_whole_sitemap_lacks_is_found_in_its_subcategory(missing):
     shop = Shop(300, departments=0)
     assert replay(tree(shop, 2, 6, set(shop.products) - {missing})).paths() == products(shop)
+
+
+def test_a_deep_tree_is_scouted_even_after_other_listings_have_given_targets():
+    shop = Shop(40)
+    aside = Shop(0, departments=0)
+    aside.products = {n: Product(f"Adze No. {n}", "9.00") for n in range(64, 128)}
+    deep, front = tree(aside, 5, 2, []), with_links(shop, lambda path: path == "/" and links("/range/"))
+    crawled = replay(lambda hit: front(hit) or (None if "sitemap" in hit.path else deep(hit)))
+    assert len(crawled.findings) == 104
 
 
 def test_filters_reach_what_a_capped_listing_does_not_show():
