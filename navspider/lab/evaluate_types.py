@@ -29,7 +29,10 @@ def evaluate_types(folders: list[Path], models: str | None = None) -> Table:
     if not samples:
         raise UserError(f"No page in {', '.join(map(str, folders))} has a 'page_type' to compare with.")
     network = load_network(MODEL, len(samples[0].features), models)
-    return type_table(f"Page types, on {len(samples):,} labelled pages", judged(network, samples))
+    return type_table(
+        f"Page types, on {len(samples):,} labelled pages (any that the model was trained on flatter it)",
+        judged(network, samples),
+    )
 
 
 def judged(network: Network, samples: list[Sample]) -> list[Judged]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import inf
 from typing import NamedTuple
 
 from navspider.navigate.address import Address
@@ -11,6 +12,9 @@ from navspider.state import SiteState
 # A part of the URL names the target once it has told this many apart, with few values shared by two.
 ENOUGH_VALUES = 4
 MAX_SHARED = 0.1
+TRIAL_VALUES = 100
+# The weaker parts are remembered for so many targets, to bound the memory of a huge shop.
+MOST_VALUES = {"number": 20_000, "text": 20_000}
 _NUMBER = re.compile(r"\d+")
 
 
@@ -67,7 +71,7 @@ class Aliases:
             if known is None:
                 record.values += 1
                 # A part that names nothing is not worth its memory.
-                if record.trusted or record.values < 100:
+                if record.values < (MOST_VALUES.get(part, inf) if record.trusted else TRIAL_VALUES):
                     self._known[f"{part} {value}"] = entry
             else:
                 record.shared += known[0] != target

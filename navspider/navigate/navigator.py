@@ -198,6 +198,7 @@ class Navigator:
 
     def arrive_nowhere(self, key: str) -> None:
         lead = self._spend(key, Verdict())
+        self.yields.note_dead(lead.group)
         group = self.yields.groups[lead.group]
         if group.kind in FLIPS and lead.source and (before := self.trails.pages.get(lead.source)):
             self.listings.bridge(lead.source, before, group.layout)
@@ -283,6 +284,7 @@ class Navigator:
             if groups[name].kind == Kind.LINK:
                 self.yields.note_branch(name)
                 self.frontier.rerank(name)
+                self._credited = True
 
     def _credit(self, group: str, gain: float) -> None:
         self.yields.credit(group, gain)

@@ -20,6 +20,8 @@ LOYALTY = 0.1
 LIKELY_TARGET = 0.6
 # More known targets than these are no accident of two requests in flight at once.
 FEW_REPEATS, REPEAT_SHARE = 4, 0.05
+# A pattern is that of targets when this share of its live pages were.
+PURITY = 0.9
 # Menus mix categories with other pages, and a category may be proven only later, by what lies below it.
 REQUESTS_PER_BRANCH = 2
 
@@ -33,6 +35,7 @@ class Tally:
     expected: float = 0.0
     targets: int = 0  # responses that showed a target, new or not
     repeats: int = 0  # those of them that showed a known one
+    dead: int = 0  # responses that were no page at all
     branches: int = 0  # responses that were a central listing, or led to one
 
 
@@ -100,6 +103,10 @@ class Yields:
             return prior
         pattern, place = self._keys[name]
         own, by_pattern, by_place = self.of(name), self.of(pattern), self.of(place)
+        # Dead links come in runs, so they never close a group whose pattern is known to be that of targets.
+        names_targets = by_pattern.targets > PURITY * (by_pattern.requests - by_pattern.dead)
+        only_dead = names_targets and own.dead == own.requests
+        least = LOYALTY * (by_pattern.targets - by_pattern.repeats) / by_pattern.requests if only_dead else 0.0
         for shared in (by_pattern, by_place):
             if shared.requests > own.requests:
                 # What has never paid loses the benefit of the doubt, request by request.
@@ -107,10 +114,10 @@ class Yields:
                 prior *= (shared.gain + weight) / (shared.expected + weight)
         prior = min(prior, 0.95)
         if not own.requests:
-            return prior
+            return max(prior, least)
         weight = GROUP_PRIOR_WEIGHT * MEMORY**own.requests
         loyalty = 0.0 if self._is_side_of_repeats(name) else LOYALTY * own.total / own.requests
-        return max((own.gain + weight * prior) / (own.tries + weight), loyalty)
+        return max((own.gain + weight * prior) / (own.tries + weight), loyalty, least)
 
     def spend(self, name: str, prior: float, showed_target: bool, new: bool) -> None:
         for key in (name, *self._keys[name]):
@@ -139,15 +146,26 @@ class Yields:
         """A level of a tree says nothing of the next: categories that list no targets may hold ones that do."""
         return bool(self.groups[name].level) and not self.of(name).requests
 
+    def note_dead(self, name: str) -> None:
+        for key in (name, self._keys[name][0]):
+            self._tallies[key].dead += 1
+            self._tallies.touch(key)
+
     def note_branch(self, name: str) -> None:
-        if tally := self._tallies.get(name):
-            tally.branches += 1
-            self._tallies.touch(name)
+        for key in (name, self._keys[name][0]):
+            if tally := self._tallies.get(key):
+                tally.branches += 1
+                self._tallies.touch(key)
 
     def is_skeleton(self, name: str) -> bool:
         """Its links are categories or boards: each is opened, even if those before it listed nothing new."""
-        tally = self.of(name)
-        return bool(tally.branches) and tally.requests <= REQUESTS_PER_BRANCH * (tally.branches + 1)
+        own, group = self.of(name), self.groups[name]
+        # One menu is split over many groups, by layout and by nesting, so its URL pattern speaks for the untried ones.
+        is_menu = group.kind == Kind.LINK and not group.level
+        proof = self.of(self._keys[name][0]) if is_menu and not own.branches else own
+        return bool(proof.branches) and all(
+            tally.requests <= REQUESTS_PER_BRANCH * (tally.branches + 1) for tally in (own, proof)
+        )
 
     def credit(self, name: str, gain: float) -> None:
         for key in (name, *self._keys[name]):

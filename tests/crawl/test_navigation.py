@@ -209,6 +209,13 @@ def test_a_deep_tree_is_scouted_even_after_other_listings_have_given_targets():
     assert len(crawled.findings) == 104
 
 
+def test_a_run_of_dead_links_does_not_close_the_way_to_live_products():
+    shop = Shop(80, departments=1)
+    front = with_links(shop, lambda path: path == "/" and f"<section><div>{shop.cards(range(71, 81))}</div></section>")
+    dead = {f"/product/{n}" for n in range(1, 21)}
+    assert len(replay(lambda hit: None if hit.path in dead else front(hit)).findings) == 60
+
+
 def test_filters_reach_what_a_capped_listing_does_not_show():
     shop = Shop(120, departments=1)
 
