@@ -264,7 +264,7 @@ class SiteCrawl(Unit):
         elif reply.status == 200 and not self._section and (sitemap := read_sitemap(reply.body, lead.url)):
             self.navigator.arrive_at_sitemap(key, sitemap)
         else:
-            self.navigator.arrive_nowhere(key)
+            self.navigator.arrive_nowhere(key, dead=reply.status in (404, 410) or reply.status >= 500)
         findings = [*verdict.findings, *self._fetch_needs(verdict, lead.url)]
         if purpose == Purpose.NEEDED and (not page or lead.via):
             findings += self._target.missed(lead.asked)

@@ -70,6 +70,8 @@ class Listings:
         if trail.lists_targets:
             further = (link.url for link in flipping.links if (link.number or 0) > (flipping.current or 0))
             self._further[trail.chain] = list(further)
+        elif trail.hollow == MAX_HOLLOW_PAGES:
+            self.bridge(source.page.url, trail, source.layout)
         if before and not following:
             self._end(source, trail.chain)
 
@@ -79,7 +81,7 @@ class Listings:
             self._filer.file_flip(lead.url, Kind.FLIP, url, self._yields.groups[lead.group].layout, trail.standing)
 
     def bridge(self, url: str, trail: Trail, layout: int) -> None:
-        """The page after this one is missing: the listing goes on from the others that its pager named."""
+        """The pages after this one are missing or hollow: the listing goes on from the others that its pager named."""
         for further in self._further.pop(trail.chain, []):
             self._filer.file_flip(further, Kind.OWED_FLIP, url, layout, trail.standing)
 

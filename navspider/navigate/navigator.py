@@ -125,7 +125,7 @@ class Navigator:
     def try_later(self, key: str) -> None:
         """Retries come within seconds of each other, so a short outage outlasts them. This one comes last of all."""
         lead = self.frontier.leads[key]
-        self.arrive_nowhere(key)
+        self.arrive_nowhere(key, dead=True)
         del self.frontier.done[key]
         self.frontier.add(key, replace(lead, group=self.yields.group(Kind.SECOND_TRY), layouts=-1, urgent=False))
 
@@ -196,9 +196,10 @@ class Navigator:
             new_key, Lead(url, lead.group, lead.prior, lead.source, lead.text, -1, lead.standing, "", True, via)
         )
 
-    def arrive_nowhere(self, key: str) -> None:
+    def arrive_nowhere(self, key: str, dead: bool) -> None:
         lead = self._spend(key, Verdict())
-        self.yields.note_dead(lead.group)
+        if dead:
+            self.yields.note_dead(lead.group)
         group = self.yields.groups[lead.group]
         if group.kind in FLIPS and lead.source and (before := self.trails.pages.get(lead.source)):
             self.listings.bridge(lead.source, before, group.layout)
@@ -241,6 +242,8 @@ class Navigator:
         estimate = self.yields.estimate(group, prior)
         if self.yields.waits_for_skeleton(group, prior):
             return min(estimate, PROMISING)
+        if self.yields.fails_by_dead_links(group):
+            estimate = max(estimate, PROMISING)
         if self.yields.is_unscouted(group):
             estimate = max(estimate, HOPELESS)
         is_owed = self.yields.groups[group].kind == Kind.OWED_FLIP or self.yields.is_skeleton(group)

@@ -20,8 +20,8 @@ LOYALTY = 0.1
 LIKELY_TARGET = 0.6
 # More known targets than these are no accident of two requests in flight at once.
 FEW_REPEATS, REPEAT_SHARE = 4, 0.05
-# A pattern is that of targets when this share of its live pages were.
-PURITY = 0.9
+# A pattern is that of targets when this share of its live pages were new ones.
+PURITY = 0.8
 # Menus mix categories with other pages, and a category may be proven only later, by what lies below it.
 REQUESTS_PER_BRANCH = 2
 
@@ -35,8 +35,16 @@ class Tally:
     expected: float = 0.0
     targets: int = 0  # responses that showed a target, new or not
     repeats: int = 0  # those of them that showed a known one
-    dead: int = 0  # responses that were no page at all
+    dead: int = 0  # responses that said the page is missing or broken
     branches: int = 0  # responses that were a central listing, or led to one
+
+    @property
+    def live(self) -> int:
+        return self.requests - self.dead
+
+    @property
+    def new(self) -> int:
+        return self.targets - self.repeats
 
 
 _UNTRIED = Tally()
@@ -103,10 +111,6 @@ class Yields:
             return prior
         pattern, place = self._keys[name]
         own, by_pattern, by_place = self.of(name), self.of(pattern), self.of(place)
-        # Dead links come in runs, so they never close a group whose pattern is known to be that of targets.
-        names_targets = by_pattern.targets > PURITY * (by_pattern.requests - by_pattern.dead)
-        only_dead = names_targets and own.dead == own.requests
-        least = LOYALTY * (by_pattern.targets - by_pattern.repeats) / by_pattern.requests if only_dead else 0.0
         for shared in (by_pattern, by_place):
             if shared.requests > own.requests:
                 # What has never paid loses the benefit of the doubt, request by request.
@@ -114,10 +118,10 @@ class Yields:
                 prior *= (shared.gain + weight) / (shared.expected + weight)
         prior = min(prior, 0.95)
         if not own.requests:
-            return max(prior, least)
+            return prior
         weight = GROUP_PRIOR_WEIGHT * MEMORY**own.requests
         loyalty = 0.0 if self._is_side_of_repeats(name) else LOYALTY * own.total / own.requests
-        return max((own.gain + weight * prior) / (own.tries + weight), loyalty, least)
+        return max((own.gain + weight * prior) / (own.tries + weight), loyalty)
 
     def spend(self, name: str, prior: float, showed_target: bool, new: bool) -> None:
         for key in (name, *self._keys[name]):
@@ -145,6 +149,11 @@ class Yields:
     def is_unscouted(self, name: str) -> bool:
         """A level of a tree says nothing of the next: categories that list no targets may hold ones that do."""
         return bool(self.groups[name].level) and not self.of(name).requests
+
+    def fails_by_dead_links(self, name: str) -> bool:
+        """Its pattern is that of targets, and nearly all its failures were dead links, which come in runs."""
+        own, by_pattern = self.of(name), self.of(self._keys[name][0])
+        return by_pattern.new > PURITY * by_pattern.live and own.live - own.new <= (1 - PURITY) * own.dead
 
     def note_dead(self, name: str) -> None:
         for key in (name, self._keys[name][0]):
