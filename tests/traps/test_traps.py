@@ -65,8 +65,7 @@ def test_ever_new_aliases_cost_few_requests_and_no_product(name):
     crawled = navigate(site, target="product")
     assert len(crawled.records) == len(PRODUCTS)
     assert crawled.ended
-    if name != "a short link":  # nothing in it says which product it shows, so it is tried until nearly all are known
-        assert len(crawled.requested) <= SHOP_PAGES + 60
+    assert len(crawled.requested) <= SHOP_PAGES + 60
 
 
 @pytest.mark.parametrize("theme", ["semantic", "soup", "restless", "portal"])
