@@ -1,26 +1,14 @@
 """Decides what one site's crawl sends next: a probe, a revisit, or the navigator's choice."""
 
 from collections import deque
-from enum import StrEnum
 
 from navspider.crawl.gate import Gate
 from navspider.crawl.news import News
 from navspider.crawl.revisits import Revisits
 from navspider.crawl.visit import Visit
-from navspider.navigate.frontier import Lead
+from navspider.navigate.frontier import Lead, Purpose
 from navspider.navigate.navigator import Navigator
 from navspider.traps.traps import Traps
-
-
-class Purpose(StrEnum):
-    """Why a URL goes before the navigator's own choices."""
-
-    START = "start"
-    EXAMPLE = "example"
-    NEEDED = "needed"  # to finish a record
-    AGAIN = "again"  # known from an earlier run
-    WITNESS = "witness"  # it worked before: does the site still?
-
 
 # The key of a record's revisit: its URL's own key is already taken, so that links to it are not followed.
 _REVISIT = "again "

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 
-from navspider.crawl.dispatcher import Dispatcher, Purpose, revisited_record
+from navspider.crawl.dispatcher import Dispatcher, revisited_record
 from navspider.crawl.ending import Tale, ending
 from navspider.crawl.gate import Gate
 from navspider.crawl.health import SITE_WIDE_REFUSALS, Health, Trouble, trouble_of, what_came
@@ -15,7 +15,7 @@ from navspider.crawl.revisits import Revisits
 from navspider.crawl.section import Section
 from navspider.crawl.unit import Unit
 from navspider.crawl.visit import Reply, Visit
-from navspider.navigate.frontier import Lead
+from navspider.navigate.frontier import Lead, Purpose
 from navspider.navigate.layouts import Layouts
 from navspider.navigate.navigator import Navigator, Steering
 from navspider.navigate.sitemaps import read_sitemap
@@ -255,8 +255,7 @@ class SiteCrawl(Unit):
             return []
         if reply.status:
             self._traps.observe(lead.url, lead.source, reply.status, page, verdict)
-        self._close_twins(key, [*(lead.via or []), lead.url], verdict.shows or "")
-        self._close_twins(key, verdict.aliases, verdict.shows or "")
+        self._close_twins(key, [*(lead.via or []), lead.url, *verdict.aliases], verdict.shows or "")
         if page and not wall:
             self.navigator.arrive(key, page, layout, verdict, self._links(page, lead, verdict))
         elif reply.refusal or reply.status == 304:

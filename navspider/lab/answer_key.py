@@ -50,8 +50,7 @@ class AnswerKey:
         if self.examples:
             target.learn_examples([page for url in self.examples if (page := self._recording.reply(url).page)])
         for url in self._recording.responses:
-            reply = self._recording.reply(url)
-            page = reply.page if reply.status == 200 else None
+            page = self._recording.reply(url).good_page
             if page and (shows := target.judge(page, layouts.cluster_of(page.layout)).shows):
                 found[url] = shows
         return found

@@ -76,11 +76,11 @@ def _walk(recording: Recording, key: AnswerKey) -> dict[str, Vertex]:
         reply = recording.reply(url)
         vertex = vertices[url] = Vertex(key.shows(url), redirect=redirect_of(url, reply))
         onward = [vertex.redirect] if vertex.redirect else []
-        if reply.page and reply.status == 200:
-            vertex.title = reply.page.title
-            onward = [link.url for link in reply.page.links if site_of(link.url) == site and not is_file(link.url)]
-            vertex.links, places = set(onward), Places(reply.page.root)
-            own = (link.url for link in reply.page.links if not places.of(link.node).regions & CHROME)
+        if page := reply.good_page:
+            vertex.title = page.title
+            onward = [link.url for link in page.links if site_of(link.url) == site and not is_file(link.url)]
+            vertex.links, places = set(onward), Places(page.root)
+            own = (link.url for link in page.links if not places.of(link.node).regions & CHROME)
             vertex.listed = set(filter(None, map(key.shows, own)))
         for link in onward:
             if link not in seen:

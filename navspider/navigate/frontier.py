@@ -4,11 +4,21 @@ import heapq
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from sys import intern
 from zlib import crc32
 
 from navspider.state import SiteState
+
+
+class Purpose(StrEnum):
+    """Why a URL goes before the navigator's own choices."""
+
+    START = "start"
+    EXAMPLE = "example"
+    NEEDED = "needed"  # to finish a record
+    AGAIN = "again"  # known from an earlier run
+    WITNESS = "witness"  # it worked before: does the site still?
 
 
 class Standing(IntEnum):

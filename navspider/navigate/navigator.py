@@ -9,7 +9,7 @@ from navspider.navigate.aliases import Aliases
 from navspider.navigate.chart import Chart
 from navspider.navigate.features import Role
 from navspider.navigate.filing import Filer, Source
-from navspider.navigate.frontier import Frontier, Lead, Standing
+from navspider.navigate.frontier import Frontier, Lead, Purpose, Standing
 from navspider.navigate.listings import LEAST_LISTED, Listings
 from navspider.navigate.places import Places
 from navspider.navigate.prior import Prior
@@ -214,14 +214,14 @@ class Navigator:
 
     def arrive(self, key: str, page: Page, layout: int, verdict: Verdict, links: list[Link]) -> None:
         lead = self._spend(key, verdict)
-        if verdict.shows and self.purpose(lead) != "needed":
+        if verdict.shows and self.purpose(lead) != Purpose.NEEDED:
             self._aliases.learn(address_of(lead.url), lead.text or heading_of(page), verdict.shows)
             if page.canonical != lead.url and page.canonical in verdict.aliases:
                 self._aliases.learn(address_of(page.canonical), "", verdict.shows)
         role: Role = "target" if verdict.shows else "listing" if verdict.listing else "other"
         group = self.yields.groups[lead.group]
         self.chart.arrive(group, layout, role, page.url, verdict.new)
-        is_start = lead.source is None and self.purpose(lead) == "start"
+        is_start = lead.source is None and self.purpose(lead) == Purpose.START
         trail, before = self.trails.leave(lead, group.kind) if role != "target" or is_start else (None, None)
         source = Source(page, layout, role, trail, Places(page.root))
         self.filer.file_links(source, links)

@@ -13,6 +13,7 @@ from navspider.errors import UserError
 from navspider.options.options import Options, Scope
 from navspider.options.seeds import make_seeds
 from navspider.options.site_settings import TARGETS, Sites
+from navspider.options.suggestions import suggestion
 
 ARGUMENTS = {
     "start": "URLs or bare domains, comma-separated, or a file of them",
@@ -63,8 +64,7 @@ def parse_arguments(given: Mapping[str, Any], sites: Sites, models: str | None =
 
 
 def _suggestion(name: str) -> str:
-    close = get_close_matches(name.lower().replace("-", "_"), [*ARGUMENTS, *_MEANT], n=1)
-    return f"did you mean {_MEANT.get(close[0], close[0])!r}?" if close else f"they are {', '.join(ARGUMENTS)}."
+    return suggestion(name, ARGUMENTS, _MEANT) or f"they are {', '.join(ARGUMENTS)}."
 
 
 def _choice(given: Mapping[str, Any], name: str, choices: tuple[str, ...]) -> Any:

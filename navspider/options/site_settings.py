@@ -5,13 +5,13 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 from urllib.parse import urlsplit
 
 from navspider.errors import UserError
 from navspider.options.options import Render, SiteSettings
+from navspider.options.suggestions import suggestion
 from navspider.page.urls import resolve, site_of
 
 NO_SETTINGS = SiteSettings()
@@ -101,8 +101,7 @@ def _entry(site: str, entry: object) -> SiteSettings:
 
 
 def _suggestion(key: str) -> str:
-    close = get_close_matches(key.lower().replace("-", "_"), [*_READERS, *_MEANT], n=1)
-    return f"did you mean {_MEANT.get(close[0], close[0])!r}?" if close else f"the keys are {', '.join(_READERS)}."
+    return suggestion(key, _READERS, _MEANT) or f"the keys are {', '.join(_READERS)}."
 
 
 def _url(text: str) -> str | None:
