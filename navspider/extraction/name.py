@@ -1,56 +1,56 @@
 """The product's name, and the element that shows it."""
 
-import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import islice
-from urllib.parse import unquote
 
 from lxml import etree
 
-from navspider.extraction.declared import main_product, text
 from navspider.extraction.evidence import Candidate, chosen, ranked, weigh, winner
-from navspider.extraction.hints import InheritedHints, hints_of
-from navspider.extraction.phrases import fold, phrases
+from navspider.extraction.heading_text import INLINE, MAX_NAME_LENGTH, heading_text, is_marked_as_name
+from navspider.extraction.hints import InheritedHints
 from navspider.extraction.prices import shown_prices
-from navspider.extraction.shown import nearness, shown_text
-from navspider.extraction.wording import overlap, share_in, tidy, word_set
+from navspider.extraction.shown import ShownText, nearness, shown_text
+from navspider.extraction.titles import declared_name, is_shop_name, name_in_title, slug, titles
+from navspider.extraction.wording import overlap, share_in, word_set
 from navspider.page.page import Page, per_page
 from navspider.page.tree import Node, text_of
-from navspider.page.urls import site_of
 
-MAX_NAME_LENGTH = 300
 # The product's heading is among the first few of its rank; the rest head sections and teasers.
 MAX_PER_KIND = 12
 HALF_NEAR_PRICE = 12
 # An `h1` with this score agrees with the titles, and no other element need be looked at.
 CONVINCING = 4.8
+# Below this score a heading is a guess, and an element that is marked as the name may do better.
+PLAUSIBLE = 2.5
 WEIGHTS = {
     "h1": 3.0,
-    "h2": 1.0,
-    "lower_heading": 0.5,
+    "h2": 1.4,
+    "lower_heading": 0.8,
     "marked_as_name": 1.2,
     "like_declared_name": 2.0,
     "is_declared_name": 1.0,
     "like_page_title": 3.5,
+    "starts_page_title": 0.6,
     "like_url": 1.0,
     "price_follows": 1.5,
+    "ends_breadcrumbs": 1.5,
+    "names_a_picture": 1.5,
     "unproven": -2.0,
     "shop_name": -5.0,
     "logo": -3.0,
+    "is_price": -4.0,
+    "byline": -1.5,
     "link": -2.0,
     "breadcrumb": -2.5,
     "hidden": -1.5,
     "elsewhere": -1.5,
     "declared": 3.0,
-    "page_title": 1.0,
+    "page_title": 0.2,
 }
-_TITLE_BREAK = re.compile(r"\s+(?:[|–—•·»:-]|::)\s+|\s*[|｜]\s*|:\s+")
 _NAMED_ELEMENTS = etree.XPath(
     "descendant::*/@*[name() = 'class' or name() = 'id'][contains(., 'ame') or contains(., 'itle')]/.."
 )
-_COUNTRY_OR_SHOP = re.compile(r" (?:[A-Z]{2}|USA|(?:Official |Online )?(?:Store|Shop|Site))$")
-_INLINE = frozenset({"span", "b", "strong", "i", "em", "a", "font", "small", "sup", "sub", "bdi", "u"})
+_HEADINGS = ("h1", "h2", "h3", "h4")
 
 
 def product_name(page: Page) -> str | None:
@@ -65,99 +65,134 @@ def title_node(page: Page) -> Node | None:
 
 @per_page
 def name_candidates(page: Page) -> list[Candidate[str]]:
-    stated = [
-        Candidate(name, source, weigh(WEIGHTS, **{sign: True}))
-        for name, source, sign in (
-            (_declared_name(page), "markup", "declared"),
-            *((title, "title", "page_title") for title in _titles(page)),
-        )
-        if name
-    ]
+    declared = declared_name(page)
+    stated = [Candidate(declared, "markup", weigh(WEIGHTS, declared=True))] if declared else []
+    for title in titles(page):
+        name = name_in_title(page, title)
+        stated.append(Candidate(name, "title", weigh(WEIGHTS, page_title=True, like_url=_like_url(page, name))))
     return ranked([*_headings(page), *stated])
 
 
 @per_page
 def _headings(page: Page) -> list[Candidate[str]]:
-    shown, declared, titles = shown_text(page), _declared_name(page), _titles(page)
-    slug = unquote(page.url.partition("://")[2].partition("/")[2])
+    """Looks further only while in doubt: most pages are settled by their `h1`."""
     inherited = InheritedHints()
+    seen: set[Node] = set()
 
-    def candidate(node: Node, name: str) -> Candidate[str]:
-        own, around, line = inherited.own(node), inherited(node), shown.position(node)
-        price = next(shown_prices(shown, line - 2, line + 4 * HALF_NEAR_PRICE), None)
-        link = next(node.iter("a"), None)
-        link = next(node.iterancestors("a"), None) if link is None else link
-        evidence = weigh(
-            WEIGHTS,
-            unproven=True,
-            h1=node.tag == "h1" or node.get("aria-level") == "1",
-            h2=node.tag == "h2",
-            lower_heading=node.tag in ("h3", "h4"),
-            marked_as_name=_is_marked_as_name(node),
-            is_declared_name=word_set(name) == word_set(declared or ""),
-            like_declared_name=overlap(name, declared) if declared else 0,
-            like_page_title=max((_resemblance(name, title) for title in titles), default=0),
-            like_url=share_in(name, slug) * min(1, len(word_set(name)) / 3),
-            price_follows=nearness(price.line - line, HALF_NEAR_PRICE) if price else 0,
-            shop_name=_is_shop_name(page, name)
-            or (_is_masthead(page, node) and not share_in(name, f"{slug} {declared}")),
-            logo="logo" in own,
-            link=link is not None
-            and len(text_of(link)) * 2 > len(name)
-            and page.resolve(link.get("href", "")) not in (page.url, page.canonical),
-            breadcrumb="breadcrumb" in around and node.tag != "h1",
-            hidden="hidden" in around,
-            elsewhere=not around.isdisjoint(("related", "basket", "popup", "sticky", "review")),
-        )
-        return Candidate(name, str(node.tag), evidence, node)
+    def weighed(nodes: Iterable[Node]) -> Iterator[Candidate[str]]:
+        for node in nodes:
+            if node not in seen and 1 < len(name := heading_text(page, node)) <= MAX_NAME_LENGTH:
+                yield Candidate(name, str(node.tag), _evidence(page, node, name, inherited), node)
+            seen.add(node)
 
-    def rank(nodes: Iterable[Node]) -> list[Candidate[str]]:
-        named = ((node, _own_text(page, node)) for node in dict.fromkeys(nodes))
-        return ranked(candidate(node, name) for node, name in named if 1 < len(name) <= MAX_NAME_LENGTH)
-
-    top = rank(islice(page.root.iter("h1"), MAX_PER_KIND))
-    if top and top[0].score >= CONVINCING:
-        return top
-    found = ranked([*top, *rank(node for node in _lesser_headings(page) if node.tag != "h1")])
-    if found and found[0].score > WEIGHTS["page_title"]:
+    found = ranked(weighed(islice(page.root.iter("h1"), MAX_PER_KIND)))
+    if found and found[0].score >= CONVINCING:
         return found
-    return ranked([*found, *rank(islice(filter(_is_marked_as_name, _NAMED_ELEMENTS(page.root)), MAX_PER_KIND))])
+    found += weighed([*islice(page.root.iter("h2"), MAX_PER_KIND), *islice(_echoes(page), MAX_PER_KIND)])
+    found = ranked(_corroborated(page, each, inherited) for each in found)
+    if found and found[0].score >= PLAUSIBLE:
+        return found
+    marked = islice(filter(is_marked_as_name, _NAMED_ELEMENTS(page.root)), MAX_PER_KIND)
+    further = weighed([*marked, *islice(page.root.iter("h3"), MAX_PER_KIND), *islice(_captions(page), MAX_PER_KIND)])
+    return ranked([*found, *(_corroborated(page, each, inherited) for each in further)])
 
 
-def _lesser_headings(page: Page) -> Iterator[Node]:
-    yield from islice(page.root.iter("h2"), MAX_PER_KIND)
-    shown = shown_text(page)
-    stated = "\n".join([_declared_name(page) or "", *_titles(page)]).lower()
-    # A third of a title is enough to be its name; less is a word that the title happens to have too.
-    shortest = max(3, min(map(len, stated.split("\n")[1:]), default=0) // 3)
-    echoes = (
-        node
-        for line, node in zip(shown.lines, shown.nodes, strict=True)
-        if len(line) >= shortest and line.lower() in stated
+def _evidence(page: Page, node: Node, name: str, inherited: InheritedHints) -> dict[str, float]:
+    shown, declared = shown_text(page), declared_name(page)
+    own, around, line = inherited.own(node), inherited(node), shown.position(node)
+    price = next(shown_prices(shown, line - 2, line + 4 * HALF_NEAR_PRICE), None)
+    link = next(node.iter("a"), None)
+    link = next(node.iterancestors("a"), None) if link is None else link
+    return weigh(
+        WEIGHTS,
+        unproven=True,
+        h1=node.tag == "h1" or node.get("aria-level") == "1",
+        h2=node.tag == "h2",
+        lower_heading=node.tag in ("h3", "h4"),
+        marked_as_name=is_marked_as_name(node),
+        is_declared_name=word_set(name) == word_set(declared or ""),
+        like_declared_name=overlap(name, declared) if declared else 0,
+        like_page_title=max((_resemblance(name, title) for title in titles(page)), default=0),
+        starts_page_title=node.tag != "h1" and any(title.lower().startswith(name.lower()) for title in titles(page)),
+        like_url=_like_url(page, name),
+        price_follows=nearness(price.line - line, HALF_NEAR_PRICE) if price else 0,
+        shop_name=is_shop_name(page, name)
+        or (_is_masthead(page, node) and not share_in(name, f"{slug(page)} {declared}")),
+        logo="logo" in own,
+        is_price=price is not None and shown.text[price.start : price.end].replace("\n", " ") == name,
+        byline=(node.tag != "h1" or link is not None) and not own.isdisjoint(("brand", "subtitle")),
+        link=link is not None
+        and len(text_of(link)) * 2 > len(name)
+        and page.resolve(link.get("href", "")) not in (page.url, page.canonical),
+        breadcrumb="breadcrumb" in around and node.tag not in ("h1", "h2"),
+        hidden="hidden" in around,
+        elsewhere=not around.isdisjoint(("related", "basket", "popup", "sticky", "review")),
     )
-    for node in islice(echoes, MAX_PER_KIND):
-        heading = next(node.iterancestors("h1", "h2", "h3", "h4"), node)
-        if heading.tag != "option":
-            yield heading
 
 
-def _own_text(page: Page, node: Node) -> str:
-    """A heading may also hold a badge, a price, a code or a slogan."""
-    declared = _declared_name(page)
-    pieces = list(_pieces(node, levels=6))
-    parts = list(filter(None, map(tidy, pieces[:MAX_NAME_LENGTH])))
-    whole = tidy("".join(pieces)[: 10 * MAX_NAME_LENGTH]) or text_of(node)
-    if len(parts) > 1 and parts[1].startswith(parts[0] + " "):
-        whole = whole.removeprefix(parts[0]).strip()
-    if len(parts) > 1 and _is_shop_name(page, parts[-1]):
-        whole = whole.removesuffix(parts[-1]).strip(" |-–")
-    if not declared or whole == declared or declared not in whole:
-        return whole
-    before, _, after = whole.partition(declared)
-    if "verb" in phrases("buy_labels").kinds(fold(f"{before} {after}")) and len(word_set(f"{before} {after}")) == 1:
-        return declared
-    set_apart = any(tidy(piece) == declared for piece in pieces)
-    return before + declared if set_apart and share_in(after, " ".join(_titles(page))) < 0.5 else whole
+def _corroborated(page: Page, heading: Candidate[str], inherited: InheritedHints) -> Candidate[str]:
+    """Where the titles say little, the breadcrumbs and the picture's description still repeat the name."""
+    shown = shown_text(page)
+    repeats = (shown.nodes[line] for line in islice(_lines_with(shown, f"\n{heading.value}\n"), 3))
+    in_trail = any(node is not heading.node and node.tag != "a" and "breadcrumb" in inherited(node) for node in repeats)
+    is_copy = not heading.evidence.keys().isdisjoint(("link", "breadcrumb"))
+    doubt = 0 if is_copy else 1 - heading.evidence.get("like_page_title", 0) / WEIGHTS["like_page_title"]
+    more = weigh(
+        WEIGHTS,
+        ends_breadcrumbs=in_trail * doubt,
+        names_a_picture=(heading.value in _picture_names(page)) * doubt,
+    )
+    return Candidate(heading.value, heading.source, {**heading.evidence, **more}, heading.node)
+
+
+@per_page
+def _picture_names(page: Page) -> frozenset[str]:
+    return frozenset(picture.get("alt", "").strip() for picture in page.root.iter("img"))
+
+
+def _lines_with(shown: ShownText, part: str) -> Iterator[int]:
+    found = shown.text.find(part)
+    while found >= 0:
+        line = shown.line_at(found + 1)
+        yield line
+        found = shown.text.find(part, shown.offset(line + 1) - 1 + (part[0] != "\n"))
+
+
+def _echoes(page: Page) -> Iterator[Node]:
+    """The elements whose text is part of a title or of the declared name."""
+    shown = shown_text(page)
+    stated = "\n".join([declared_name(page) or "", *titles(page)]).lower()
+    # A third of a title is enough to be its name; less is a word that the title happens to have too.
+    shortest = max(3, min((len(name_in_title(page, title)) for title in titles(page)), default=0) // 3)
+    for line, node in zip(shown.lines, shown.nodes, strict=True):
+        if len(line) >= shortest and line.lower() in stated and node.tag != "option":
+            yield _whole_heading(node, stated)
+
+
+def _captions(page: Page) -> Iterator[Node]:
+    """The elements that word a title differently."""
+    shown = shown_text(page)
+    for title in titles(page)[:1]:
+        name = name_in_title(page, title)
+        for word in sorted(name.split(), key=len)[-2:]:
+            for line in islice(_lines_with(shown, word), 4 * MAX_PER_KIND):
+                if overlap(shown.lines[line], name) > 0.5 and shown.nodes[line].tag != "option":
+                    yield _whole_heading(shown.nodes[line], title)
+
+
+def _whole_heading(node: Node, stated: str) -> Node:
+    """The brand, the model and the size may each have an element of their own within one heading."""
+    heading = next(node.iterancestors(*_HEADINGS), None)
+    if heading is not None:
+        return heading
+    parent = node.getparent()
+    if node.tag in INLINE and parent is not None and len(parent) <= 4 and all(len(part) < 2 for part in parent):
+        return parent if share_in(text_of(parent), stated) == 1 else node
+    return node
+
+
+def _like_url(page: Page, name: str) -> float:
+    return share_in(name, slug(page)) * min(1, len(word_set(name)) / 3)
 
 
 def _is_masthead(page: Page, node: Node) -> bool:
@@ -167,65 +202,6 @@ def _is_masthead(page: Page, node: Node) -> bool:
     return in_header and outside and next(page.root.iter("main"), None) is not None
 
 
-def _is_marked_as_name(node: Node) -> bool:
-    return node.get("itemprop") == "name" or "name" in hints_of(node)
-
-
-def _pieces(node: Node, levels: int) -> Iterator[str]:
-    yield node.text or ""
-    for child in node:
-        aside = not hints_of(child).isdisjoint(("hidden", "unseen", "price", "sku", "badge", "review"))
-        if (
-            (not aside or _is_marked_as_name(child))
-            and levels
-            and child.tag not in ("script", "style", "button", "svg")
-        ):
-            gap = "" if child.tag in _INLINE - {"span", "a", "small"} else " "
-            yield from (gap, *_pieces(child, levels - 1), gap)
-        yield child.tail or ""
-
-
 def _resemblance(name: str, title: str) -> float:
     """Titles add slogans to the name, so lying wholly within one counts for as much as matching it."""
     return (overlap(name, title) + share_in(name, title) * min(1, len(word_set(name)) / 2)) / 2
-
-
-@per_page
-def _declared_name(page: Page) -> str | None:
-    name = text(main_product(page), "name")
-    return _without_shop(page, name) if name else None
-
-
-@per_page
-def _titles(page: Page) -> list[str]:
-    titles = (page.meta.get("og:title"), page.title)
-    return [name for title in titles if title and (name := _without_shop(page, tidy(title[: 2 * MAX_NAME_LENGTH])))]
-
-
-def _without_shop(page: Page, title: str) -> str:
-    breaks = list(_TITLE_BREAK.finditer(title))
-    if breaks and _is_shop_name(page, title[breaks[-1].end() :]):
-        return title[: breaks[-1].start()]
-    if breaks and _is_shop_name(page, title[: breaks[0].start()]):
-        return title[breaks[0].end() :]
-    return "" if _is_shop_name(page, title) else title
-
-
-def _is_shop_name(page: Page, name: str) -> bool:
-    return not _shop_names(page.meta.get("og:site_name", ""), site_of(page.url)).isdisjoint(_spellings(name))
-
-
-@lru_cache(maxsize=256)
-def _spellings(name: str) -> list[str]:
-    return [_letters(spelling).removeprefix("www") for spelling in {name, _COUNTRY_OR_SHOP.sub("", name)}]
-
-
-@lru_cache(maxsize=256)
-def _shop_names(declared: str, site: str) -> frozenset[str]:
-    labels = site.partition(":")[0].split(".")
-    hosts = ("".join(labels[start:end]) for start in (0, 1) for end in (start + 1, None) if start < len(labels) - 1)
-    return frozenset(map(_letters, (declared, *hosts))) - {""}
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))
