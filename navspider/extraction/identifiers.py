@@ -9,9 +9,13 @@ from navspider.extraction.declared import GTIN_PROPERTIES, declared_offers, main
 from navspider.extraction.embedded import near_name
 from navspider.extraction.evidence import Candidate, chosen, ranked, weigh, winner
 from navspider.extraction.focus import focus_of
+from navspider.extraction.form_codes import form_codes
 from navspider.extraction.labelled import LabelledValue, labelled_values
+from navspider.extraction.name import product_name
 from navspider.extraction.phrases import fold, phrases
+from navspider.extraction.titles import is_shop_name, slug
 from navspider.extraction.variants import chosen_variant, variants
+from navspider.extraction.wording import share_in
 from navspider.page.page import Page, per_page
 
 WEIGHTS = {
@@ -39,6 +43,9 @@ WEIGHTS = {
     "in_review": -1.0,
     "elsewhere": -5.0,
     "in_script": 0.5,
+    "in_buy_form": 2.0,
+    "is_a_measure": -4.0,
+    "in_a_chooser": -5.0,
     "also_shown": 2.0,
 }
 _SKU_SIGNS = {
@@ -55,10 +62,14 @@ _META_GTINS = ("product:ean", "product:upc", "product:gtin", "product:isbn", "og
 _CODE = re.compile(r"[A-Z0-9][A-Z0-9./_+-]*(?: [A-Z0-9./_+-]+){1,3}(?=$| ?[|,;(])|[^\W_][\w./+#-]*")
 _WORDY_CODE = re.compile(r"(?:[^\W\d_]+ ){1,3}[\w./-]*\d[\w./-]*")
 _SCRIPT_SKU = re.compile(r"""["']?\b(?:product_?)?(?:sku|SKU|Sku)["']?\s*:\s*["']([\w ./-]{2,64})["']""")
+# After "Model:", fashion shops give the height of the person in the picture.
+_MEASURE = re.compile(r"(?:^| )(?:\d{1,3}(?:\.\d+)? ?(?:cm|kg|ft)|[12]m\d\d|[12]\.\d\d ?m)$", re.I)
 _DIGIT = re.compile(r"\d")
 _DIGIT_GROUPS = re.compile(r"[0-9][0-9 -]{6,18}[0-9Xx]")
 # An element that is only marked as the code, with no label, stands close to the title.
 MARKED_LINES = 40
+# A shorter code may be in a URL by chance.
+MIN_TELLING_LENGTH = 5
 
 
 def sku(page: Page) -> str | None:
@@ -79,12 +90,12 @@ def sku_candidates(page: Page) -> list[Candidate[str]]:
             in_url=code.lower() in page.url.lower(),
         )
         for found in labelled_values(page)
-        if found.kind in _SKU_SIGNS and (code := _code(found))
+        if found.kind in _SKU_SIGNS and (code := _code(_without_issuer(page, found)))
         # Some shops call their own code a UPC. A real one starts with a digit.
         if found.kind != "gtin" or (code[0].isalpha() and _DIGIT.search(code) and (found.punctuated or found.in_table))
     )
     found = ranked([*labelled, *stated, *_marked_skus(page)])
-    return found if winner(found) else ranked([*found, *_script_skus(page)])
+    return found if winner(found) else ranked([*found, *_form_skus(page), *_script_skus(page)])
 
 
 @per_page
@@ -130,6 +141,11 @@ def _stated_skus(page: Page) -> Iterator[Candidate[str]]:
     yield from _stated("variant", plain_code(next((each.sku for each in variants(page)), None)), of_a_variant=True)
 
 
+def _form_skus(page: Page) -> Iterator[Candidate[str]]:
+    for code in islice(form_codes(page), 3):
+        yield from _stated("form", code, in_buy_form=True, also_shown=code in focus_of(page).shown.text)
+
+
 def _script_skus(page: Page) -> Iterator[Candidate[str]]:
     for match in islice(near_name(page, _SCRIPT_SKU), 3):
         code = plain_code(match[1])
@@ -142,8 +158,15 @@ def _marked_skus(page: Page) -> Iterator[Candidate[str]]:
     for line in range(max(0, focus.line - MARKED_LINES // 4), min(len(shown.lines), focus.line + MARKED_LINES)):
         words, node = shown.lines[line].lstrip("#( ").rstrip(")"), shown.nodes[line]
         is_code = _CODE.fullmatch(words) and _DIGIT.search(words)
-        if is_code and "sku" in focus.close_hints(node, levels=1) and (code := plain_code(words)):
-            yield _shown(page, LabelledValue("sku", words, node, line, True, True), code, marked_as_sku=True)
+        if is_code and (code := plain_code(words)):
+            marked, in_url = "sku" in focus.close_hints(node, levels=1), _is_in_url(page, code)
+            if marked or (in_url and not share_in(code, product_name(page) or "")):
+                found = LabelledValue("sku", words, node, line, True, True)
+                yield _shown(page, found, code, marked_as_sku=marked, in_url=in_url and not marked)
+
+
+def _is_in_url(page: Page, code: str) -> bool:
+    return len(code) >= MIN_TELLING_LENGTH and share_in(code, slug(page)) == 1
 
 
 @per_page
@@ -168,6 +191,12 @@ def _unlabelled(written: str | None) -> str | None:
     label = next(iter(phrases("field_labels").find(fold(written))), None)
     labelled = label and label.start == 0 and written[label.end : label.end + 1] in (":", " ", "#", ".")
     return plain_code(written[label.end :].lstrip(". ") if label and labelled else written)
+
+
+def _without_issuer(page: Page, found: LabelledValue) -> LabelledValue:
+    """`Reference: Example: 123`"""
+    issuer, colon, rest = found.value.partition(": ")
+    return found._replace(value=rest) if colon and is_shop_name(page, issuer) else found
 
 
 def _code(found: LabelledValue) -> str | None:
@@ -205,8 +234,11 @@ def _shown(page: Page, found: LabelledValue, code: str, **signs: float) -> Candi
         no_separator=not found.punctuated,
         mid_sentence=not found.alone,
         no_digit=not any(map(str.isdigit, code)),
+        is_a_measure=found.kind != "sku" and bool(_MEASURE.search(code)),
+        in_a_chooser=found.node.tag == "option",
         hidden="hidden" in focus.hints(found.node),
-        elsewhere=focus.is_elsewhere(found.node),
+        elsewhere=focus.is_elsewhere(found.node)
+        and not ("breadcrumb" in focus.hints(found.node) or _is_in_url(page, code)),
         in_review="review" in focus.hints(found.node),
     )
     return Candidate(code, "text", evidence, found.node)

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from navspider.extraction.focus import focus_of
+from navspider.extraction.titles import is_shop_name
 from navspider.page.page import Page, per_page
 from navspider.page.tree import Node, lineage
 
@@ -12,6 +13,7 @@ from navspider.page.tree import Node, lineage
 MAX_LABELS = 200
 # Enough to reach the table of specifications below the description.
 LINES_AFTER = 600
+MAX_SHOP_NAME = 30
 _SEPARATOR = re.compile(r"[ .)]{0,2}(?:\n?[:：#№=–-][ .]?){0,2}\n?")
 _PHRASE_START = re.compile(r"(?:\A|[\n(\[|,;/•·–#-] ?|\d |\. )\Z")
 
@@ -42,6 +44,9 @@ def labelled_values(page: Page) -> list[LabelledValue]:
         ):
             punctuated = any(mark in shown.text[label.end - 1 : start] for mark in ":：#№.")
             alone = bool(_PHRASE_START.search(shown.text, max(0, label.start - 2), label.start))
+            kind, before = label.kind, shown.text[shown.offset(shown.line_at(label.start)) : label.start]
+            if kind in ("sku", "item", "code") and 0 < len(before) <= MAX_SHOP_NAME and is_shop_name(page, before):
+                kind, alone = "sku", True  # "Example Part Number"
             if (alone or (punctuated and shown.text[label.end] != ".")) and not value.endswith(":"):
-                found.append(LabelledValue(label.kind, value, shown.nodes[line], line, punctuated, alone))
+                found.append(LabelledValue(kind, value, shown.nodes[line], line, punctuated, alone))
     return found

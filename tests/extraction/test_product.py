@@ -57,6 +57,17 @@ def test_markup_gives_the_details() -> None:
         f'<h1><span class="badge">New</span> {NAME} <span class="price">$39.00</span></h1>',
         f"<title>{NAME} | Hearth</title><div id=app></div>",
         json_ld(product(f"{NAME} | Hearth")),
+        f"<title>{NAME} | Kettles | The best gear for less</title><div id=app></div>",
+        f"<title>Kettles | {NAME} | Gear for less</title><div id=app></div>",
+        f"<title>{NAME} at Hearth.example</title><div id=app></div>",
+        f"<title>{NAME} - $39.00 : Gear for less</title><div>{NAME}</div><h2>$39.00</h2>",
+        f"<title>Gear for less</title><h2>Delivery</h2><img alt='{NAME}'><h3>{NAME}</h3>$39.00",
+        f"<title>Gear for less</title><p class=breadcrumb><b>{NAME}</b></p><h3>{NAME}</h3><h3>Offer</h3>$39.00",
+        f"<title>{NAME} Boils In Minutes</title><div>{NAME}</div><h2 class=subtitle>Boils In Minutes</h2>$39.00",
+        f"<title>{NAME}</title><div><span>Trail</span> <span>Kettle</span></div>$39.00",
+        f"<title>{NAME}</title><h1><b>New</b> {NAME} <small>(Ref. 4821)</small></h1>$39.00",
+        f"<title>{NAME} on Hearth</title><h1>Buy {NAME}</h1>$39.00",
+        f"{json_ld(product())}<h1 class=sr-only>Product page - {NAME}</h1>$39.00",
     ],
 )
 def test_the_name_is_the_products_without_the_shops(html: str) -> None:
@@ -79,10 +90,33 @@ def test_the_name_is_the_products_without_the_shops(html: str) -> None:
         ("<p>Use code SPRING20 at the checkout</p>", None),
         ("<p>This item ships in 3 days</p>", None),
         (cards("<p>SKU: M-1</p>", "<p>SKU: M-2</p>"), None),
+        ("<table><tr><td>Hearth Part Number<td>H-77</table>", "H-77"),
+        ("<p>Reference: <span>Hearth: LU1028</span></p>", "LU1028"),
+        ("<nav class=breadcrumb>Kettles / <span>SKU: TK-1</span></nav>", "TK-1"),
+        (f"<form><input type=hidden name=sku value=TK-1>{BUY}</form>", "TK-1"),
+        (f"<div data-product-sku=TK-1>{BUY}</div>", "TK-1"),
+        (f"<p>SKU: TK-1</p><div data-sku=99182>{BUY}</div>", "TK-1"),
+        (f"<form><input name=sku value=TK-1><input name=sku value=LID-2>{BUY}</form>", None),
+        (cards(f"<div data-sku=M-1>{BUY}</div>", f"<div data-sku=M-2>{BUY}</div>"), None),
+        ("<p>Free shipping w/code SHIP99</p>", None),
+        ("<p>Model: 178cm, wears M</p>", None),
+        ("<p>SKU:</p><select><option>75g</option></select>", None),
     ],
 )
 def test_sku_is_the_shops_code_whatever_it_is_called(shown: str, sku: str | None) -> None:
     assert fields_of(shown)["sku"] == sku
+
+
+@pytest.mark.parametrize("name", ["Commander Deck Box", "New Moon Lamp"])
+def test_a_name_may_start_like_a_verb_or_a_badge(name: str) -> None:
+    first, rest = name.split(" ", 1)
+    html = f"<title>{name} | Hearth</title><h1><b>{first}</b> {rest}</h1>$39.00"
+    assert product_fields(Page(html, "https://hearth.example/item?id=7"))["name"] == name
+
+
+def test_an_unlabelled_code_is_the_sku_only_if_the_url_has_it_too() -> None:
+    assert fields_of("<p>(CE5145)</p>", url=f"{URL}/CE5145.html")["sku"] == "CE5145"
+    assert fields_of("<p>(CE5145)</p>")["sku"] is None
 
 
 @pytest.mark.parametrize(
