@@ -15,6 +15,7 @@ from navspider.extraction.evidence import Candidate, chosen
 from navspider.extraction.identifiers import gtin_candidates, mpn_candidates, sku_candidates
 from navspider.extraction.money import decimal_string
 from navspider.extraction.name import name_candidates
+from navspider.extraction.offered_variants import offered_variants
 from navspider.extraction.price import price_candidates, regular_price_candidates
 from navspider.extraction.variants import variants
 from navspider.page.page import Page
@@ -44,9 +45,10 @@ def explain_product(page: Page, locale: str | None = None) -> dict[str, Ranking]
 def product_fields(page: Page, locale: str | None = None) -> dict[str, Any]:
     """Every field but `probability`, as JSON data. `locale` (`en-CA`) says what `$` or `kr` means on this site."""
     fields = {field: chosen(ranking) for field, ranking in explain_product(page, locale).items()}
+    versions = variants(page) if len(variants(page)) > 1 else offered_variants(page, fields["price"])
     return fields | {
         "price": decimal_string(fields["price"]),
         "regular_price": decimal_string(fields["regular_price"]),
         "breadcrumbs": fields["breadcrumbs"] or [],
-        "variants": [variant.as_json() for variant in variants(page)] if len(variants(page)) > 1 else [],
+        "variants": [variant.as_json() for variant in versions],
     }
