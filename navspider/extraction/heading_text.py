@@ -14,7 +14,7 @@ from navspider.words import words
 MAX_NAME_LENGTH = 300
 INLINE = frozenset({"span", "b", "strong", "i", "em", "a", "font", "small", "sup", "sub", "bdi", "u"})
 _UNSPACED = INLINE - {"span", "a", "small"}
-_ASIDES = frozenset({"hidden", "unseen", "price", "sku", "badge", "review"})
+_ASIDES = frozenset({"hidden", "unseen", "price", "sku", "badge", "review", "subtitle"})
 _CODE_AFTER_LABEL = re.compile(r"[ .:#]+\S*\d\S*")
 
 

@@ -40,6 +40,7 @@ WEIGHTS = {
     "logo": -3.0,
     "is_price": -4.0,
     "byline": -1.5,
+    "question": -2.0,
     "link": -2.0,
     "breadcrumb": -2.5,
     "hidden": -1.5,
@@ -119,6 +120,7 @@ def _evidence(page: Page, node: Node, name: str, inherited: InheritedHints) -> d
         shop_name=is_shop_name(page, name)
         or (_is_masthead(page, node) and not share_in(name, f"{slug(page)} {declared}")),
         logo="logo" in own,
+        question=node.tag != "h1" and name.endswith("?"),
         is_price=price is not None and shown.text[price.start : price.end].replace("\n", " ") == name,
         byline=(node.tag != "h1" or link is not None) and not own.isdisjoint(("brand", "subtitle")),
         link=link is not None

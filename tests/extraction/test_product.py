@@ -66,6 +66,8 @@ def test_markup_gives_the_details() -> None:
         f"<title>{NAME} Boils In Minutes</title><div>{NAME}</div><h2 class=subtitle>Boils In Minutes</h2>$39.00",
         f"<title>{NAME}</title><div><span>Trail</span> <span>Kettle</span></div>$39.00",
         f"<title>{NAME}</title><h1><b>New</b> {NAME} <small>(Ref. 4821)</small></h1>$39.00",
+        f"<title>{NAME}</title><h1>{NAME} <span class=sub-title>Ann Smith</span></h1>$39.00",
+        f"<title>{NAME}</title><p>{NAME}</p><h2>Why a {NAME}?</h2>$39.00",
         f"<title>{NAME} on Hearth</title><h1>Buy {NAME}</h1>$39.00",
         f"{json_ld(product())}<h1 class=sr-only>Product page - {NAME}</h1>$39.00",
     ],
