@@ -1,50 +1,40 @@
-"""Scrapy's cookie handling for the navigator: offline, idle on sites without cookies, and steady in what it sees."""
+"""Keeps cookie handling out of the way of sites that set none: even importing it costs as much as ten requests."""
 
-from collections.abc import Iterable
-from http.cookiejar import Cookie
-from urllib.parse import parse_qsl, urlsplit
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
-from scrapy import Request, Spider
-from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
-from scrapy.http.cookies import CookieJar
-from scrapy.utils.httpobj import urlparse_cached
 
-from navspider.middlewares.exchange import visit_of
-from navspider.page.urls import registered_domain
-
-# Codes of currencies, languages and regions are short; sessions are not.
-MAX_CHOICE_LENGTH = 8
+if TYPE_CHECKING:
+    from navspider.middlewares.steady_cookies import SteadyCookies
 
 
-class SteadyCookiesMiddleware(CookiesMiddleware):
-    def process_request(self, request: Request, spider: Spider | None = None) -> Request | Response | None:
-        if request.cookies or self.jars[request.meta.get("cookiejar")]._cookies:
-            return super().process_request(request)
-        return None
+class CookiesMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        if not crawler.settings.getbool("COOKIES_ENABLED"):
+            raise NotConfigured
+        self._crawler = crawler
 
-    def process_response(
-        self, request: Request, response: Response, spider: Spider | None = None
-    ) -> Request | Response:
-        return super().process_response(request, response) if b"Set-Cookie" in response.headers else response
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
 
-    def _process_cookies(self, cookies: Iterable[Cookie], *, jar: CookieJar, request: Request) -> None:
-        """Scrapy's own version downloads the list of public suffixes from the internet."""
-        host, visit = urlparse_cached(request).hostname or "", visit_of(request)
-        for cookie in cookies:
-            if visit and not visit.chosen_by_user and _is_switch(cookie, request.url):
-                continue
-            domain = cookie.domain.removeprefix(".")
-            if not cookie.domain_specified or domain == host or f".{domain}".endswith(f".{registered_domain(host)}"):
-                jar.set_cookie_if_ok(cookie, request)
+    @property
+    def jars(self) -> dict[Any, Any]:
+        return self._cookies.jars
 
+    def process_request(self, request: Request) -> Request | Response | None:
+        is_in_use = request.cookies or "_cookies" in vars(self)
+        return self._cookies.process_request(request) if is_in_use else None
 
-def _is_switch(cookie: Cookie, url: str) -> bool:
-    """After a link such as `?cur=USD`, `?vat=0` or `/language/de`, every later page would show that choice."""
-    value, address = (cookie.value or "").lower(), urlsplit(url.lower())
-    pairs = parse_qsl(address.query)
-    if len(value) < 2:  # a single digit is in a URL by chance, unless it has the cookie's name there
-        return (cookie.name.lower(), value) in pairs
-    if "curr" in cookie.name.lower() and len(value) == len("usd"):
-        return value in url.lower()
-    return len(value) <= MAX_CHOICE_LENGTH and value in (*address.path.split("/"), *(given for _, given in pairs))
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        return self._cookies.process_response(request, response) if b"Set-Cookie" in response.headers else response
+
+    @cached_property
+    def _cookies(self) -> "SteadyCookies":
+        from navspider.middlewares.steady_cookies import SteadyCookies
+
+        return SteadyCookies.from_crawler(self._crawler)

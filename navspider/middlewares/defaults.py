@@ -28,7 +28,7 @@ NAVIGATOR_SETTINGS: dict[str, Any] = {
         **POLITE_MIDDLEWARES,
         f"{_OURS}.rendering.RenderingMiddleware": 540,
         f"{_OURS}.limits.LimitsMiddleware": 560,
-        f"{_OURS}.cookies.SteadyCookiesMiddleware": 700,
+        f"{_OURS}.cookies.CookiesMiddleware": 700,
         f"{_OURS}.proxy.ProxyMiddleware": 750,
         f"{_OURS}.address_guard.AddressGuardMiddleware": 950,
         f"{_STOCK}.cookies.CookiesMiddleware": None,

@@ -63,6 +63,7 @@ def page_of(response: Response) -> Page | None:
     """The same Page for every component that asks. None for what is not HTML."""
     if not isinstance(response, HtmlResponse):
         return None
-    if response not in _PAGES:
-        _PAGES[response] = Page(response.text, response.url, encoding=response.encoding, headers=headers_of(response))
-    return _PAGES[response]
+    if (page := _PAGES.get(response)) is None:
+        page = Page(response.text, response.url, encoding=response.encoding, headers=headers_of(response))
+        _PAGES[response] = page
+    return page

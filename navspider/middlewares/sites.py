@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Headers, Response
 from scrapy.settings import BaseSettings
@@ -84,10 +83,11 @@ class SiteSettingsMiddleware:
 
     def _fill_jars(self) -> None:
         """A jar of its own for each site: in a shared one, cookies reach subdomains and other ports too."""
-        if middleware := self._crawler.get_downloader_middleware(CookiesMiddleware):
+        middlewares = self._crawler.engine.downloader.middleware.middlewares
+        if jars := [middleware.jars for middleware in middlewares if self._cookies and hasattr(middleware, "jars")]:
             for site, cookies in self._cookies.items():
                 for cookie in cookies:
-                    middleware.jars[_jar_name(site)].set_cookie(_for_jar(cookie, _host(site)))
+                    jars[0][_jar_name(site)].set_cookie(_for_jar(cookie, _host(site)))
 
 
 def _jar_name(site: str) -> str:

@@ -3,12 +3,12 @@ from scrapy import Request
 from scrapy.http import Response
 
 from navspider.crawl.visit import Visit
-from navspider.middlewares.cookies import SteadyCookiesMiddleware
 from navspider.middlewares.exchange import VISIT
+from navspider.middlewares.steady_cookies import SteadyCookies
 
 
 def is_kept(path, cookie, chosen_by_user=False):
-    url, cookies = f"http://shop.example{path}", SteadyCookiesMiddleware()
+    url, cookies = f"http://shop.example{path}", SteadyCookies()
     request = Request(url, meta={VISIT: Visit(url=url, site="shop.example", chosen_by_user=chosen_by_user)})
     cookies.process_response(request, Response(url, headers={"Set-Cookie": f"{cookie}; Path=/"}))
     return bool(list(cookies.jars[None]))
