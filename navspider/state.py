@@ -31,11 +31,11 @@ class Table(dict[str, V]):
         self._changed: set[str] = set()
 
     def __setitem__(self, key: str, value: V) -> None:
-        super().__setitem__(key, value)
+        dict.__setitem__(self, key, value)
         self._changed.add(key)
 
     def __delitem__(self, key: str) -> None:
-        super().__delitem__(key)
+        dict.__delitem__(self, key)
         self._changed.add(key)
 
     def take(self, key: str) -> V:

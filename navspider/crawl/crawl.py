@@ -3,11 +3,9 @@
 from collections import deque
 
 from navspider.classify.page_type import page_type
-from navspider.crawl.listed import ListedCrawl
 from navspider.crawl.site import SiteCrawl
 from navspider.crawl.unit import Unit
 from navspider.crawl.visit import Reply, Visit
-from navspider.crawl.web import WebCrawl
 from navspider.navigate.navigator import Steering
 from navspider.navigate.prior import Prior
 from navspider.options.options import Options, Seed
@@ -34,8 +32,12 @@ class Crawl:
     def open_site(self, seed: Seed, state: SiteState) -> Unit:
         site: Unit
         if self.options.scope == "urls":
+            from navspider.crawl.listed import ListedCrawl
+
             site = ListedCrawl(seed, state, self.options)
         elif self.options.scope == "web":
+            from navspider.crawl.web import WebCrawl
+
             site = WebCrawl(seed, state, self.options, self._steering)
         else:
             site = SiteCrawl(seed, state, self.options, self._steering, claims=self._claims)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import islice
 
 from navspider.navigate.address import Address, address_of
-from navspider.navigate.features import surroundings
+from navspider.navigate.cards import Cards
 from navspider.navigate.places import CHROME, Places, Region
 from navspider.page import Link, Page, text_of
 from navspider.page.content import heading_of
@@ -28,7 +28,7 @@ class Section:
 
     def links(self, page: Page, asked: str, is_start: bool, is_listing: bool) -> list[Link]:
         """The links to follow from a page that is not itself a target. `asked` is its URL before redirects."""
-        places, flipping = Places(page.root), pager(page)
+        places, cards, flipping = Places(page.root), Cards(), pager(page)
         names = {page.url, *(link.url for link in flipping.links if link.number == 1)}
         if is_start:
             for url in names:
@@ -38,20 +38,21 @@ class Section:
         for url in (*names, *(link.url for link in flipping.links)):
             self._listings[url] = True
         offers = [
-            (link, OWN if link.node in flipping.nodes else self._offer(link, places, page)) for link in page.links
+            (link, OWN if link.node in flipping.nodes else self._offer(link, places, cards, page))
+            for link in page.links
         ]
-        if is_listing and not any(offer == CARD and surroundings(link.node)[0] for link, offer in offers):
-            offers += [(link, CARD) for link in _largest_grid(page, places)]
+        if is_listing and not any(offer == CARD and cards.around(link.node)[0] for link, offer in offers):
+            offers += [(link, CARD) for link in _largest_grid(page, places, cards)]
         for link, offer in offers:
             if offer and self._offered.get(link.url, BESIDE) == BESIDE:
                 self._offered[link.url] = offer
         return [link for link, offer in offers if offer]
 
-    def _offer(self, link: Link, places: Places, page: Page) -> str | None:
+    def _offer(self, link: Link, places: Places, cards: Cards, page: Page) -> str | None:
         regions = places.of(link.node).regions
         if regions & (Region.TRAIL | Region.TEASER):
             return None
-        has_image, has_price = surroundings(link.node)
+        has_image, has_price = cards.around(link.node)
         if not regions & CHROME:
             return CARD if has_price else OWN
         address = address_of(link.url)
@@ -86,11 +87,11 @@ def _in_unmarked_trail(link: Link, page: Page) -> bool:
     return False
 
 
-def _largest_grid(page: Page, places: Places) -> list[Link]:
+def _largest_grid(page: Page, places: Places, cards: Cards) -> list[Link]:
     """The products of a listing whose wrapper has a class that made it look like a sidebar."""
     grids: dict[tuple[str, ...], list[Link]] = defaultdict(list)
     for link in page.links:
-        if surroundings(link.node) == (True, True):
+        if cards.around(link.node) == (True, True):
             grids[places.of(link.node).steps[-2:]].append(link)
     largest = max(grids.values(), key=len, default=[])
     return largest if len(largest) >= LEAST_GRID else []

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import islice
 from math import log1p
 from typing import Literal
 
 import numpy as np
 
 from navspider.navigate.address import Address
+from navspider.navigate.cards import Cards, has_image
 from navspider.navigate.places import Place, Region, words_in
 from navspider.network import Matrix
 from navspider.page import Node
@@ -19,11 +19,6 @@ Role = Literal["target", "listing", "other"]
 ROLES: tuple[Role, ...] = ("target", "listing", "other")
 TARGETS = ("product", "thread")  # any other kind of target sets neither
 CONCEPTS = ("item", "listing", "thread", "board", "side-listing", "view", "paging", "service")
-# A card's price is at most this many levels above its link.
-CARD_LEVELS = 3
-CARD_TEXT = 300
-CARD_CHILDREN = 12
-_PRICE = re.compile(r"[$€£¥₹₽₺₩]|\d[.,]\d\d\b|\b(?:Rp|kr|zł|Kč|Ft|lei|CHF|EUR|USD)")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -63,31 +58,11 @@ def _short(text: str, separator: str) -> str:
     return text if text.count(separator) < 3 else ""
 
 
-def surroundings(node: Node) -> tuple[bool, bool]:
-    """Whether the link's card holds an image, and a price."""
-    image = False
-    for card in (node, *islice(node.iterancestors(), CARD_LEVELS)):
-        if len(card) > CARD_CHILDREN or (held := _held_by(card)) is None:
-            break
-        image, price = held
-        if price:
-            return image, True
-    return image, False
-
-
-# Neighbouring links share their cards. A node keeps its whole page alive, so only the last few are remembered.
-@lru_cache(maxsize=2 * CARD_LEVELS)
-def _held_by(card: Node) -> tuple[bool, bool] | None:
-    """None for an element with too much text to be a card."""
-    text = " ".join(card.text_content().split())
-    return None if len(text) > CARD_TEXT else (next(card.iter("img"), None) is not None, bool(_PRICE.search(text)))
-
-
-def _row(link: Sighting, source: Address | None) -> tuple[list[float], list[int]]:
+def _row(link: Sighting, source: Address | None, cards: Cards) -> tuple[list[float], list[int]]:
     address, node, text = link.address, link.node, link.text
     last = address.segments[-1] if address.segments else ""
     longest_number = max(map(len, _DIGITS.findall(last)), default=0)
-    image, price = surroundings(node) if node is not None else (False, False)
+    image, price = cards.around(node) if node is not None else (False, False)
     numbers = [
         log1p(len(address.segments)),
         log1p(len(address.query)),
@@ -105,7 +80,7 @@ def _row(link: Sighting, source: Address | None) -> tuple[list[float], list[int]
         node is None,
         log1p(text.count(" ") + bool(text)),
         text.isdigit(),
-        node is not None and next(node.iter("img"), None) is not None,
+        node is not None and has_image(node),
         node is not None and "nofollow" in node.get("rel", ""),
         link.place is not None and any(step[:2] in ("h2", "h3", "h4", "h5") for step in link.place.steps),
         image,
@@ -129,7 +104,8 @@ INPUTS = 24 + 5 * 8 + len(ROLES) + len(TARGETS)
 
 
 def link_features(links: list[Sighting], source: Address | None, role: Role | None, target: str) -> Matrix:
-    numbers, masks = zip(*(_row(link, source) for link in links), strict=True)
+    cards = Cards()
+    numbers, masks = zip(*(_row(link, source, cards) for link in links), strict=True)
     context = [role == name for name in ROLES] + [target == name for name in TARGETS]
     bits = np.unpackbits(np.array(masks, np.uint8), axis=1)
     return np.hstack([np.array(numbers, np.float32), bits, np.tile(context, (len(links), 1))], dtype=np.float32)

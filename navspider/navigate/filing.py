@@ -41,6 +41,8 @@ UNNAMED_SITEMAP_PRIOR = 0.2
 FLAT_PRIOR = 0.3
 # After this many requests a group's own record speaks, so its new links need not be scored.
 WELL_KNOWN = 5
+# Nor need those on targets' pages, once the model has given so many of their group nearly the same prior.
+STEADY_LINKS, STEADY_RANGE = 12, 0.05
 BATCH = 2_000
 REMEMBERED_DEAD_ENDS = 20_000
 _DIGITS = re.compile(r"\d+")
@@ -73,6 +75,7 @@ class Filer:
         self._target_words = words("link-thread" if target == "thread" else "link-item")
         self._keys: dict[str, str | None] = {}
         self._last_prior: dict[str, float] = {}
+        self._steady: dict[str, int] = {}
 
     def key_of(self, url: str) -> str | None:
         if url in self._frontier.done or url in self._frontier.leads:
@@ -218,7 +221,11 @@ class Filer:
         for n, worth in zip(unsettled, worths, strict=True):
             kind = self._yields.groups[groups[n]].kind
             discount = 1.0 if kind == Kind.SIDE and worth >= LIKELY_TARGET else DISCOUNTS.get(kind, 1.0)
-            priors[n] = self._last_prior[groups[n]] = round(max(max(worth, least) * discount, LEAST_PRIOR), 3)
+            priors[n] = round(max(max(worth, least) * discount, LEAST_PRIOR), 3)
+            if role == "target":
+                is_alike = abs(priors[n] - self._last_prior.get(groups[n], 0.0)) <= STEADY_RANGE
+                self._steady[groups[n]] = self._steady.get(groups[n], 0) + 1 if is_alike else 0
+            self._last_prior[groups[n]] = priors[n]
         return priors
 
     def _settled_prior(self, group: str) -> float:
@@ -227,7 +234,7 @@ class Filer:
             return PRIORS[Kind.SPARE_FLIP]
         tally = self._yields.of(group)
         one_sided = tally.requests >= WELL_KNOWN and (not tally.total or tally.targets > 0.9 * tally.requests)
-        return self._last_prior.get(group, 0.0) if one_sided else 0.0
+        return self._last_prior.get(group, 0.0) if one_sided or self._steady.get(group, 0) >= STEADY_LINKS else 0.0
 
     def _names_target(self, url: str) -> bool:
         said = set(words_in(address_of(url).path))

@@ -13,6 +13,8 @@ from navspider.words import words
 
 # Deeper levels share one group, so that an endless tree gets a few requests only.
 SCOUTED_LEVELS = 7
+# As plain numbers: arithmetic on flags is slow.
+_MENU, _MENU_OR_FOOTER, _FILTER = map(int, (Region.MENU, Region.MENU | Region.FOOTER, Region.FILTER))
 
 
 class LinkKinds:
@@ -30,7 +32,7 @@ class LinkKinds:
         regions = link.place.regions if link.place else 0
         if link.flips:
             return Kind.SPARE_FLIP
-        if self._is_variant(link, here, trail) or (regions & Region.FILTER and link.address.query):
+        if self._is_variant(link, here, trail) or (regions & _FILTER and link.address.query):
             return Kind.VARIANT
         if self.is_foreign(link.address):
             return Kind.FOREIGN
@@ -73,4 +75,4 @@ def _is_side_listing(pattern: str) -> bool:
 
 
 def _in_menu(link: Sighting) -> bool:
-    return link.place is not None and link.place.regions & (Region.MENU | Region.FOOTER) == Region.MENU
+    return link.place is not None and link.place.regions & _MENU_OR_FOOTER == _MENU

@@ -2,12 +2,13 @@
 
 import re
 from enum import IntFlag, auto
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
 from navspider.page import Node
 from navspider.page.layout import class_name
+from navspider.page.lazy import lazy
 from navspider.words import words
 
 # The anchor and this many ancestors tell a card from a menu entry, without telling one card from the next.
@@ -54,10 +55,13 @@ def _regions_named(name: str) -> int:
 
 
 @lru_cache(maxsize=20_000)
-def _step(tag: str, classes: str, identifier: str) -> tuple[str, int]:
+def _below(above: Place, tag: str, classes: str, identifier: str) -> Place:
+    if tag in _FRESH_START:
+        return Place((tag,), 0)
     regions = reduce(or_, map(_regions_named, _DIGITS.sub("", f"{classes} {identifier}").split()), 0)
     name = class_name(classes)[:30]
-    return f"{tag}.{name}" if name else tag, int(regions | _BY_TAG.get(tag, 0))
+    steps = (*above.steps[-ANCESTORS:], f"{tag}.{name}" if name else tag)
+    return Place(steps, int(above.regions | regions | _BY_TAG.get(tag, 0)))
 
 
 class Places:
@@ -67,7 +71,7 @@ class Places:
         self._root = root
         self._known: dict[Node | None, Place] = {None: Place((), 0)}
 
-    @cached_property
+    @lazy
     def _spine(self) -> set[Node]:
         """What wraps the headline is the content, even if its class mentions the sidebar next to it."""
         return {node for headline in self._root.iter("h1") for node in headline.iterancestors("div", "section")}
@@ -80,15 +84,12 @@ class Places:
             current = current.getparent()
         place = known[current]
         for element in reversed(unknown):
-            tag = str(element.tag)
-            if tag in _FRESH_START:
-                place = Place((tag,), 0)
-            else:
-                step, regions = _step(tag, element.get("class", ""), element.get("id", ""))
-                if tag in ("header", "footer") and next(element.iterancestors(*_HAVE_OWN_HEADERS), None) is not None:
-                    regions = 0
-                regions |= place.regions
-                regions = 0 if regions and element in self._spine else regions
-                place = Place((*place.steps[-ANCESTORS:], step), regions)
+            tag, above = str(element.tag), place
+            place = _below(above, tag, element.get(b"class", ""), element.get(b"id", ""))
+            if place.regions != above.regions:
+                if element in self._spine:
+                    place = Place(place.steps, 0)
+                elif tag in ("header", "footer") and next(element.iterancestors(*_HAVE_OWN_HEADERS), None) is not None:
+                    place = Place(place.steps, above.regions)
             known[element] = place
         return place

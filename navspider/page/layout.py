@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from navspider.page.tree import Node
 
@@ -36,5 +37,5 @@ class LayoutRange:
 
 
 def layout_of(body: Node, classes: list[str | None]) -> Layout:
-    landmarks = {f"<{node.tag!s}>" for node in body.iter(*_LANDMARKS)}
-    return frozenset(class_name(names) for names in set(classes) if names is not None).union(landmarks)
+    landmarks = [f"<{tag!s}>" for tag in {node.tag for node in body.iter(*_LANDMARKS)}]
+    return frozenset(chain(map(class_name, set(classes) - {None}), landmarks))

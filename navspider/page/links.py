@@ -4,7 +4,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from navspider.page.tree import Node, text_of
-from navspider.page.urls import resolve
+from navspider.page.urls import FROM_ROOT, joined, origin_of
 
 # An HTML site map of a large shop stays below this.
 MAX_LINKS = 50_000
@@ -20,9 +20,9 @@ class Link(NamedTuple):
 
 
 def find_links(root: Node, base: str, encoding: str) -> list[Link]:
-    links = []
+    links, origin = [], origin_of(base)
     for node in islice(root.iter("a", "area", "frame"), MAX_LINKS):
-        href = node.get("href") or (node.get("src") if node.tag == "frame" else None)
-        if href and href[0] != "#" and (url := resolve(base, href, encoding)):
+        href = node.get(b"href") or (node.get("src") if node.tag == "frame" else None)
+        if href and href[0] != "#" and (url := joined(origin if href.startswith(FROM_ROOT) else base, href, encoding)):
             links.append(Link(url, node))
     return links

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from datetime import UTC, datetime
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from navspider.page.layout import Layout, layout_of
+from navspider.page.lazy import lazy
 from navspider.page.links import Link, find_links
 from navspider.page.tree import Node, parse, text_of
 from navspider.page.urls import resolve
@@ -35,59 +36,58 @@ class Page:
         self.fetched_at = fetched_at or datetime.now(UTC)
         self.memo: dict[Hashable, Any] = {}
 
-    @cached_property
+    @lazy
     def root(self) -> Node:
         return parse(self.html)
 
-    @cached_property
+    @lazy
     def body(self) -> Node:
-        body = self.root.find("body")
-        return self.root if body is None else body
+        return next(self.root.iterchildren("body"), self.root)
 
-    @cached_property
+    @lazy
     def elements(self) -> list[Node]:
         """The body and all that is in it. Every walk over a large tree is dear, so this one is shared."""
         return list(self.body.iter())
 
-    @cached_property
+    @lazy
     def classes(self) -> list[str | None]:
         """The class attribute of each of the `elements`."""
         return [node.get(b"class") for node in self.elements]
 
-    @cached_property
+    @lazy
     def scripts(self) -> list[Node]:
         return self._unshown["script"]
 
-    @cached_property
+    @lazy
     def title(self) -> str:
         title = next(self.root.iter("title"), None)
         return "" if title is None else text_of(title)
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         return text_of(self.body)
 
-    @cached_property
+    @lazy
     def language(self) -> str:
         """The declared language tag in lower case (`pt-br`), or an empty string."""
         declared = self.root.get("lang") or self.meta.get("og:locale") or self.meta.get("content-language") or ""
         return declared.strip().lower().replace("_", "-")
 
-    @cached_property
+    @lazy
     def meta(self) -> dict[str, str]:
         """The first content of each META name, property or http-equiv, by its lower-case name."""
         found: dict[str, str] = {}
         for node in self._unshown["meta"]:
-            name = node.get("property") or node.get("name") or node.get("http-equiv")
+            name = node.get(b"property") or node.get(b"name") or node.get(b"http-equiv")
             if name and (content := node.get("content")):
                 found.setdefault(name.lower(), content.strip())
         return found
 
-    @cached_property
+    @lazy
     def links(self) -> list[Link]:
         return find_links(self.root, self.base_url, self.encoding)
 
-    @cached_property
+    @lazy
     def base_url(self) -> str:
         href = next((node.get("href") for node in self._unshown["base"] if node.get("href")), None)
         return (resolve(self.url, href) if href else None) or self.url
@@ -97,26 +97,26 @@ class Page:
         nodes = self._link_elements.get(rel, [])
         return [Link(url, node) for node in nodes if (url := self.resolve(node.get("href", "")))]
 
-    @cached_property
+    @lazy
     def canonical(self) -> str | None:
         """As declared: it may well be wrong."""
         return next((link.url for link in self.related("canonical")), None)
 
-    @cached_property
+    @lazy
     def translations(self) -> dict[str, str]:
         """URLs by their lower-case `hreflang`."""
         nodes = self._link_elements.get("alternate", [])
         tagged = ((tag, self.resolve(node.get("href", ""))) for node in nodes if (tag := node.get("hreflang")))
         return {tag.lower(): url for tag, url in tagged if url}
 
-    @cached_property
+    @lazy
     def layout(self) -> Layout:
         return layout_of(self.body, self.classes)
 
     def resolve(self, href: str) -> str | None:
         return resolve(self.base_url, href, self.encoding)
 
-    @cached_property
+    @lazy
     def _unshown(self) -> dict[object, list[Node]]:
         """The elements that speak to machines, by their tag, found in one walk."""
         found: dict[object, list[Node]] = {"script": [], "meta": [], "base": [], "link": []}
@@ -124,7 +124,7 @@ class Page:
             found[node.tag].append(node)
         return found
 
-    @cached_property
+    @lazy
     def _link_elements(self) -> dict[str, list[Node]]:
         by_rel: dict[str, list[Node]] = {}
         for node in self._unshown["link"]:
@@ -136,12 +136,18 @@ class Page:
 def per_page(function: Callable[Concatenate[Page, P], T]) -> Callable[Concatenate[Page, P], T]:
     """Computes `function(page, ...)` once for each page and set of arguments, so that its callers share the work."""
 
-    @wraps(function)
-    def remembered(page: Page, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        key = (function, *args, *kwargs.items()) if args or kwargs else function
+    def alone(page: Page) -> T:
+        result: T = page.memo.get(function, _UNKNOWN)
+        if result is _UNKNOWN:
+            result = page.memo[function] = function(page)  # type: ignore[call-arg]
+        return result
+
+    def with_arguments(page: Page, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (function, *args, *kwargs.items())
         result: T = page.memo.get(key, _UNKNOWN)
         if result is _UNKNOWN:
             result = page.memo[key] = function(page, *args, **kwargs)
         return result
 
-    return remembered
+    # A page makes some hundred such calls, and packing arguments would double their cost.
+    return wraps(function)(alone if function.__code__.co_argcount == 1 else with_arguments)

@@ -7,13 +7,11 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from lxml import etree
-
 from navspider.page.arrows import MAX_LABEL, counting_links, declared_step, labelled_step, stated_pages
 from navspider.page.links import Link
 from navspider.page.page import Page, per_page
 from navspider.page.paging import numbers_in, page_number, paging_of, shape_of
-from navspider.page.tree import Node, text_of
+from navspider.page.tree import Node, raw_text, text_of
 
 # From a number to the bar around it: <ul><li><span><a>, or a row of table cells.
 MAX_BAR_DEPTH = 4
@@ -86,7 +84,7 @@ def _by_statement(page: Page, arrows: list[tuple[Link, int]]) -> Pager:
 
 
 def _label_of(node: Node) -> str:
-    text = etree.tostring(node, method="text", encoding=str, with_tail=False) if len(node) else node.text or ""
+    text = raw_text(node)
     return text.strip() if len(text) <= MAX_LABEL else " ".join(text.split())
 
 

@@ -18,6 +18,8 @@ MAX_NESTED_PROPERTIES = 3
 # For the same reason, no more values are read once they add up to this many times the page.
 MAX_TEXT_FACTOR = MAX_NESTED_PROPERTIES + 1
 
+_HAS_ITEMS = etree.XPath("boolean(descendant-or-self::*/@itemtype)")
+_HAS_RDFA = etree.XPath("boolean(descendant::*/@typeof)")
 _ITEM_ELEMENTS = etree.XPath("descendant-or-self::*[@itemprop or @itemscope]")
 _RDFA_ELEMENTS = etree.XPath("descendant::*[@typeof or @property or @rel]")
 _VALUE_ATTRIBUTES = {
@@ -46,7 +48,7 @@ class _Syntax(NamedTuple):
 
 @per_page
 def microdata(page: Page) -> Marked:
-    if "itemtype" not in page.html and "itemType" not in page.html:
+    if not _HAS_ITEMS(page.root):
         return Marked()
     return _read(
         page, _ITEM_ELEMENTS(page.root), _Syntax("itemscope", "itemtype", "itemprop", _item_names, _item_value)
@@ -55,7 +57,7 @@ def microdata(page: Page) -> Marked:
 
 @per_page
 def rdfa(page: Page) -> Marked:
-    if "typeof=" not in page.html:
+    if not _HAS_RDFA(page.root):
         return Marked()
     return _read(page, _RDFA_ELEMENTS(page.root), _Syntax("typeof", "typeof", "property", _rdfa_names, _rdfa_value))
 

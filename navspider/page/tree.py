@@ -3,14 +3,11 @@
 import re
 
 from lxml import etree
-from lxml.html import HtmlElement
 
-Node = HtmlElement
+Node = etree._Element
 
 # huge_tree lifts libxml2's nesting limit from 256, which real pages with unclosed tags pass, to 2,048.
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False)
-# lxml.html chooses each element's class in Python; one class for all is several times faster.
-_PARSER.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
 # Browsers read on after these; libxml2 does not put what follows into the body.
 _EARLY_END = re.compile(rb"</(?:body|html|BODY|HTML)\s*>")
 _SHOWN_TEXT = etree.XPath(
@@ -23,7 +20,7 @@ def parse(html: str) -> Node:
     """Never fails: an empty or binary page gives a tree with little in it."""
     source = _EARLY_END.sub(b"", html.encode("utf-8", "replace").replace(b"\0", b""))
     root = etree.fromstring(source, _PARSER) if source else None
-    return root if root is not None else etree.fromstring(b"<html></html>", _PARSER)  # type: ignore[return-value]
+    return root if root is not None else etree.fromstring(b"<html></html>", _PARSER)
 
 
 def lineage(node: Node, count: int) -> list[Node]:
@@ -32,6 +29,11 @@ def lineage(node: Node, count: int) -> list[Node]:
     while len(found) < count and (parent := found[-1].getparent()) is not None:
         found.append(parent)
     return found
+
+
+def raw_text(node: Node) -> str:
+    """All text in the node as it is written, a script's too. It is ten times cheaper than `text_of`."""
+    return etree.tostring(node, method="text", encoding=str, with_tail=False) if len(node) else node.text or ""
 
 
 def text_of(node: Node) -> str:

@@ -1,5 +1,6 @@
 """Resolves and takes apart URLs the way a browser does."""
 
+import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -10,24 +11,38 @@ if TYPE_CHECKING:
     from tldextract import TLDExtract
 
 _WEB = ("http://", "https://")
-_FROM_ROOT = ("/", *_WEB)
+FROM_ROOT = ("/", *_WEB)
+# A path and query that a browser sends as they are written. Most are, and this test costs a tenth of parsing them.
+_PLAIN_PATH = re.compile(r"(?=/)(?:/[\w~-][\w.~+,%-]*+)*+/?(?:\?[\w.~=&%+,;/:-]+)?", re.ASCII)
 
 
 def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
     """The absolute http(s) URL without its fragment, or None if there is none."""
+    # Menus repeat on every page: without the rest of the base, they are found in the cache.
+    return joined(origin_of(base) if href.startswith(FROM_ROOT) else base, href, encoding)
+
+
+@lru_cache(maxsize=20_000)
+def joined(base: str, href: str, encoding: str) -> str | None:
+    """`resolve`, for a caller that has already cut the base down to what the `href` needs of it."""
+    if root := _root_of(base):
+        path = href[len(root) :] if href.startswith(root) else href
+        if _PLAIN_PATH.fullmatch(path):
+            return root + path
     if not href.isascii() and "?" in href:
         # Browsers send a query in the page's own encoding, and a path in UTF-8.
         path, _, query = href.partition("?")
         sent_as = "utf-8" if encoding.startswith(("utf-16", "utf-32")) else encoding
         href = f"{path}?{quote(query, bytes(range(128)), sent_as, 'xmlcharrefreplace')}"
-    if href.startswith(_FROM_ROOT):
-        # Menus repeat on every page: without the rest of the base, they are found in the cache.
-        base = origin_of(base)
-    return _join(base, href)
+    return _parsed(base, href)
 
 
-@lru_cache(maxsize=20_000)
-def _join(base: str, href: str) -> str | None:
+@lru_cache(maxsize=256)
+def _root_of(base: str) -> str:
+    return (_parsed(base, "/") or "")[:-1]
+
+
+def _parsed(base: str, href: str) -> str | None:
     try:
         url: str = join_url(base, href)
     except ValueError:
@@ -45,6 +60,7 @@ def origin_of(url: str) -> str:
     return url if end < 0 else url[:end]
 
 
+@lru_cache(maxsize=256)
 def site_of(url: str) -> str:
     """The host and port of a resolved URL, without `www.`."""
     return origin_of(url).partition("://")[2].rpartition("@")[2].removeprefix("www.")

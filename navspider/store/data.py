@@ -3,16 +3,25 @@
 import json
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
+from functools import lru_cache
 from hashlib import blake2b
+from time import time
 from typing import Any, NamedTuple, Self
 
 from navspider.crawl.outcome import Cluster, Outcome, Route, Skipped, Trap
 from navspider.items import HISTORY_FIELDS, OFFER_FIELDS, Record
 
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
 
 def timestamp(moment: datetime | None = None) -> str:
     """In UTC and of one length, so that timestamps sort as text."""
-    return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="seconds")
+    return _written(int(moment.timestamp() if moment else time()))
+
+
+@lru_cache(maxsize=1)
+def _written(second: int) -> str:
+    return datetime.fromtimestamp(second, UTC).isoformat()
 
 
 def key_of(record: Record) -> str:
@@ -80,10 +89,8 @@ class Row(NamedTuple):
     def of(cls, record: Record, changed_at: str) -> Self:
         news = record["change"] in ("new", "gone") or any(name in (record["previous"] or ()) for name in OFFER_FIELDS)
         has_history = news and record["type"] == "product"
-        history = json.dumps({name: record.get(name) for name in HISTORY_FIELDS}) if has_history else None
-        return cls(
-            key_of(record), changed_at, record["change"] == "gone", json.dumps(record, ensure_ascii=False), history
-        )
+        history = _as_json({name: record.get(name) for name in HISTORY_FIELDS}) if has_history else None
+        return cls(key_of(record), changed_at, record["change"] == "gone", _as_json(record), history)
 
 
 @dataclass(frozen=True)

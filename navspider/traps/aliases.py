@@ -1,7 +1,6 @@
 """Learns which part of a URL says what it shows, so that one more alias of a known page is not fetched."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from navspider.crawl.outcome import Trap
@@ -44,11 +43,12 @@ class Aliases:
         self._answers: dict[str, bool] = {}
 
     def learn(self, url: str, content: str) -> None:
-        for name, value in _parts(url):
+        parts = _parts(url)
+        for name, value in parts:
             expected = self._content.get(value)
             if expected:
                 self._score(name, url, expected == content)
-        for _, value in _parts(url):
+        for _, value in parts:
             self._content[value] = content if self._content.get(value, content) == content else _AMBIGUOUS
 
     def is_known(self, url: str) -> bool:
@@ -99,23 +99,26 @@ class Aliases:
         return True
 
 
-def _parts(url: str) -> Iterator[tuple[str, str]]:
+def _parts(url: str) -> list[tuple[str, str]]:
     """Each rule that could apply, with the value that it goes by."""
     address = address_of(url)
-    paging = "&".join(f"{name}={value}" for name, value in address.pairs if is_pager(name))
+    paging = names = ""
+    parts = {}
+    if address.pairs:
+        paging = "&".join(f"{name}={value}" for name, value in address.pairs if is_pager(name))
+        names = "?" + "&".join(f"{name}=*" for name in address.names)
+        parts = {f"?{name}": f"{name}={value}" for name, value in address.pairs if not is_pager(name)}
     edition = "/".join(filter(_EDITION.fullmatch, address.segments[:-1]))
-    names = "&".join(f"{name}=*" for name in address.names)
     # The second look serves aliases whose folders are made up as well.
-    looks = (kin_of(url).text, f"/**?{names}" if names else "/**")
-    parts = {f"?{name}": f"{name}={value}" for name, value in address.pairs if not is_pager(name)}
+    looks = (kin_of(url).text, f"/**{names}")
     parts["path"] = address.path
     if address.segments:
         parts["name"] = address.segments[-1]
     if address.segments and not is_token(address.segments[-1]):  # the digits in a token are no id
-        parts["id"] = max(_ID.findall(address.path), key=len, default="")
-        parts["last-id"] = "".join(_ID.findall(address.path)[-1:])
+        ids = _ID.findall(address.path) or [""]
+        parts["id"], parts["last-id"] = max(ids, key=len), ids[-1]
     if len(address.segments) > 2:
         parts["folder"] = address.segments[-2]
-    for part, value in parts.items():
-        if value:
-            yield from ((f"{look} {part}", f"{value} {paging} {edition}") for look in looks)
+    return [
+        (f"{look} {part}", f"{value} {paging} {edition}") for part, value in parts.items() if value for look in looks
+    ]

@@ -1,6 +1,7 @@
 """One spelling for the URLs that show the same page."""
 
 import re
+from functools import lru_cache
 
 from navspider.traps.address import address_of, is_token
 from navspider.words import words
@@ -12,6 +13,7 @@ _SESSION_NAMES = frozenset({"sid", "sessid", "sessionid", "session_id"})
 _MIN_SESSION_LENGTH = 24
 
 
+@lru_cache(maxsize=2_000)
 def plain_key(url: str) -> str:
     """Without well-known tracking and session parameters, and with the others in order."""
     if ";" in url or "/(" in url:

@@ -17,7 +17,7 @@ Sort = Literal["counter", "views", "folder", "dated", "listed"]
 NUMBER = re.compile(r"(%[0-9A-Fa-f]{2})|\d+")
 _NUMBER_OR_MASK = re.compile(f"{NUMBER.pattern}|#")
 DATE = re.compile(
-    r"(?:(?<=[/=_-])(?:1[89]|2[01])\d\d(?=(?:[-/_]|%2F)W?\d\d?(?:$|[-/_&.%T])|(?:0[1-9]|1[0-2])(?:[0-3]\d)?(?:$|[/&.]))"
+    r"(?=\d{4})(?:(?<=[/=_-])(?:1[89]|2[01])\d\d(?=(?:[-/_]|%2F)W?\d\d?(?:$|[-/_&.%T])|(?:0[1-9]|1[0-2])(?:[0-3]\d)?(?:$|[/&.]))"
     r"|(?:(?<=year=)|(?<=jahr=)|(?<=[?&]y=))\d{4}(?!\d)|(?<=[=/]\d\d[-./]\d\d[-./])(?:19|2[01])\d\d(?!\d))"
 )
 # Deeper folders are mostly names: of a category, an author, a product.
@@ -34,6 +34,7 @@ class Pattern(NamedTuple):
 ANYWHERE = Pattern("/**", "folder")
 
 
+@lru_cache(maxsize=2_000)
 def without_numbers(text: str) -> str:
     return NUMBER.sub(lambda match: match[1] or "#", text)
 
@@ -78,6 +79,7 @@ def _dispatch(address: Address) -> list[str]:
     return sorted(f"{name}={_mask(value)}" for name, value in address.pairs if name in words("action_dispatchers"))
 
 
+@lru_cache(maxsize=2_000)
 def _mask(segment: str) -> str:
     return "*" if is_token(segment) else without_numbers(segment)
 

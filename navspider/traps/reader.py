@@ -14,7 +14,16 @@ from navspider.traps.family import Reading, Trace
 from navspider.traps.frame import Frame
 from navspider.traps.patterns import kin_of
 from navspider.traps.walls import says_not_found, wall_of
-from navspider.traps.wording import Sieve, figures_in, hashes, phrases_of, without_echoes, wording_of
+from navspider.traps.wording import (
+    Sieve,
+    distinct,
+    figures_in,
+    hashes,
+    not_among,
+    phrases_of,
+    without_echoes,
+    wording_of,
+)
 
 # About a sentence. A changed name, date or heading makes fewer.
 MIN_FRESH_PHRASES = 8
@@ -50,9 +59,9 @@ class Reader:
             for parts in (content.prose, content.pieces, content.images, (link.url for link in page.links))
         )
         wording = wording_of(page.url, prose, pieces)
-        own_words = wording.words[~np.isin(wording.words, wording.echoes)]
+        own_words = wording.words[not_among(wording.words, wording.echoes)]
         away = self._links_away(set(links).difference(offspring), trace)
-        features = np.unique(np.concatenate([own_words, hashes([*away, *images])]))
+        features = distinct(np.concatenate([own_words, hashes([*away, *images])]))
         prices = sum(len(piece) <= _MAX_PRICE_TEXT and _PRICE.search(piece) is not None for piece in prose)
         listing = prices > _MAX_PRICES_OF_A_PRODUCT or len(wording.prose) * 3 < len(wording.words) * 2
         # A photograph or a table of figures is content without a sentence. In a listing they belong to its items.

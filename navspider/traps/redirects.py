@@ -36,8 +36,8 @@ class RedirectChains:
 
     def answered(self, url: str) -> None:
         self._hops.pop(url, None)
-        self._answered.add(kin_of(url).text)
-        self._lead_somewhere.add(kin_of(url).text)
+        self._answered.add(look := kin_of(url).text)
+        self._lead_somewhere.add(look)
 
     def is_spent_alias(self, url: str) -> bool:
         return bool(self._aliases) and self._leads_to_known_pages(kin_of(url).text)

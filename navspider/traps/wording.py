@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 from zlib import crc32
@@ -10,14 +9,16 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from navspider.page.words import all_words
 from navspider.traps.address import address_of, is_token
 
 Hashes = NDArray[np.uint32]
 
 # Enough to know a page by; it bounds the time spent on a huge one.
 MAX_CHARACTERS = 30_000
-_CLOCK = re.compile(r"\b\d\d?:\d\d:\d\d(?:\.\d+)?|\b\d+\.\d{3,} ?(?:s|sec|seconds|ms)\b")
-_DECIMAL = re.compile(r"(?<![\d.])\d+[.,]\d+(?![\d.])")
+# These start with the digit, and only then look behind it: the regex engine then skips other characters unread.
+_CLOCK = re.compile(r"\d(?<!\w\d)(?:\d?:\d\d:\d\d(?:\.\d+)?|\d*\.\d{3,} ?(?:s|sec|seconds|ms)\b)")
+_DECIMAL = re.compile(r"\d(?<![\d.]\d)\d*[.,]\d+(?![\d.])")
 _PHRASE_MULTIPLIERS = np.uint32(0x9E3779B1), np.uint32(0x85EBCA77)
 
 
@@ -27,20 +28,23 @@ class Wording(NamedTuple):
     echoes: Hashes  # the words of the page's own URL
 
 
-@cache
-def _word() -> re.Pattern[str]:
-    # Kana and Han are written without spaces, so each character stands for a word.
-    unspaced = "\u3040-\u30ff\u3400-\u9fff"
-    return re.compile(rf"[{unspaced}]|[^\W_{unspaced}]+")
-
-
 def words_in(text: str) -> list[str]:
     """Without numbers and codes."""
-    return [word for word in _word().findall(text.lower()) if word.isalpha()]
+    return list(filter(str.isalpha, all_words(text)))
 
 
 def hashes(texts: Iterable[str]) -> Hashes:
-    return np.fromiter((crc32(text.encode(errors="replace")) for text in texts), np.uint32)
+    return np.array([crc32(text.encode("utf-8", "replace")) for text in texts], np.uint32)
+
+
+def not_among(found: Hashes, others: Hashes) -> NDArray[np.bool_]:
+    """For a few `others`, this is quicker than `np.isin`."""
+    return np.asarray((found[:, None] != others).all(axis=1))
+
+
+def distinct(found: Hashes) -> Hashes:
+    """In order. `np.unique` would import numpy's masked arrays."""
+    return np.array(sorted(set(found.tolist())), found.dtype)
 
 
 def without_echoes(text: str, url: str) -> str:
@@ -62,7 +66,7 @@ def wording_of(url: str, prose: list[str], pieces: list[str]) -> Wording:
 
 def phrases_of(wording: Wording) -> Hashes:
     """Each run of three words of the prose, except those that echo the URL."""
-    own = ~np.isin(wording.prose, wording.echoes)
+    own = not_among(wording.prose, wording.echoes)
     phrases: Hashes = _runs_of_three(wording.prose)[own[:-2] & own[1:-1] & own[2:]]
     return phrases
 

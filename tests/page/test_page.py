@@ -1,8 +1,9 @@
+from ada_url import join_url
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from navspider.page import Page, per_page
-from navspider.page.urls import registered_domain, site_of
+from navspider.page.urls import registered_domain, resolve, site_of
 
 URL = "http://shop.example/tools/saws"
 
@@ -68,3 +69,17 @@ def test_frames_are_links_but_inline_frames_are_not():
 
     assert urls('<frameset><frame src="menu.html"></frameset>') == ["http://shop.example/menu.html"]
     assert urls('<a href="/a">A</a><iframe src="/widget"></iframe>') == ["http://shop.example/a"]
+
+
+@settings(derandomize=True, max_examples=400)
+@given(
+    st.sampled_from(["http://shop.example/a/b?c", "https://User@SHOP.example:443/", "http://[::1]:8000/x"]),
+    st.sampled_from(["", "/", "http://shop.example", "http://shop.example/"]),
+    st.lists(st.sampled_from([*"/.a-~+,%?&=;:@#\\ é", "%2e", "..", "%41"]), max_size=8).map("".join),
+)
+def test_links_resolve_as_the_url_parser_has_it(base, start, rest):
+    try:
+        expected = join_url(base, start + rest).partition("#")[0]
+    except ValueError:
+        expected = ""
+    assert resolve(base, start + rest) == (expected if expected.startswith(("http://", "https://")) else None)

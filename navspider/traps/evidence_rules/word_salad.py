@@ -33,4 +33,4 @@ def order_in(text: Hashes) -> float:
 
 def _repeated_pairs(text: Hashes, gap: int) -> int:
     pairs = text.astype(np.uint64) << np.uint64(32) | np.roll(text, -gap)
-    return len(pairs) - len(np.unique(pairs))
+    return len(pairs) - len(set(pairs.tolist()))

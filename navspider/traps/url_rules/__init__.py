@@ -1,6 +1,7 @@
 """Hard rules: URLs that are malformed or that act. They need no evidence, so they must never fit a real page."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from navspider.traps.address import Address, address_of
 from navspider.traps.url_rules.action import acts
@@ -16,6 +17,7 @@ RULES: dict[str, Callable[[Address], bool]] = {
 }
 
 
+@lru_cache(maxsize=2_000)
 def hard_refusal(url: str) -> str | None:
     """The name of the first rule that the URL breaks."""
     address = address_of(url)

@@ -1,0 +1,43 @@
+"""What the small box around a link holds."""
+
+import re
+
+from navspider.page.tree import Node, lineage, raw_text
+
+# A card's price is at most this many levels above its link.
+CARD_LEVELS = 3
+CARD_TEXT = 300
+CARD_CHILDREN = 12
+_PRICE = re.compile(r"[$€£¥₹₽₺₩]|\d[.,]\d\d\b|\b(?:Rp|kr|zł|Kč|Ft|lei|CHF|EUR|USD)")
+
+
+class Cards:
+    """One page's. Neighbouring links share their cards, so each is looked at once."""
+
+    def __init__(self) -> None:
+        self._texts: dict[Node, str | None] = {}
+
+    def around(self, link: Node) -> tuple[bool, bool]:
+        """Whether the link's card holds an image, and a price."""
+        card, price = None, False
+        for box in lineage(link, 1 + CARD_LEVELS):
+            if box not in self._texts:
+                self._texts[box] = _card_text(box)
+            if (text := self._texts[box]) is None:
+                break
+            card = box
+            if price := _PRICE.search(text) is not None:
+                break
+        return card is not None and has_image(card), price
+
+
+def has_image(node: Node) -> bool:
+    return len(node) > 0 and next(node.iter("img"), None) is not None
+
+
+def _card_text(box: Node) -> str | None:
+    """None for an element with too much in it to be a card."""
+    if len(box) > CARD_CHILDREN:
+        return None
+    text = " ".join(raw_text(box).split(maxsplit=CARD_TEXT))
+    return text if len(text) <= CARD_TEXT else None
