@@ -3,10 +3,11 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from navspider.crawl.visit import Reply
+from navspider.page.urls import origin_of
 from navspider.state import SiteState
 from navspider.targets.target import Finding
 from navspider.traps.walls import says_not_found
@@ -54,6 +55,13 @@ class Revisits:
     def put_listings_first(self) -> None:
         """One of them may vouch for many records."""
         self._due = deque(sorted(self._due, key=lambda name: bool(self.known[name].type)))
+
+    def bring_home(self, origin: str, is_own: Callable[[str], object]) -> None:
+        """The site is back from another host, whose answers no longer speak for it: ask for the same paths here."""
+        for name, known in list(self.known.items()):
+            if known.type and not is_own(known.url):
+                url = origin + known.url.removeprefix(origin_of(known.url))
+                self.known[name] = replace(known, url=url, etag="", modified="")
 
     def pass_over(self, name: str) -> None:
         self._passed_over.append(name)

@@ -228,6 +228,8 @@ class SiteCrawl(Unit):
     def _plan(self, opening: Opening) -> None:
         for url in (opening.home, *self.seed.start):
             self._gate.include(url)
+        if opening.alive and self.name == self.seed.key:
+            self._revisits.bring_home(origin_of(opening.home), self._gate.key)
         self.navigator.filer.kinds.speak(opening.languages)
         for known in self._revisits.known.values():
             if known.type and (key := self._gate.key(known.url)):

@@ -130,3 +130,36 @@ def test_a_crawl_resumed_from_its_tables_at_any_moment_finds_the_same(options):
         memory.save(unit.state)
     found += crawl.close_site(unit)
     assert sorted(finding.id for finding in found) == sorted(finding.id for finding in replay(site, **options).findings)
+
+
+OTHER = "http://other.example"
+
+
+def moved_to_other_host(shop):
+    def site(hit):
+        if not hit.path.startswith(OTHER):
+            return Answer("", 302, {"Location": OTHER + hit.path})
+        hit.path = hit.path.removeprefix(OTHER)
+        return shop(hit)
+
+    return site
+
+
+@pytest.mark.parametrize("other_host", ["<title>Parked</title><p>This domain is parked.", Answer("", 503), None])
+def test_a_site_that_returns_from_another_host_is_checked_on_its_own(memory, other_host):
+    shop = Shop(20)
+    ids = {finding.url: finding.id for finding in replay(shop, memory).findings}
+    replay(moved_to_other_host(shop), memory)
+    del shop.products[8]
+    back = replay(lambda hit: other_host if hit.path.startswith(OTHER) else shop(hit), memory)
+    assert back.paths("gone") == ["/product/8"]
+    assert {finding.url: finding.id for finding in back.findings} == ids
+    assert (back.count(OTHER), back.outcome.status) == (0, "complete")
+
+
+def test_a_moved_site_that_redirects_to_a_notice_for_one_run_loses_nothing(memory):
+    moved, notice = moved_to_other_host(Shop(8)), "http://status.example/"
+    replay(moved, memory)
+    pages = {"/": Answer("", 302, {"Location": notice}), notice: "<title>Status</title><p>We are back soon."}
+    away = replay(lambda hit: moved(hit) if hit.path.startswith(OTHER) else pages.get(hit.path), memory)
+    assert away.paths("gone") == []
