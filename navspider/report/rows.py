@@ -40,12 +40,14 @@ def variant_columns(names: list[str]) -> list[str]:
 
 
 def variant_rows(records: Iterable[Record]) -> Iterator[Record]:
-    """A row for each variant. A record without variants keeps its one row."""
+    """A row for each variant. A record whose variants have no price or code, or that has none, keeps its own row."""
     for record in records:
         shared = {name: value for name, value in record.items() if name != "variants"}
-        if not record.get("variants"):
+        variants = record.get("variants") or ()
+        # Lending them the product's price instead could be wrong: a larger size may cost more.
+        if not any(variant.get(name) for variant in variants for name in ("price", "sku", "gtin")):
             yield {**shared, "options": None} if "variants" in record else shared
-        for variant in record.get("variants") or ():
+        for variant in variants:
             row = shared | {name: variant.get(name) for name in VARIANT_FIELDS}
             if row["price"] != record.get("price"):
                 row["regular_price"] = None
