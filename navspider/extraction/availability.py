@@ -70,27 +70,30 @@ def availability_candidates(page: Page) -> list[Candidate[str]]:
 def _stated(page: Page) -> Iterator[Candidate[str]]:
     if (variant := chosen_variant(page)) and variant.availability:
         yield Candidate(variant.availability, "variant", weigh(WEIGHTS, of_chosen_variant=True))
-    # Markup often describes the first variant only, so the shop's list of them all comes first.
-    sources = {
-        "all_variants": {variant.availability for variant in variants(page)} if len(variants(page)) > 1 else set(),
-        "declared": {read_stock(offer.availability) for offer in declared_offers(page)},
-        "only_variant": {variant.availability for variant in variants(page)},
-        "declared_in_meta": {read_stock(page.meta.get(name)) for name in _META},
-    }
-    for sign, states in sources.items():
-        if state := next((state for state in _BEST_FIRST if state in states), None):
+    for sign, states in _stated_states(page):
+        if state := next(filter(states.__contains__, _BEST_FIRST), None):
             yield Candidate(state, "markup", weigh(WEIGHTS, **{sign: True}, seldom_a_default=state != "InStock"))
             break
-    classes = " ".join(node.get("class", "") for node in focus_of(page).around_title).lower().split()
+    classes = " ".join([node.get(b"class", "") for node in focus_of(page).around_title]).lower().split()
     if not _SOLD_OUT_CLASSES.isdisjoint(classes):
         yield Candidate("OutOfStock", "class", weigh(WEIGHTS, product_class=True))
 
 
+def _stated_states(page: Page) -> Iterator[tuple[str, set[str | None]]]:
+    # Markup often describes the first variant only, so the shop's list of them all comes first.
+    of_variants = {variant.availability for variant in variants(page)}
+    if len(variants(page)) > 1:
+        yield "all_variants", of_variants
+    yield "declared", {read_stock(offer.availability) for offer in declared_offers(page)}
+    yield "only_variant", of_variants
+    yield "declared_in_meta", {read_stock(page.meta.get(name)) for name in _META}
+
+
 def read_stock(written: str | None) -> str | None:
-    if not written:
-        return None
+    if (state := stock_state(written)) or not written:
+        return state
     notes = phrases("stock_notes").find(fold(written[:MAX_NOTE_LENGTH]))
-    return stock_state(written) or next((_STATES[note.kind] for note in notes if note.kind in _STATES), None)
+    return next((_STATES[note.kind] for note in notes if note.kind in _STATES), None)
 
 
 def _controls(page: Page) -> Iterator[Candidate[str]]:

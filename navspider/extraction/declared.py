@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -10,7 +10,7 @@ from navspider.extraction.evidence import Candidate, chosen, ranked, weigh
 from navspider.extraction.hints import InheritedHints
 from navspider.extraction.wording import overlap, page_titles, share_in, tidy
 from navspider.page.page import Page, per_page
-from navspider.page.structured import Thing, all_things, element_of, listed, term, types_of
+from navspider.page.structured import Thing, all_things, element_of, listed, term, things, types_of
 
 PRODUCT_TYPES = frozenset(
     {"product", "productgroup", "productmodel", "individualproduct", "someproducts", "book", "vehicle", "car"}
@@ -63,6 +63,8 @@ def product_candidates(page: Page) -> list[Candidate[Thing]]:
     products = [thing for thing in found if types_of(thing) & PRODUCT_TYPES or values(thing, "offers")]
     if not products:
         return []
+    if len(products) == 1 and element_of(page, products[0]) is None and products[0] in things(page):
+        return [Candidate(products[0], "markup", weigh(WEIGHTS, is_product=True, only_one=True))]
     parts = {
         id(part) for thing in found for key in thing if key.lower() in _OTHER_PRODUCTS for part in _parts(thing[key])
     }
@@ -148,7 +150,15 @@ def _offers(written: object, variant: Thing) -> Iterator[Offer]:
 
 def values(thing: Thing, name: str) -> list[object]:
     """Shops also write `Offers`, `SKU` and `pricecurrency`."""
-    return listed(thing.get(name) or thing.get(name.lower()) or thing.get(name.capitalize()) or thing.get(name.upper()))
+    if value := thing.get(name):
+        return value if type(value) is list else [value]
+    others = _other_spellings(name)
+    return [] if thing.keys().isdisjoint(others) else listed(next(filter(None, map(thing.get, others)), None))
+
+
+@cache
+def _other_spellings(name: str) -> tuple[str, ...]:
+    return name.lower(), name.capitalize(), name.upper()
 
 
 def text(thing: Thing, *names: str) -> str | None:

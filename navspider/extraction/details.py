@@ -67,7 +67,8 @@ def brand_candidates(page: Page) -> list[Candidate[str]]:
             found.append(Candidate(each.value, "text", signs, each.node))
     for line in range(max(0, focus.line - BRAND_LINES), min(len(shown.lines), focus.line + BRAND_LINES)):
         node = shown.nodes[line]
-        if node is not focus.title and "brand" in focus.close_hints(node, levels=2) and ":" not in shown.lines[line]:
+        fits = len(shown.lines[line]) <= MAX_BRAND_LENGTH and ":" not in shown.lines[line]
+        if fits and node is not focus.title and "brand" in focus.close_hints(node, levels=2):
             found.append(
                 Candidate(
                     shown.lines[line], "text", weigh(WEIGHTS, marked=True, elsewhere=focus.is_elsewhere(node)), node
@@ -144,6 +145,8 @@ def _shown_images(page: Page) -> Iterator[Candidate[str]]:
                 logo=bool(_NOT_A_PHOTO.search(source.lower())),
             )
             yield Candidate(url, "img", evidence, node)
+            if evidence.get("named_like_product") == WEIGHTS["named_like_product"] and min(evidence.values()) > 0:
+                return
 
 
 def _images_around(page: Page, title: Node | None) -> Iterator[Node]:

@@ -2,14 +2,16 @@
 
 import re
 from collections import deque
-from functools import cached_property, partial
-from itertools import islice
+from functools import partial
+from itertools import islice, takewhile
 
 from navspider.extraction.hints import Hints, InheritedHints
 from navspider.extraction.name import title_node
 from navspider.extraction.phrases import Found, phrases
 from navspider.extraction.prices import ShownPrice, shown_prices
 from navspider.extraction.shown import nearness, shown_text
+from navspider.page.layout import class_name
+from navspider.page.lazy import lazy
 from navspider.page.page import Page, per_page
 from navspider.page.tree import Node, lineage
 from navspider.page.urls import resolve
@@ -24,6 +26,8 @@ HALF_NEAR_BEFORE = 6
 LINES_BEFORE = 70
 PRICES_BEFORE, PRICES_AFTER = 8, 16
 PRICE_LINES_AFTER = 300
+# The other prices of the product follow the first that is marked as one within this many lines.
+BUY_BOX_LINES = 40
 _NOT_A_PAGE = re.compile(r"^\s*(?:#|javascript:|mailto:|tel:|$)|\.(?:jpe?g|png|gif|webp|pdf)\b", re.I)
 
 
@@ -44,16 +48,25 @@ class Focus:
     def nearness(self, line: int) -> float:
         return nearness(line - self.line, HALF_NEAR_AFTER if line >= self.line else HALF_NEAR_BEFORE)
 
-    @cached_property
+    @lazy
     def prices(self) -> list[ShownPrice]:
         """Those closest to the title, in document order. Beyond them there are only other products'."""
-        found = shown_prices(self.shown, self.line - LINES_BEFORE, self._end(PRICE_LINES_AFTER))
         before: deque[ShownPrice] = deque(maxlen=PRICES_BEFORE)
+        after: list[ShownPrice] = []
+        found = shown_prices(self.shown, self.line - LINES_BEFORE, self._end(PRICE_LINES_AFTER))
         for price in found:
-            if price.line >= self.line:
-                return [*before, price, *islice(found, PRICES_AFTER - 1)]
-            before.append(price)
-        return list(before)
+            (before if price.line < self.line else after).append(price)
+            if after and (len(after) == PRICES_AFTER or self._is_own_price(price)):
+                break
+        if after and self._is_own_price(after[-1]):
+            rest = shown_prices(self.shown, after[-1].line, after[-1].line + BUY_BOX_LINES, after[-1].end)
+            after += islice(takewhile(lambda price: not self.in_card(price.node), rest), PRICES_AFTER - len(after))
+        return [*before, *after]
+
+    def _is_own_price(self, price: ShownPrice) -> bool:
+        hints = self.close_hints(price.node)
+        is_marked = bool(price.symbol and price.amount) and "price" in hints and "other_amount" not in hints
+        return is_marked and "hidden" not in self.hints(price.node) and not self.is_elsewhere(price.node)
 
     def find(self, word_list: str, lines_after: int) -> list[Found]:
         """The list's phrases from a little before the title on. What comes earlier is the site's menus."""
@@ -65,8 +78,11 @@ class Focus:
 
     def close_hints(self, node: Node, levels: int = 3) -> Hints:
         """The hints of the node and its closest ancestors: those that describe it rather than its region."""
-        close = lineage(node, levels)
-        return frozenset().union(*[self.hints.own(part) for part in close if part not in self.around_title])
+        hints: Hints = frozenset()
+        for part in lineage(node, levels):
+            if part not in self.around_title:
+                hints |= self.hints.own(part)
+        return hints
 
     def is_elsewhere(self, node: Node) -> bool:
         return not ELSEWHERE.isdisjoint(self.hints(node)) or self.in_card(node)
@@ -109,4 +125,4 @@ def focus_of(page: Page) -> Focus:
 
 
 def _alike(one: Node, other: Node) -> bool:
-    return one.tag == other.tag and one.get("class", "").split()[:1] == other.get("class", "").split()[:1]
+    return one.tag == other.tag and class_name(one.get(b"class", "")) == class_name(other.get(b"class", ""))

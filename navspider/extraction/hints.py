@@ -8,61 +8,58 @@ from navspider.page.tree import Node
 
 Hints = frozenset[str]
 
-_BY_TAG = {
-    **dict.fromkeys(("del", "s", "strike"), "struck"),
-    **dict.fromkeys(("nav", "header", "footer"), "frame"),
-    **dict.fromkeys(("select", "datalist"), "choice"),
-    "template": "hidden",
-    "dialog": "popup",
-    "aside": "aside",
-    "ins": "current",
+_NONE: Hints = frozenset()
+_HIDDEN, _STRUCK = frozenset({"hidden"}), frozenset({"struck"})
+_BY_TAG: dict[object, Hints] = {
+    **dict.fromkeys(("del", "s", "strike"), _STRUCK),
+    **dict.fromkeys(("nav", "header", "footer"), frozenset({"frame"})),
+    **dict.fromkeys(("select", "datalist"), frozenset({"choice"})),
+    "template": _HIDDEN,
+    "dialog": frozenset({"popup"}),
+    "aside": frozenset({"aside"}),
+    "ins": frozenset({"current"}),
 }
 _HIDING_CLASSES = frozenset(
-    {
-        "hidden",
-        "hide",
-        "d-none",
-        "is-hidden",
-        "ng-hide",
-        "u-hidden",
-        "aok-hidden",
-        "a-hidden",
-        "invisible",
-        "hidden-all",
-    }
-    | {"displaynone", "display-none", "nodisplay", "no-display", "js-hidden", "is--hidden", "uk-hidden", "u-hide"}
+    {"hidden", "hide", "d-none", "is-hidden", "ng-hide", "u-hidden", "aok-hidden", "a-hidden", "invisible", "u-hide"}
+    | {"displaynone", "display-none", "nodisplay", "no-display", "js-hidden", "is--hidden", "uk-hidden", "hidden-all"}
 )
 # `hidden md:block` and `d-none d-lg-flex` are hidden on telephones only.
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-price-type", "role")
-_TELLING = frozenset({*_NAMING, "style", "hidden"})
+_TELLING = frozenset(
+    {"class", "id", "itemprop", "data-testid", "data-test", "data-price-type", "role", "style", "hidden"}
+)
 
 
 def hints_of(node: Node) -> Hints:
     """The element's own hints: the kinds of `words/markup_hints.txt`, `hidden` and `choice`."""
-    attributes = node.items()
-    if attributes and (len(attributes) > 1 or attributes[0][0] != "class"):
-        attributes = [pair for pair in attributes if pair[0] in _TELLING]
-    return _hints(str(node.tag), *attributes)
+    hints = _BY_TAG.get(node.tag, _NONE)
+    for name in node.keys():  # noqa: SIM118
+        if name in _TELLING and (told := _told_by(name, node.get(name))):
+            hints = hints | told if hints else told
+    return hints
 
 
 @lru_cache(maxsize=20_000)
-def _hints(tag: str, *attributes: tuple[str, str]) -> Hints:
-    names = " ".join([value for name, value in attributes if name in _NAMING])
-    style, hidden = dict(attributes).get("style"), "hidden" in dict(attributes)
+def _told_by(attribute: str, value: str) -> Hints:
+    if attribute == "hidden":
+        return _HIDDEN
+    if attribute == "style":
+        return (_HIDDEN if _HIDING_STYLE.search(value) else _NONE) | (_STRUCK if "line-through" in value else _NONE)
+    hints = _NONE.union(*map(_named, value.split()))
+    return hints - _HIDDEN if "hidden" in hints and _SHOWN_WHEN_WIDE.search(value) else hints
+
+
+@lru_cache(maxsize=20_000)
+def _named(name: str) -> Hints:
+    lower = name.lower()
+    if lower in _HIDING_CLASSES:
+        return _HIDDEN
     # `has-sidebar` and `no-discount` tell of a state, not of a role.
-    roles = [name for name in names.split() if not name.startswith(("has-", "no-", "with-")) and ":" not in name]
-    hints = set(phrases("markup_hints").kinds(fold(_CAMEL_HUMP.sub(" ", "\n".join(roles)))))
-    if tag in _BY_TAG:
-        hints.add(_BY_TAG[tag])
-    hidden = hidden or (not _HIDING_CLASSES.isdisjoint(names.lower().split()) and not _SHOWN_WHEN_WIDE.search(names))
-    if hidden or (style and _HIDING_STYLE.search(style)):
-        hints.add("hidden")
-    if style and "line-through" in style:
-        hints.add("struck")
-    return frozenset(hints)
+    if name.startswith(("has-", "no-", "with-")) or ":" in name:
+        return _NONE
+    return phrases("markup_hints").kinds(fold(name if name == lower else _CAMEL_HUMP.sub(" ", name)))
 
 
 class InheritedHints:
@@ -78,14 +75,14 @@ class InheritedHints:
         return hints
 
     def __call__(self, node: Node) -> Hints:
-        unknown = []
+        known, unknown = self._known, []
         above: Node | None = node
-        while above is not None and above not in self._known:
+        while above is not None and above not in known:
             unknown.append(above)
             above = above.getparent()
-        hints = self._known[above]
+        hints = known[above]
         for below in reversed(unknown):
-            if (own := self.own(below)) and below.tag not in ("body", "html"):
+            if below.tag not in ("body", "html") and (own := self.own(below)):
                 hints = hints | own
-            self._known[below] = hints
+            known[below] = hints
         return hints

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from navspider.extraction.codes import plain_code, valid_gtin
+from navspider.extraction.codes import MAX_CODE_LENGTH, plain_code, valid_gtin
 from navspider.extraction.declared import GTIN_PROPERTIES, declared_offers, main_product, text
 from navspider.extraction.embedded import near_name
 from navspider.extraction.evidence import Candidate, chosen, ranked, weigh, winner
@@ -129,16 +129,22 @@ def gtin_candidates(page: Page) -> list[Candidate[str]]:
 
 
 def _stated_skus(page: Page) -> Iterator[Candidate[str]]:
-    product, variant = main_product(page), chosen_variant(page)
-    yield from _stated("variant", plain_code(variant.sku if variant else None), of_chosen_variant=True)
-    yield from _stated("markup", _unlabelled(_declared(page, "sku")), declared=True)
-    yield from _stated(
-        "markup", _unlabelled(text(product, "productID", "identifier", "productGroupID")), declared_as_id=True
+    variant = chosen_variant(page)
+    sources = (
+        ("variant", "of_chosen_variant", plain_code, variant and variant.sku),
+        ("markup", "declared", _unlabelled, _declared(page, "sku")),
+        (
+            "markup",
+            "declared_as_id",
+            _unlabelled,
+            text(main_product(page), "productID", "identifier", "productGroupID"),
+        ),
+        ("meta", "declared_as_id", plain_code, next(filter(None, map(page.meta.get, _META_SKUS)), None)),
+        ("variant", "of_a_variant", plain_code, variants(page)[0].sku if variants(page) else None),
     )
-    yield from _stated(
-        "meta", plain_code(next(filter(None, map(page.meta.get, _META_SKUS)), None)), declared_as_id=True
-    )
-    yield from _stated("variant", plain_code(next((each.sku for each in variants(page)), None)), of_a_variant=True)
+    for source, sign, read, written in sources:
+        if written and (code := read(written)):
+            yield Candidate(code, source, {sign: WEIGHTS[sign]})
 
 
 def _form_skus(page: Page) -> Iterator[Candidate[str]]:
@@ -155,10 +161,12 @@ def _script_skus(page: Page) -> Iterator[Candidate[str]]:
 def _marked_skus(page: Page) -> Iterator[Candidate[str]]:
     focus = focus_of(page)
     shown = focus.shown
-    for line in range(max(0, focus.line - MARKED_LINES // 4), min(len(shown.lines), focus.line + MARKED_LINES)):
-        words, node = shown.lines[line].lstrip("#( ").rstrip(")"), shown.nodes[line]
-        is_code = _CODE.fullmatch(words) and _DIGIT.search(words)
-        if is_code and (code := plain_code(words)):
+    first = max(0, focus.line - MARKED_LINES // 4)
+    for line, written in enumerate(shown.lines[first : focus.line + MARKED_LINES], first):
+        if len(written) > MAX_CODE_LENGTH or not _DIGIT.search(written):
+            continue
+        words, node = written.lstrip("#( ").rstrip(")"), shown.nodes[line]
+        if _CODE.fullmatch(words) and (code := plain_code(words)):
             marked, in_url = "sku" in focus.close_hints(node, levels=1), _is_in_url(page, code)
             if marked or (in_url and not share_in(code, product_name(page) or "")):
                 found = LabelledValue("sku", words, node, line, True, True)
@@ -188,7 +196,7 @@ def _unlabelled(written: str | None) -> str | None:
     """Microdata often takes in the label: `SKU: 123`."""
     if not written:
         return None
-    label = next(iter(phrases("field_labels").find(fold(written))), None)
+    label = next(iter(phrases("field_labels").find(fold(written[:MAX_CODE_LENGTH]))), None)
     labelled = label and label.start == 0 and written[label.end : label.end + 1] in (":", " ", "#", ".")
     return plain_code(written[label.end :].lstrip(". ") if label and labelled else written)
 

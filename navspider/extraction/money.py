@@ -50,7 +50,7 @@ Bonds = Callable[[int, int], Bond]
 
 def find_money(text: str, begin: int, stop: int, bond: Bonds) -> Iterator[Money]:
     """The numbers between two offsets that have a currency sign, end in cents, or fill a line."""
-    taken = 0
+    taken = begin
     for number in _NUMBER.finditer(text, begin, stop):
         if (
             number.start() >= taken

@@ -7,7 +7,7 @@ from lxml import etree
 
 from navspider.extraction.evidence import Candidate, chosen, ranked, weigh, winner
 from navspider.extraction.heading_text import INLINE, MAX_NAME_LENGTH, heading_text, is_marked_as_name
-from navspider.extraction.hints import InheritedHints
+from navspider.extraction.hints import InheritedHints, hints_of
 from navspider.extraction.prices import shown_prices
 from navspider.extraction.shown import ShownText, nearness, shown_text
 from navspider.extraction.titles import declared_name, is_shop_name, name_in_title, slug, titles
@@ -66,17 +66,22 @@ def title_node(page: Page) -> Node | None:
 
 @per_page
 def name_candidates(page: Page) -> list[Candidate[str]]:
+    if (headings := _headings(page)) and headings[0].score >= CONVINCING:
+        return headings
     declared = declared_name(page)
     stated = [Candidate(declared, "markup", weigh(WEIGHTS, declared=True))] if declared else []
     for title in titles(page):
         name = name_in_title(page, title)
         stated.append(Candidate(name, "title", weigh(WEIGHTS, page_title=True, like_url=_like_url(page, name))))
-    return ranked([*_headings(page), *stated])
+    return ranked([*headings, *stated])
 
 
 @per_page
 def _headings(page: Page) -> list[Candidate[str]]:
     """Looks further only while in doubt: most pages are settled by their `h1`."""
+    first = list(islice(page.root.iter("h1"), MAX_PER_KIND))
+    if len(first) == 1 and (name := heading_text(page, first[0])) and _is_beyond_doubt(page, first[0], name):
+        return [Candidate(name, "h1", weigh(WEIGHTS, h1=True, like_page_title=True), first[0])]
     inherited = InheritedHints()
     seen: set[Node] = set()
 
@@ -86,7 +91,7 @@ def _headings(page: Page) -> list[Candidate[str]]:
                 yield Candidate(name, str(node.tag), _evidence(page, node, name, inherited), node)
             seen.add(node)
 
-    found = ranked(weighed(islice(page.root.iter("h1"), MAX_PER_KIND)))
+    found = ranked(weighed(first))
     if found and found[0].score >= CONVINCING:
         return found
     found += weighed([*islice(page.root.iter("h2"), MAX_PER_KIND), *islice(_echoes(page), MAX_PER_KIND)])
@@ -96,6 +101,15 @@ def _headings(page: Page) -> list[Candidate[str]]:
     marked = islice(filter(is_marked_as_name, _NAMED_ELEMENTS(page.root)), MAX_PER_KIND)
     further = weighed([*marked, *islice(page.root.iter("h3"), MAX_PER_KIND), *islice(_captions(page), MAX_PER_KIND)])
     return ranked([*found, *(_corroborated(page, each, inherited) for each in further)])
+
+
+def _is_beyond_doubt(page: Page, only_h1: Node, name: str) -> bool:
+    """A title has its very words, and so has the markup, or else the URL. Most pages need no weighing."""
+    if declared := declared_name(page):
+        is_repeated = name == declared and any(name in title for title in titles(page))
+    else:
+        is_repeated = name in titles(page) and _like_url(page, name) > 0.5
+    return is_repeated and 1 < len(name) <= MAX_NAME_LENGTH and "hidden" not in hints_of(only_h1)
 
 
 def _evidence(page: Page, node: Node, name: str, inherited: InheritedHints) -> dict[str, float]:

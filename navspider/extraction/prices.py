@@ -24,8 +24,8 @@ class ShownPrice(NamedTuple):
     end: int
 
 
-def shown_prices(shown: ShownText, first_line: int, end_line: int) -> Iterator[ShownPrice]:
-    """In document order. A number without a currency sign counts only in an element that is marked as a price."""
+def shown_prices(shown: ShownText, first_line: int, end_line: int, after: int = 0) -> Iterator[ShownPrice]:
+    """In order, from the offset `after` on. A number without a currency sign counts only if marked as a price."""
 
     def bond(one: int, other: int) -> Bond:
         first, second = (shown.nodes[shown.line_at(offset)] for offset in (one, other))
@@ -37,7 +37,7 @@ def shown_prices(shown: ShownText, first_line: int, end_line: int) -> Iterator[S
             return Bond.APART
         return Bond.ONE_PRICE if second.tag == "sup" or "price" in hints_of(common) else Bond.NEIGHBOURS
 
-    for money in find_money(shown.text, shown.offset(first_line), shown.offset(end_line), bond):
+    for money in find_money(shown.text, max(shown.offset(first_line), after), shown.offset(end_line), bond):
         line = shown.line_at(money.start)
         node = shown.nodes[line]
         alone = len(shown.lines[line]) <= money.end - money.start + MAX_BARE_LABEL

@@ -55,8 +55,8 @@ class Variant(NamedTuple):
 @per_page
 def variants(page: Page) -> list[Variant]:
     """From the source that knows most about them. A product in one version has one variant, or none."""
-    sources = (list(_from_form(page)), _from_scripts(page), _from_markup(page))
-    return max(sources, key=lambda found: (len(found), any(variant.availability for variant in found)))
+    sources = filter(None, (list(_from_form(page)), _from_scripts(page), _from_markup(page)))
+    return max(sources, key=lambda found: (len(found), any(variant.availability for variant in found)), default=[])
 
 
 @per_page
@@ -69,7 +69,9 @@ def chosen_variant(page: Page) -> Variant | None:
 
 def stated_amount(page: Page, written: object) -> Decimal | None:
     """Markup should write `1299.00`, but often copies the page: only the page can tell what `1.299` means."""
-    number = str(written).strip() if isinstance(written, str | int | float) else ""
+    if not isinstance(written, (str, int, float)):
+        return None
+    number = str(written).strip()
     if _MAYBE_THOUSANDS.fullmatch(number) and (thousands := Decimal(number.replace(".", ""))) in _shown_amounts(page):
         return thousands
     if _MACHINE_NUMBER.fullmatch(number):
@@ -87,6 +89,9 @@ def _shown_amounts(page: Page) -> frozenset[Decimal]:
 
 
 def _from_markup(page: Page) -> list[Variant]:
+    """A single offer is the product's own."""
+    if len(declared_offers(page)) < 2:
+        return []
     name = text(main_product(page), "name") or ""
 
     def variant(offer: Offer) -> Variant:

@@ -1,14 +1,12 @@
 """Compares and tidies short texts."""
 
-import re
 from functools import lru_cache
 from html import unescape
 
 from navspider.page.page import Page, per_page
 from navspider.page.tree import text_of
+from navspider.page.words import KANA_AND_HAN, THAI_AND_LAO, all_words
 
-# Chinese, Japanese and Thai have no spaces, so each of their characters counts as a word.
-_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u9fff]+")
 # Longer than any real name or title; the rest of a runaway heading tells nothing more.
 MAX_COMPARED = 400
 
@@ -23,7 +21,7 @@ def word_set(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=512)
 def _word_set(text: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(text.lower()))
+    return frozenset(all_words(text, THAI_AND_LAO + KANA_AND_HAN))
 
 
 def overlap(one: str, other: str) -> float:

@@ -34,8 +34,10 @@ def element_of(page: Page, thing: Thing) -> Node | None:
 
 def types_of(thing: object) -> frozenset[str]:
     """In lower case and without the vocabulary: `product` for `https://schema.org/Product`."""
-    declared = listed(thing.get("@type")) if isinstance(thing, dict) else []
-    return frozenset([term(name) for name in declared if isinstance(name, str)])
+    declared = thing.get("@type") if isinstance(thing, dict) else None
+    if isinstance(declared, str):
+        return frozenset((term(declared),))
+    return frozenset([term(name) for name in listed(declared) if isinstance(name, str)])
 
 
 @lru_cache(maxsize=1_000)

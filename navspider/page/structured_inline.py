@@ -18,9 +18,7 @@ MAX_NESTED_PROPERTIES = 3
 # For the same reason, no more values are read once they add up to this many times the page.
 MAX_TEXT_FACTOR = MAX_NESTED_PROPERTIES + 1
 
-_HAS_ITEMS = etree.XPath("boolean(descendant-or-self::*/@itemtype)")
-_HAS_RDFA = etree.XPath("boolean(descendant::*/@typeof)")
-_ITEM_ELEMENTS = etree.XPath("descendant-or-self::*[@itemprop or @itemscope]")
+_MARKS = frozenset({"itemscope", "itemprop", "typeof"})
 _RDFA_ELEMENTS = etree.XPath("descendant::*[@typeof or @property or @rel]")
 _VALUE_ATTRIBUTES = {
     **dict.fromkeys(("audio", "embed", "iframe", "img", "source", "track", "video"), "src"),
@@ -48,18 +46,25 @@ class _Syntax(NamedTuple):
 
 @per_page
 def microdata(page: Page) -> Marked:
-    if not _HAS_ITEMS(page.root):
-        return Marked()
-    return _read(
-        page, _ITEM_ELEMENTS(page.root), _Syntax("itemscope", "itemtype", "itemprop", _item_names, _item_value)
+    nodes = _marked_elements(page)
+    return (
+        _read(page, nodes, _Syntax("itemscope", "itemtype", "itemprop", _item_names, _item_value))
+        if nodes
+        else Marked()
     )
 
 
 @per_page
 def rdfa(page: Page) -> Marked:
-    if not _HAS_RDFA(page.root):
+    if all(node.get(b"typeof") is None for node in _marked_elements(page)):
         return Marked()
     return _read(page, _RDFA_ELEMENTS(page.root), _Syntax("typeof", "typeof", "property", _rdfa_names, _rdfa_value))
+
+
+@per_page
+def _marked_elements(page: Page) -> list[Node]:
+    """One walk for both syntaxes, and quicker than an XPath for either."""
+    return [node for node in page.root.iter() if not _MARKS.isdisjoint(node.keys())]
 
 
 def _read(page: Page, nodes: Iterable[Node], syntax: _Syntax) -> Marked:
