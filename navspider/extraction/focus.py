@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Iterable
 from functools import partial
 from itertools import islice, takewhile
 
@@ -28,6 +29,7 @@ PRICES_BEFORE, PRICES_AFTER = 8, 16
 PRICE_LINES_AFTER = 300
 # The other prices of the product follow the first that is marked as one within this many lines.
 BUY_BOX_LINES = 40
+BUY_BOX_LINES_BEFORE = 12
 _NOT_A_PAGE = re.compile(r"^\s*(?:#|javascript:|mailto:|tel:|$)|\.(?:jpe?g|png|gif|webp|pdf)\b", re.I)
 
 
@@ -51,17 +53,19 @@ class Focus:
     @lazy
     def prices(self) -> list[ShownPrice]:
         """Those closest to the title, in document order. Beyond them there are only other products'."""
-        before: deque[ShownPrice] = deque(maxlen=PRICES_BEFORE)
         after: list[ShownPrice] = []
-        found = shown_prices(self.shown, self.line - LINES_BEFORE, self._end(PRICE_LINES_AFTER))
-        for price in found:
-            (before if price.line < self.line else after).append(price)
-            if after and (len(after) == PRICES_AFTER or self._is_own_price(price)):
+        for price in shown_prices(self.shown, self.line, self._end(PRICE_LINES_AFTER)):
+            after.append(price)
+            if self._is_own_price(price):
+                rest = shown_prices(self.shown, price.line, price.line + BUY_BOX_LINES, price.end)
+                after += islice(takewhile(lambda other: not self.in_card(other.node), rest), PRICES_AFTER - len(after))
+                return [*self._prices_before(BUY_BOX_LINES_BEFORE if price.line < self.line + BUY_BOX_LINES else LINES_BEFORE), *after]
+            if len(after) == PRICES_AFTER:
                 break
-        if after and self._is_own_price(after[-1]):
-            rest = shown_prices(self.shown, after[-1].line, after[-1].line + BUY_BOX_LINES, after[-1].end)
-            after += islice(takewhile(lambda price: not self.in_card(price.node), rest), PRICES_AFTER - len(after))
-        return [*before, *after]
+        return [*self._prices_before(LINES_BEFORE), *after]
+
+    def _prices_before(self, lines: int) -> Iterable[ShownPrice]:
+        return deque(shown_prices(self.shown, self.line - lines, self.line), maxlen=PRICES_BEFORE)
 
     def _is_own_price(self, price: ShownPrice) -> bool:
         hints = self.close_hints(price.node)

@@ -8,8 +8,11 @@ Node = etree._Element
 
 # huge_tree lifts libxml2's nesting limit from 256, which real pages with unclosed tags pass, to 2,048.
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False)
-# Browsers read on after these; libxml2 does not put what follows into the body.
-_EARLY_END = re.compile(rb"</(?:body|html|BODY|HTML)\s*>")
+# Browsers read on after an early end, where libxml2 would not put what follows into the body. Style sheets and the
+# strokes of icons say nothing to us, and are up to a quarter of the time that parsing takes.
+_LEFT_OUT = re.compile(
+    rb"<(?:/(?:body|html|BODY|HTML)\s*>|style(?:\s[^<>]*+)?>[^<]*+</style>|path\s[^<>]*+(?:(?<=/)>|></path>))"
+)
 _SHOWN_TEXT = etree.XPath(
     "descendant::text()[not(parent::script or parent::style or ancestor::template)]", smart_strings=False
 )
@@ -18,7 +21,7 @@ _ALL_TEXT = etree.XPath("self::*[not(ancestor::template)]/descendant::text()", s
 
 def parse(html: str) -> Node:
     """Never fails: an empty or binary page gives a tree with little in it."""
-    source = _EARLY_END.sub(b"", html.encode("utf-8", "replace").replace(b"\0", b""))
+    source = _LEFT_OUT.sub(b"", html.encode("utf-8", "replace").replace(b"\0", b""))
     root = etree.fromstring(source, _PARSER) if source else None
     return root if root is not None else etree.fromstring(b"<html></html>", _PARSER)
 
