@@ -37,6 +37,8 @@ BRAND_LINES = 4
 FULL_DESCRIPTION = 300
 # Icons, swatches and thumbnails are smaller.
 MIN_IMAGE_PIXELS = 120
+# No picture reaches this without being named like the product.
+CONVINCING_IMAGE = 2.8
 MAX_CONSIDERED = 25
 MAX_NAMED = 6
 _NOT_A_BRAND = re.compile(r"://|\?\w+=|^/|^(?:n/?a|none|null|unknown|-+)$", re.I)
@@ -123,39 +125,46 @@ def image_candidates(page: Page) -> list[Candidate[str]]:
 
 
 def _shown_images(page: Page) -> Iterator[Candidate[str]]:
-    focus, name = focus_of(page), product_name(page) or ""
-    for node in islice(_images_around(page, focus.title), MAX_CONSIDERED):
-        # A gallery is often named after the lightbox that it opens.
-        away = ELSEWHERE - {"popup"} if "gallery" in focus.close_hints(node) else ELSEWHERE
-        if not away.isdisjoint(focus.hints(node)) or focus.in_card(node):
-            continue
-        source = next((value for value in map(node.get, _IMAGE_SOURCES) if value and not value.startswith("data:")), "")
-        if source and (url := page.resolve(source)):
-            sides = [
-                int(side)
-                for side in (node.get("width", ""), node.get("height", ""))
-                if side.isdecimal() and len(side) < 6
-            ]
-            evidence = weigh(
-                WEIGHTS,
-                near_title=focus.nearness(abs(focus.shown.position(node) - focus.line) + focus.line) / 2,
-                named_like_product=overlap(name, node.get("alt") or node.get("title") or ""),
-                in_gallery="gallery" in focus.hints(node),
-                small=any(side < MIN_IMAGE_PIXELS for side in sides),
-                logo=bool(_NOT_A_PHOTO.search(source.lower())),
-            )
-            yield Candidate(url, "img", evidence, node)
-            if evidence.get("named_like_product") == WEIGHTS["named_like_product"] and min(evidence.values()) > 0:
-                return
+    """Outwards from the title, and no further than the first box with a convincing picture."""
+    room = MAX_CONSIDERED
+    for ring in _images_around(page, focus_of(page).title):
+        nodes = list(islice(ring, room))
+        found = [candidate for node in nodes if (candidate := _shown_image(page, node))]
+        yield from found
+        room -= len(nodes)
+        if not room or any(each.score >= CONVINCING_IMAGE for each in found):
+            return
 
 
-def _images_around(page: Page, title: Node | None) -> Iterator[Node]:
-    """Outwards from the title."""
+def _shown_image(page: Page, node: Node) -> Candidate[str] | None:
+    focus = focus_of(page)
+    source = next((value for value in map(node.get, _IMAGE_SOURCES) if value and not value.startswith("data:")), "")
+    if not source or focus.in_card(node):
+        return None
+    # A gallery is often named after the lightbox that it opens.
+    away = ELSEWHERE & focus.hints(node)
+    if (away and not (away == {"popup"} and "gallery" in focus.close_hints(node))) or not (url := page.resolve(source)):
+        return None
+    sides = [
+        int(side) for side in (node.get("width", ""), node.get("height", "")) if side.isdecimal() and len(side) < 6
+    ]
+    evidence = weigh(
+        WEIGHTS,
+        near_title=focus.nearness(abs(focus.shown.position(node) - focus.line) + focus.line) / 2,
+        named_like_product=overlap(product_name(page) or "", node.get("alt") or node.get("title") or ""),
+        in_gallery="gallery" in focus.hints(node),
+        small=min(sides, default=MIN_IMAGE_PIXELS) < MIN_IMAGE_PIXELS,
+        logo=bool(_NOT_A_PHOTO.search(source.lower())),
+    )
+    return Candidate(url, "img", evidence, node)
+
+
+def _images_around(page: Page, title: Node | None) -> Iterator[Iterator[Node]]:
+    """For each of the title's ancestors, the pictures that it adds."""
     inner = title
     for outer in [page.body] if title is None else title.iterancestors():
-        for part in outer:
-            if part is not inner and (len(part) or part.tag == "img"):
-                yield from part.iter("img")
+        parts = [part for part in outer if part is not inner and (len(part) or part.tag == "img")]
+        yield (image for part in parts for image in part.iter("img"))
         inner = outer
 
 

@@ -59,7 +59,12 @@ class Focus:
             if self._is_own_price(price):
                 rest = shown_prices(self.shown, price.line, price.line + BUY_BOX_LINES, price.end)
                 after += islice(takewhile(lambda other: not self.in_card(other.node), rest), PRICES_AFTER - len(after))
-                return [*self._prices_before(BUY_BOX_LINES_BEFORE if price.line < self.line + BUY_BOX_LINES else LINES_BEFORE), *after]
+                return [
+                    *self._prices_before(
+                        BUY_BOX_LINES_BEFORE if price.line < self.line + BUY_BOX_LINES else LINES_BEFORE
+                    ),
+                    *after,
+                ]
             if len(after) == PRICES_AFTER:
                 break
         return [*self._prices_before(LINES_BEFORE), *after]

@@ -101,6 +101,8 @@ class Aliases:
     def _naming_parts(self, address: Address, text: str) -> list[tuple[str, str]]:
         """Beside an id parameter, the slug and the other parameters only say where the link stood."""
         parts = list(_parts(address, text))
+        if not address.query:
+            return parts
         ids = [(self._records[part].values, part) for part, _ in parts if part[0] == "?" and self._is_flawless(part)]
         return [(part, value) for part, value in parts if part in (max(ids)[1], "text")] if ids else parts
 

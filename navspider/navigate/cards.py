@@ -15,18 +15,18 @@ class Cards:
     """One page's. Neighbouring links share their cards, so each is looked at once."""
 
     def __init__(self) -> None:
-        self._texts: dict[Node, str | None] = {}
+        self._priced: dict[Node, bool | None] = {}
 
     def around(self, link: Node) -> tuple[bool, bool]:
         """Whether the link's card holds an image, and a price."""
         card, price = None, False
         for box in lineage(link, 1 + CARD_LEVELS):
-            if box not in self._texts:
-                self._texts[box] = _card_text(box)
-            if (text := self._texts[box]) is None:
+            if box not in self._priced:
+                self._priced[box] = _has_price(box)
+            if (priced := self._priced[box]) is None:
                 break
-            card = box
-            if price := _PRICE.search(text) is not None:
+            card, price = box, priced
+            if price:
                 break
         return card is not None and has_image(card), price
 
@@ -35,9 +35,9 @@ def has_image(node: Node) -> bool:
     return len(node) > 0 and next(node.iter("img"), None) is not None
 
 
-def _card_text(box: Node) -> str | None:
+def _has_price(box: Node) -> bool | None:
     """None for an element with too much in it to be a card."""
     if len(box) > CARD_CHILDREN:
         return None
     text = " ".join(raw_text(box).split(maxsplit=CARD_TEXT))
-    return text if len(text) <= CARD_TEXT else None
+    return bool(_PRICE.search(text)) if len(text) <= CARD_TEXT else None

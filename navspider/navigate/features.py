@@ -100,7 +100,8 @@ def _row(link: Sighting, source: Address | None, cards: Cards) -> tuple[list[flo
 
 
 assert len(CONCEPTS) <= 8 and len(Region) <= 8  # each mask is unpacked from one byte
-INPUTS = 24 + 5 * 8 + len(ROLES) + len(TARGETS)
+NUMBERS = 24
+INPUTS = NUMBERS + 5 * 8 + len(ROLES) + len(TARGETS)
 
 
 def link_features(links: list[Sighting], source: Address | None, role: Role | None, target: str) -> Matrix:
@@ -108,4 +109,6 @@ def link_features(links: list[Sighting], source: Address | None, role: Role | No
     numbers, masks = zip(*(_row(link, source, cards) for link in links), strict=True)
     context = [role == name for name in ROLES] + [target == name for name in TARGETS]
     bits = np.unpackbits(np.array(masks, np.uint8), axis=1)
-    return np.hstack([np.array(numbers, np.float32), bits, np.tile(context, (len(links), 1))], dtype=np.float32)
+    rows = np.empty((len(links), INPUTS), np.float32)
+    rows[:, :NUMBERS], rows[:, NUMBERS : -len(context)], rows[:, -len(context) :] = numbers, bits, context
+    return rows

@@ -90,7 +90,8 @@ class Filer:
         done, leads, layout_bit = self._frontier.done, self._frontier.leads, 1 << source.layout
         fresh, keys = [], []
         for link in links:
-            if link.url in done or (key := self.key_of(link.url)) is None or key in done:
+            url = link.url
+            if url in done or (key := url if url in leads else self.key_of(url)) is None or key in done:
                 continue
             if (lead := leads.get(key)) is None or not (lead.layouts & layout_bit or lead.urgent or lead.alias_of):
                 fresh.append(link)

@@ -41,8 +41,8 @@ def content_of(page: Page) -> Content:
             text = node.text
             if node.tag == "img":
                 content.images.append(node.get("src", "").partition("?")[0])
-        if text and (piece := " ".join(text.split())):
-            content.pieces.append(piece)
+        if text and not text.isspace():
+            content.pieces.append(piece := " ".join(text.split()))
             if not open_links:
                 content.prose.append(piece)
     return content

@@ -1,6 +1,6 @@
 """A page's links."""
 
-from itertools import islice
+from itertools import islice, repeat
 from typing import NamedTuple
 
 from navspider.page.tree import Node, text_of
@@ -24,5 +24,6 @@ def find_links(root: Node, base: str, encoding: str) -> list[Link]:
     for node in islice(root.iter("a", "area", "frame"), MAX_LINKS):
         href = node.get(b"href") or (node.get("src") if node.tag == "frame" else None)
         if href and href[0] != "#" and (url := joined(origin if href.startswith(FROM_ROOT) else base, href, encoding)):
-            links.append(Link(url, node))
-    return links
+            links.append((url, node))
+    # Link() is written in Python, and would be a third of this function's time.
+    return list(map(tuple.__new__, repeat(Link), links))

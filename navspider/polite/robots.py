@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import quote
 
 from protego import Protego
@@ -34,7 +35,13 @@ class Robots:
         self.crawl_delay: float = self._rules.crawl_delay(self._agent) or 0.0
 
     def allows(self, url: str) -> bool:
-        return self._rules.can_fetch(url, self._agent)
+        return _allows(self, url)
+
+
+# The crawl asks before it makes a request, and the downloader asks again.
+@lru_cache(maxsize=256)
+def _allows(robots: Robots, url: str) -> bool:
+    return robots._rules.can_fetch(url, robots._agent)
 
 
 def _lines(body: bytes) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from base64 import urlsafe_b64encode
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ class Known(NamedTuple):
     content: str
 
 
+@lru_cache(maxsize=16)  # each is needed several times for one page
 def digest(kind: str, value: str) -> str:
     """Short, since a site may have 100,000 things: the chance that any two collide is then below one in a million."""
     if not value:

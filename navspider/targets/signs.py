@@ -56,8 +56,12 @@ def is_side_page(page: Page) -> bool:
     """Review lists and question forms often repeat the whole of a product's offer."""
     path, _, query = page.url[len(origin_of(page.url)) :].lower().partition("?")
     values = [value for key, value in parse_qsl(query) if key in words("route_parameters")] if query else []
-    routes = (part.removesuffix(".php") for text in (path, *values) for part in text.split("/") if part)
-    return any(" ".join(_NOT_LETTERS.split(route)).strip() in words("side_page_routes") for route in routes)
+    return any(map(_is_side_route, "/".join([path, *values]).split("/")))
+
+
+@lru_cache(maxsize=256)
+def _is_side_route(route: str) -> bool:
+    return _NOT_LETTERS.sub(" ", route.removesuffix(".php")).strip() in words("side_page_routes")
 
 
 def slug_of(address: str) -> str:
@@ -110,7 +114,7 @@ def _own_code(page: Page) -> str:
     if found := _POST_ID.search(page.body.get("class", "")):
         return found[1]
     for field in page.body.iter("input", "button"):
-        if _names_an_id(field.get("name")) and _CODE.fullmatch(code := field.get("value", "")):
+        if _names_an_id(field.get(b"name")) and _CODE.fullmatch(code := field.get("value", "")):
             first, _, end = window(page)
             if field in page.elements[first:end] and not _in_card(page, field):
                 return code

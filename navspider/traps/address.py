@@ -20,10 +20,7 @@ class Address(NamedTuple):
     path: str
     segments: tuple[str, ...]  # without empty ones
     pairs: tuple[tuple[str, str], ...]
-
-    @property
-    def query(self) -> str:
-        return "&".join(f"{name}={value}" for name, value in self.pairs)
+    query: str  # the pairs, put together again
 
     @property
     def names(self) -> list[str]:
@@ -36,8 +33,8 @@ def address_of(url: str) -> Address:
     origin = origin_of(location)
     path = location[len(origin) :] or "/"
     # Some forum software separates parameters with semicolons.
-    parts = (part.partition("=") for part in query.replace(";", "&").split("&") if part)
-    return Address(origin, path, tuple(filter(None, path.split("/"))), tuple((name, value) for name, _, value in parts))
+    pairs = tuple([part.partition("=")[::2] for part in query.replace(";", "&").split("&") if part]) if query else ()
+    return Address(origin, path, tuple(filter(None, path.split("/"))), pairs, "&".join(map("=".join, pairs)))
 
 
 @lru_cache(maxsize=5_000)

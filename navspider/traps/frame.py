@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from navspider.page import Node, Page, per_page
@@ -58,7 +59,7 @@ class Frame:
         by_place, leading = _parts_of(page)
         if not self.pages:
             self._constant = frozenset(part for parts in by_place.values() for part in parts)
-            self._counters = set(map(_around_numbers, self._constant)) - {()}
+            self._counters = set(map(_counter_in, self._constant)) - {()}
             self._boxes = {place: _Box(len(parts)) for place, parts in by_place.items() if _fit_a_box(place, parts)}
         self.pages += 1
         look = kin_of(page.url).text
@@ -71,7 +72,7 @@ class Frame:
 
     def is_constant(self, part: str) -> bool:
         """Whether the first page has it too, perhaps with other numbers: "12 users online"."""
-        return self.pages > 1 and (part in self._constant or _around_numbers(part) in self._counters)
+        return self.pages > 1 and (part in self._constant or _counter_in(part) in self._counters)
 
     def noise_in(self, page: Page) -> set[str]:
         """The texts, images and links that the page has in its boxes, and nowhere else."""
@@ -104,9 +105,14 @@ def _fit_a_box(place: Place, parts: list[str]) -> bool:
     return fewest <= len(parts) <= MAX_PARTS and place[1] != "heading" and max(map(len, parts)) <= MAX_CHARACTERS
 
 
-def _around_numbers(part: str) -> tuple[str, ...]:
-    """Empty unless it is a few words with a number among them."""
-    words = words_in(part) if " " in part and len(part) <= MAX_CHARACTERS and _DIGIT.search(part) else []
+def _counter_in(part: str) -> tuple[str, ...]:
+    """The words around its numbers. Empty unless it is a few words with a number among them."""
+    return _words_beside_numbers(part) if " " in part and len(part) <= MAX_CHARACTERS else ()
+
+
+@lru_cache(maxsize=2_000)
+def _words_beside_numbers(part: str) -> tuple[str, ...]:
+    words = words_in(part) if _DIGIT.search(part) else []
     return tuple(words) if len(words) > 1 else ()
 
 
@@ -127,15 +133,15 @@ def _parts_of(page: Page) -> _Parts:
 
     for node, classes in zip(page.elements[1:], page.classes[1:], strict=True):
         around, tag = paths[node.getparent()], node.tag
-        path = paths[node] = hash((around, tag, class_name(classes or node.get("id", ""))))
+        path = paths[node] = hash((around, tag, class_name(classes or node.get(b"id", ""))))
         if tag == "img":
             add((path, "image"), node.get("src", "").partition("?")[0])
         elif tag == opener:
             to_lead = _LEADING_PARTS
-        if (text := node.text) and tag not in _UNSHOWN and (text := " ".join(text.split())):
-            add((path, "heading" if tag in _HEADINGS else "text"), text)
-        if (text := node.tail) and (text := " ".join(text.split())):
-            add((around, "text"), text)
+        if (text := node.text) and not text.isspace() and tag not in _UNSHOWN:
+            add((path, "heading" if tag in _HEADINGS else "text"), " ".join(text.split()))
+        if (text := node.tail) and not text.isspace():
+            add((around, "text"), " ".join(text.split()))
     for url, node in page.links:
         parts.by_place.setdefault((paths.get(node, 0), "link"), []).append(url)
     return parts

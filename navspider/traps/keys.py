@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from operator import itemgetter
 
 from navspider.traps.address import address_of, is_token
 from navspider.words import words
@@ -21,8 +22,8 @@ def plain_key(url: str) -> str:
     if "?" not in url:
         return url
     address = address_of(url)
-    kept = sorted((pair for pair in address.pairs if not _is_noise(*pair)), key=lambda pair: pair[0])
-    query = "&".join(f"{name}={value}" for name, value in kept)
+    kept = sorted([pair for pair in address.pairs if not _is_noise(*pair)], key=itemgetter(0))
+    query = "&".join(map("=".join, kept))
     return f"{address.origin}{address.path}?{query}" if query else address.origin + address.path
 
 

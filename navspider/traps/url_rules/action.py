@@ -5,7 +5,6 @@ so /product/vote-for-pedro-shirt and ?q=delete are pages like any other.
 """
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -29,9 +28,8 @@ _SWITCHED_OFF = ("0", "false", "no")
 
 
 def acts(address: Address) -> bool:
-    return _path_acts([_role(segment) for segment in address.segments], bool(address.pairs)) or any(
-        _pair_acts(name, value, address.segments) for name, value in address.pairs
-    )
+    roles = tuple(map(_role, address.segments))
+    return _path_acts(roles, bool(address.pairs)) or any(_pair_acts(*pair, roles) for pair in address.pairs)
 
 
 @lru_cache(maxsize=5_000)
@@ -42,7 +40,8 @@ def _role(segment: str) -> Role:
     return next((role for name, role in _ROLES.items() if word in words(name)), "")
 
 
-def _path_acts(roles: Sequence[Role], has_query: bool) -> bool:
+@lru_cache(maxsize=1_000)
+def _path_acts(roles: tuple[Role, ...], has_query: bool) -> bool:
     for place, role in enumerate(roles):
         if role not in ("command", "verb", "weak verb"):
             continue
@@ -50,7 +49,7 @@ def _path_acts(roles: Sequence[Role], has_query: bool) -> bool:
         has_argument = has_query or "id" in before[-1:] or "id" in after[:2]
         if "reading" in before and not has_argument:  # /docs/api/delete
             return False
-        if "object" in before[-3:] or (role != "command" and after[:1] == ["object"]):  # /cart/add, /add/cart
+        if "object" in before[-3:] or (role != "command" and after[:1] == ("object",)):  # /cart/add, /add/cart
             return True
         is_a_name = "catalogue" in before[-1:] and not has_query and "id" not in after  # /product/vote
         if not is_a_name and (role == "command" or (role == "verb" and (has_argument or not after))):
@@ -58,13 +57,14 @@ def _path_acts(roles: Sequence[Role], has_query: bool) -> bool:
     return False
 
 
-def _pair_acts(name: str, value: str, segments: Sequence[str]) -> bool:
+@lru_cache(maxsize=5_000)
+def _pair_acts(name: str, value: str, path: tuple[Role, ...]) -> bool:
     name = name.lower()
     if name in words("action_dispatchers"):
         roles = [_role(part) for part in _ROUTE_SEPARATORS.split(value.lower())]
         if name in ("action", "act", "do", "task", "op", "cmd") and "weak verb" in roles:
             return True
-        return _path_acts([*map(_role, segments[-1:]), *roles], has_query=True)
+        return _path_acts((*path[-1:], *roles), has_query=True)
     role = _role(name)
-    on_an_object = role == "weak verb" and any(_role(segment) == "object" for segment in segments)
+    on_an_object = role == "weak verb" and "object" in path
     return (role in ("command", "verb") or on_an_object) and value.lower() not in _SWITCHED_OFF
