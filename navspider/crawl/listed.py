@@ -50,7 +50,7 @@ class ListedCrawl(Unit):
         if finding is None:
             return self._failed(given, self._why_not(reply))
         self._answered[given] = ""
-        self._count("records")
+        self.count("records")
         return self._rows(given, finding, None)
 
     def close(self) -> list[Finding]:
@@ -78,7 +78,7 @@ class ListedCrawl(Unit):
 
     def _why_not(self, reply: Reply) -> str:
         if trouble := trouble_of(reply, wall_of(reply.page) if reply.page else None):
-            self._count(trouble[0])
+            self.count(trouble[0])
             return ": ".join(trouble)
         if reply.status != 200:
             return f"HTTP {reply.status}"

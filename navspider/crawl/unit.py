@@ -42,14 +42,14 @@ class Unit(ABC):
     def spend(self) -> bool:
         if self.out_of_budget:
             return False
-        self._count("requests")
+        self.count("requests")
         return True
 
     def refund(self) -> None:
         """A visit was charged and never sent."""
-        self._count("requests", -1)
+        self.count("requests", -1)
 
-    def _count(self, what: str, amount: int = 1) -> None:
+    def count(self, what: str, amount: int = 1) -> None:
         self._counts[what] = self._counts.get(what, 0) + amount
 
     @property

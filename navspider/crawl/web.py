@@ -76,7 +76,7 @@ class WebCrawl(Unit):
             self._domains.note(name, len(findings), site.listings > listings)
         finally:
             self._rerank(name)
-        self._count("records", len(findings))
+        self.count("records", len(findings))
         if reply.good_page:
             self._note_links_out(reply.good_page)
         return findings
@@ -115,7 +115,7 @@ class WebCrawl(Unit):
         if not exploiting:
             return True
         allowed = worth > AUDIT and self._counts.get("asides", 0) < ASIDE_SHARE * self.requests
-        self._count("asides", allowed)
+        self.count("asides", allowed)
         return bool(allowed)
 
     def _note_links_out(self, page: Page) -> None:

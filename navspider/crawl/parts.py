@@ -1,0 +1,52 @@
+"""The parts of one site's crawl."""
+
+from functools import cached_property
+
+from navspider.crawl.dispatcher import Dispatcher
+from navspider.crawl.gate import Gate
+from navspider.crawl.health import Health
+from navspider.crawl.news import News
+from navspider.crawl.revisits import Revisits
+from navspider.crawl.section import Section
+from navspider.navigate.layouts import Layouts
+from navspider.navigate.navigator import Navigator, Steering
+from navspider.options.options import Options, Seed
+from navspider.state import SiteState
+from navspider.targets.kinds import target_class
+from navspider.targets.target import Target
+from navspider.traps.traps import Traps
+
+
+class Parts:
+    """Each keeps what it must remember in its own tables of the site's state."""
+
+    def __init__(self, seed: Seed, state: SiteState, options: Options, steering: Steering) -> None:
+        self.seed = seed
+        self.kind = target_class(options.target if seed.examples else seed.settings.target or options.target)
+        exhaustive = options.thorough or self.kind.exhaustive
+        self.identity = state.table("site", lasting=True)
+        self.facts = state.table("run")
+        self.health = Health(state)
+        self.traps = Traps(state, exhaustive)
+        self.gate = Gate(state, seed.settings, self.traps, self.kind.shuns)
+        self.revisits = Revisits(state)
+        self.layouts = Layouts(state)
+        self.section = Section(state) if options.scope == "section" else None
+        self.news = News(state, self.gate.key) if self.kind.dated_rows and not exhaustive else None
+        self.navigator = Navigator(state, self.kind.name, options.models, self.gate.admit, exhaustive, steering)
+        self.frontier = self.navigator.frontier
+        self.dispatcher = Dispatcher(seed.key, self.navigator, self.gate, self.traps, self.revisits, self.news)
+        self._state, self._models = state, options.models
+
+    @property
+    def name(self) -> str:
+        return str(self.identity.get("name", self.seed.key))
+
+    @property
+    def opened(self) -> bool:
+        return "opened" in self.facts
+
+    @cached_property
+    def target(self) -> Target:
+        """Not before the start page has named the site."""
+        return self.kind(self.name, self.seed, self._state, self._models)
