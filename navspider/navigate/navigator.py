@@ -2,19 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from navspider.navigate.address import address_of
 from navspider.navigate.aliases import Aliases
 from navspider.navigate.chart import Chart
+from navspider.navigate.estimates import RICH, expected_gain
 from navspider.navigate.features import Role
 from navspider.navigate.filing import Filer, Source
 from navspider.navigate.frontier import Frontier, Lead, Purpose, Standing
-from navspider.navigate.listings import LEAST_LISTED, Listings
+from navspider.navigate.listings import Listings
+from navspider.navigate.pacing import has_room
 from navspider.navigate.places import Places
 from navspider.navigate.prior import Prior
+from navspider.navigate.rewards import Rewards
 from navspider.navigate.sitemaps import Sitemap
-from navspider.navigate.stopping import HOPELESS, PROMISING, StopRule
+from navspider.navigate.stopping import PROMISING, StopRule
 from navspider.navigate.trails import Trail, Trails
 from navspider.navigate.yields import FLIPS, LIKELY_TARGET, Kind, Yields
 from navspider.page import Link, Page
@@ -22,18 +26,10 @@ from navspider.page.content import heading_of
 from navspider.state import SiteState
 from navspider.targets.target import Verdict
 
-# At or above this expected gain a group is swept with all the slots that it has earned.
-RICH = 0.62
-# What is read in any case goes before long shots.
-OWED = 0.2
-# A target behind a redirect costs two requests, so a listing that links to it directly is the better way.
-DETOUR_SHARE = 0.25
 # What any next link of a site is worth, against other sites, while its targets keep coming.
 ON_A_ROLL = 0.3
 # The home page of a crawl that starts elsewhere.
 HOME_PRIOR = 0.4
-# An audit may have one more request in flight for each this many that found nothing.
-BARREN_PER_SLOT = 4
 # So many links are kept for the next run; its listings and sitemaps lead to the others again.
 MAX_LEFT_OVER = 20_000
 # Ranking every group again costs about as much as a request does for each this many groups.
@@ -60,7 +56,7 @@ class Navigator:
         steering: Steering,
     ) -> None:
         self.yields = Yields(state, learning=steering.learning)
-        self.frontier = Frontier(state, self._estimate)
+        self.frontier = Frontier(state, partial(expected_gain, self.yields))
         self.stop_rule = StopRule(state, enabled=not exhaustive)
         self.chart = Chart(state)
         self.trails = Trails(state)
@@ -69,7 +65,7 @@ class Navigator:
         self.filer = Filer(state, self.frontier, self.yields, self._aliases, prior, admit, target)
         self._flying: dict[str, tuple[str, float]] = {}  # each key's group, and its estimate when it was picked
         self.listings = Listings(state, self.frontier, self.trails, self.yields, self.filer, self._aliases)
-        self._credited = False
+        self._rewards = Rewards(self.frontier, self.yields, self.trails, self.listings)
         self._picks_since_rerank = 0
 
     def urge(self, key: str, url: str, purpose: str, source: str | None = None) -> None:
@@ -98,7 +94,7 @@ class Navigator:
 
     def promising_links(self) -> list[str]:
         leads = (lead for lead in self.frontier.leads.values() if not self.purpose(lead))
-        promising = (lead.asked for lead in leads if self._estimate(lead.group, lead.prior) >= PROMISING)
+        promising = (lead.asked for lead in leads if expected_gain(self.yields, lead.group, lead.prior) >= PROMISING)
         return list(islice(promising, MAX_LEFT_OVER))
 
     def shown_by(self, key: str) -> str | None:
@@ -140,9 +136,9 @@ class Navigator:
             return key, 1.0
         best = self._best()
         overdue = self._picks_since_rerank * GROUPS_PER_RERANK >= self.frontier.group_count
-        if best and self._credited and best[1] < RICH and (overdue or not self._allows(best[1])):
+        if best and self._rewards.outdate_ranking and best[1] < RICH and (overdue or not self._allows(best[1])):
             self.frontier.rerank()
-            self._credited, self._picks_since_rerank = False, 0
+            self._rewards.outdate_ranking, self._picks_since_rerank = False, 0
             best = self._best()
         if best and not self._allows(best[1]):
             best = self._owed()
@@ -154,23 +150,9 @@ class Navigator:
         return 0.0 if best is None else max(best[1], ON_A_ROLL) if self.stop_rule.dry < 1 else best[1]
 
     def has_room(self, key: str, estimate: float) -> bool:
-        """Exploiters sweep a rich group in parallel. Explorers wait: what is in flight may change their way."""
         lead = self.frontier.leads[key]
-        if lead.urgent or not self._flying:
-            return True
-        same_group = sum(group == lead.group for group, _ in self._flying.values())
-        if not self.stop_rule.enabled:
-            return same_group <= self.yields.of(lead.group).requests // 2
-        tally = self.yields.of(lead.group)
-        pays_after_redirects = tally.targets > 1 and estimate > DETOUR_SHARE / 2 and tally.total >= 1
-        if estimate >= RICH or pays_after_redirects or self.yields.groups[lead.group].kind == Kind.FLIP:
-            return same_group <= tally.total
-        if estimate < PROMISING and any(expected >= PROMISING for _, expected in self._flying.values()):
-            return False
-        # The longer nothing has been found, the less there is to wait for.
-        return (
-            len(self._flying) < self.stop_rule.dry / BARREN_PER_SLOT and same_group <= tally.requests // BARREN_PER_SLOT
-        )
+        flying = self._flying.values()
+        return lead.urgent or not flying or has_room(self.yields, self.stop_rule, lead.group, estimate, flying)
 
     def launch(self, key: str, estimate: float) -> Lead:
         lead: Lead = self.frontier.leads[key]
@@ -228,26 +210,13 @@ class Navigator:
         if trail and links and role != "target":
             self.listings.turn(source, trail, before)
             if trail.lists_targets and role == "listing" and not before:
-                self._note_branches(trail)
+                self._rewards.note_branches(trail)
 
     def _best(self) -> tuple[str, float] | None:
         while best := self.frontier.best():
             if not self.filer.set_aside_if_alias(best[0], self.frontier.leads[best[0]]):
                 break
         return best
-
-    def _estimate(self, group: str, prior: float) -> float:
-        if self.yields.groups[group].kind == Kind.SECOND_TRY:
-            return 0.0
-        estimate = self.yields.estimate(group, prior)
-        if self.yields.waits_for_skeleton(group, prior):
-            return min(estimate, PROMISING)
-        if self.yields.fails_by_dead_links(group):
-            estimate = max(estimate, PROMISING)
-        if self.yields.is_unscouted(group):
-            estimate = max(estimate, HOPELESS)
-        is_owed = self.yields.groups[group].kind == Kind.OWED_FLIP or self.yields.is_skeleton(group)
-        return max(estimate, OWED + prior / 100) if is_owed else estimate
 
     def _allows(self, estimate: float) -> bool:
         return self.stop_rule.allows(estimate, self.listings.covered(self.stop_rule.targets))
@@ -263,33 +232,8 @@ class Navigator:
         self.frontier.close(key, verdict.shows or "")
         self.yields.spend(lead.group, lead.prior, verdict.shows is not None, verdict.new)
         if verdict.new:
-            self._reward(lead)
+            self.stop_rule.found()
+            self._rewards.found(lead)
         elif self.yields.groups[lead.group].kind != Kind.OWED_FLIP:
             self.stop_rule.spend(estimate)
         return lead
-
-    def _reward(self, lead: Lead) -> None:
-        self.stop_rule.found()
-        share = DETOUR_SHARE if lead.via else 1.0
-        self._credit(lead.group, share)
-        for url, trail, gain in self.trails.share_credit(lead.source):
-            self._credit(trail.group, gain)
-            if trail.found == 1:
-                trail.standing = max(trail.standing, Standing.SKELETON)
-                self.listings.hurry(url, trail)
-            if trail.found == LEAST_LISTED and url == lead.source == trail.chain and not trail.lists_targets:
-                trail.lists_targets = True
-                self._note_branches(trail)
-
-    def _note_branches(self, trail: Trail) -> None:
-        groups = self.yields.groups
-        for name in self.trails.branches(trail, trail.standing == Standing.MENU, lambda name: groups[name].level > 0):
-            if groups[name].kind == Kind.LINK:
-                self.yields.note_branch(name)
-                self.frontier.rerank(name)
-                self._credited = True
-
-    def _credit(self, group: str, gain: float) -> None:
-        self.yields.credit(group, gain)
-        self.frontier.rerank(group)
-        self._credited = True
