@@ -1,39 +1,14 @@
 """The page-flipping links of the listing or thread that a page shows."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import islice
-from typing import NamedTuple
 
-from navspider.page.arrows import MAX_LABEL, counting_links, declared_step, labelled_step, stated_pages
+from navspider.page.arrows import MAX_LABEL, counting_links, declared_step, stated_pages
 from navspider.page.links import Link
+from navspider.page.number_bars import Bar, PageLink, numbered_rows, read_label
 from navspider.page.page import Page, per_page
-from navspider.page.paging import numbers_in, page_number, paging_of, shape_of
-from navspider.page.tree import Node, raw_text, text_of
-
-# From a number to the bar around it: <ul><li><span><a>, or a row of table cells.
-MAX_BAR_DEPTH = 4
-# Room for "Page 2 of 9, first, previous, next, last, jump to page", but not for a row of a list.
-MAX_BAR_LETTERS = 120
-# The current page, "of 12" and a total. A calendar has more.
-MAX_UNLINKED_NUMBERS = 5
-
-_NUMBER = re.compile(
-    r"[\W_]*(?:(?:page|seite|p[aá]gina|第)\s*)?(?<![#$€£.+-])(\d{1,3}(?:[,.]\d{3})|\d{1,6})[\s\]),|页]*", re.I
-)
-_ONE_COUNT = re.compile(r"[?&;][a-z_]+=\d+")
-_DIGITS = re.compile(r"\d+")
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
-_CURRENT = re.compile(r"(?<!in)(?<!not_)(?<!un)(?:current|active|selected|highlight)", re.I)
-_PAGER_CLASS = re.compile(r"pagin|pager|paging|page-?_?(?:nav|link|num)", re.I)
-
-
-class PageLink(NamedTuple):
-    url: str
-    number: int | None
-    node: Node
+from navspider.page.paging import numbers_in, paging_of, shape_of
+from navspider.page.same_list import flips, is_same_list, list_address
+from navspider.page.tree import Node, raw_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,14 +33,14 @@ def pager(page: Page) -> Pager:
     for link in page.links:
         label = _label_of(link.node)
         if len(label) <= MAX_LABEL:
-            number, step = _read_label(label)
+            number, step = read_label(label)
             if number:
                 numbered.append(PageLink(link.url, number, link.node))
             elif step := step or declared_step(link.node, labelled=bool(label)):
                 arrows.append((link, step))
-    bars = [bar for node, links in _bars(numbered).items() if (bar := _Bar(page, node, links, arrows)).current]
-    best = max(bars, key=_Bar.evidence, default=None)
-    if best and best.evidence() >= _Bar.ENOUGH:
+    bars = [bar for node, links in numbered_rows(numbered).items() if (bar := Bar(page, node, links, arrows)).current]
+    best = max(bars, key=Bar.evidence, default=None)
+    if best and best.evidence() >= Bar.ENOUGH:
         return _assemble(page, best.current, best.page_links(), arrows)
     lone = _assemble(page, None, [], [*arrows, *counting_links(page)])
     return lone or (arrows and _by_statement(page, arrows)) or lone
@@ -78,7 +53,7 @@ def _by_statement(page: Page, arrows: list[tuple[Link, int]]) -> Pager:
     links = [
         PageLink(url, stated.current + step, node)
         for (url, node), step in arrows
-        if numbers_in(url)[-1:] == [stated.current + step] and _same_list(page, url)
+        if numbers_in(url)[-1:] == [stated.current + step] and is_same_list(page, url)
     ]
     return _assemble(page, stated.current, links, [])
 
@@ -88,146 +63,16 @@ def _label_of(node: Node) -> str:
     return text.strip() if len(text) <= MAX_LABEL else " ".join(text.split())
 
 
-@lru_cache(maxsize=5_000)
-def _read_label(label: str) -> tuple[int, int]:
-    """The page number that a label gives, and the step that it names; 0 for neither."""
-    if match := _NUMBER.fullmatch(label):
-        return int(match[1].replace(",", "").replace(".", "")), 0
-    return 0, labelled_step(label)
-
-
-def _bars(numbered: list[PageLink]) -> dict[Node, list[PageLink]]:
-    """Numbered links, by the smallest element in which they stand beside another number."""
-    bars: dict[Node, list[PageLink]] = {}
-    counts: dict[Node, int] = {}
-    for link in numbered:
-        for node in islice(link.node.iterancestors(), MAX_BAR_DEPTH):
-            if node not in counts:
-                text = text_of(node)
-                wordy = len(_NOT_LETTERS.sub("", text[:5_000])) > MAX_BAR_LETTERS
-                counts[node] = -1 if wordy else len(_DIGITS.findall(text))
-            if counts[node] > 1:
-                bars.setdefault(node, []).append(link)
-            if counts[node] != 1:
-                break
-    for node in list(bars):  # a scrolling middle part belongs to the bar around it
-        outer = next((above for above in islice(node.iterancestors(), 2) if above in bars), None)
-        if outer is not None:
-            bars[outer] += bars.pop(node)
-    return bars
-
-
-class _Bar:
-    """A row of numbers. Page sizes, shoe sizes, calendars and the pagers in a board's rows are such rows too."""
-
-    ENOUGH = 3
-
-    def __init__(self, page: Page, node: Node, links: list[PageLink], arrows: list[tuple[Link, int]]) -> None:
-        self.page, self.node, self.links, self.arrows = page, node, links, arrows
-        self.urls = {link.number: link.url for link in links if link.number}
-        self.marked = next((n for n in self._marked_numbers() if self._has_neighbour(n)), None)
-        self.own = _same_list(page, self.urls[max(self.urls)])
-        self.current = self.marked or (self._implied_number() if self.own else None)
-
-    def evidence(self) -> float:
-        around = [self.node, *islice(self.node.iterancestors(), 2)]
-        shapes = {shape_of(url) for number, url in self.urls.items() if number > 1}
-        return (
-            1.5 * bool(self.marked)
-            + 1.5 * self.own
-            + 1.0 * bool(paging_of(self.urls[max(self.urls)]).word)
-            + 1.0 * any(_PAGER_CLASS.search(f"{node.get('class')} {node.get('id')}") for node in around)
-            + 1.0 * any(link.url in self.urls.values() for link, _ in self.arrows)
-            + 0.5 * (1 in (self.current, *self.urls))
-            - 2.0 * (len(shapes) > 2)
-            - 3.0 * (not self.own and any("none" in node.get("style", "") for node in around))
-            - 3.0 * (len(self.node.findall(".//tr")) > 1 or _is_week(self.node))
-        )
-
-    def page_links(self) -> list[PageLink]:
-        """With "first" and "last", whatever they are called: they count on from the numbered links."""
-        parent = self.node.getparent()
-        near = set(islice((self.node if parent is None else parent).iter("a"), 200))
-        near -= {link.node for link in self.links}
-        others = [link for link in self.page.links if link.node in near]
-        counted = [PageLink(url, number, node) for url, node in others if (number := page_number(url, self.urls))]
-        return self.links + counted
-
-    def _has_neighbour(self, number: int) -> bool:
-        return number - 1 in self.urls or number + 1 in self.urls
-
-    def _marked_numbers(self) -> Iterator[int]:
-        for link in self.links:
-            for node in (link.node, link.node.getparent()):
-                flagged = node is not None and (node.get("aria-current") or _CURRENT.search(node.get("class", "")))
-                if flagged and node is not self.node and link.number:
-                    yield link.number
-        pieces = [piece.strip() for piece in self.node.itertext()]
-        shown = {_read_label(piece)[0] for piece in pieces if 0 < len(piece) <= MAX_LABEL}
-        unlinked = shown - {0, *self.urls}
-        if len(unlinked) <= MAX_UNLINKED_NUMBERS:
-            yield from sorted(unlinked, key=lambda n: (n - 1 not in self.urls and n > 1, n))
-
-    def _implied_number(self) -> int | None:
-        address = _address(self.page)
-        selves = [number for number, url in self.urls.items() if url == address]
-        first = None if paging_of(address).word or not paging_of(self.urls[max(self.urls)]).word else 1
-        numbers = {url: number for number, url in self.urls.items()}
-        pointed = (numbers[link.url] - step for link, step in self.arrows if link.url in numbers)
-        guesses = (*selves, page_number(address, self.urls), paging_of(address).value, first, *pointed)
-        return next((number for number in guesses if number and self._has_neighbour(number)), None)
-
-
-def _is_week(node: Node) -> bool:
-    return (
-        node.tag == "tr"
-        and len(node) == 7
-        and any(len(row) == 7 for row in (*node.itersiblings(), *node.itersiblings(preceding=True)))
-    )
-
-
-def _address(page: Page) -> str:
-    """A link to one post does not say on which page it is, but the canonical may."""
-    canonical = page.canonical
-    return canonical if canonical and paging_of(canonical).word and not paging_of(page.url).word else page.url
-
-
-def _same_list(page: Page, url: str) -> bool:
-    """Apart from the page, the URL says all that this page's says, or differs from it in one number."""
-    there = paging_of(url)
-    for own in filter(None, (page.url, page.canonical)):
-        here = paging_of(own).rest
-        added, dropped = there.rest - here, here - there.rest
-        if there.word:
-            if not added or (not dropped and url.partition("?")[0] == own.partition("?")[0]):
-                return True
-        elif len(added) <= 1 and len(dropped) <= 1 and all(map(str.isdigit, added | dropped)):
-            return True
-        if url.startswith(own) and _ONE_COUNT.fullmatch(url, len(own)):
-            return True
-    return False
-
-
-def _flips(page: Page, url: str) -> bool:
-    """Whether an arrow with no numbers beside it stays in this list: "next" also leads to the next article."""
-    here, there = paging_of(_address(page)), paging_of(url)
-    if not there.word:
-        return bool(here.word) and here.word != "p" and there.rest == here.rest
-    if there.word == "p" and (there.value is None or abs(there.value - (here.value or 1)) > 1):
-        return False
-    return _same_list(page, url) or (there.value is None and len(there.word) > 2 and here.rest <= there.rest)
-
-
 def _assemble(page: Page, current: int | None, links: list[PageLink], arrows: list[tuple[Link, int]]) -> Pager:
     numbers = {link.url: link.number for link in links}
     shapes = {shape_of(url) for url in numbers}
     steps: dict[int, str] = {}
-    here = paging_of(_address(page)).value or 0
+    here = paging_of(list_address(page)).value or 0
     # "First" and "last" may look like "previous" and "next", but lead further.
     for (url, node), step in sorted(arrows, key=lambda arrow: abs((paging_of(arrow[0].url).value or 0) - here)):
         if url == page.url or url in numbers:
             continue
-        if _flips(page, url) and (not numbers or shape_of(url) in shapes or current == 2):
+        if flips(page, url) and (not numbers or shape_of(url) in shapes or current == 2):
             steps.setdefault(step, url)
             links = [*links, PageLink(url, None, node)]
     if current:
@@ -251,7 +96,7 @@ def _assemble(page: Page, current: int | None, links: list[PageLink], arrows: li
 
 def _counted_page(page: Page, steps: dict[int, str]) -> int | None:
     """This page's number where only arrows show: unknown when the URLs count by offset or cursor."""
-    here = paging_of(_address(page))
+    here = paging_of(list_address(page))
     if not here.word:
         return None if -1 in steps else 1
     after, before = (paging_of(steps[step]).value if step in steps else None for step in (1, -1))
