@@ -228,3 +228,15 @@ def test_only_the_main_products_markup_counts() -> None:
 
 def test_a_model_number_is_not_money() -> None:
     assert fields_of("<p>Replaces the R272, RS232 and EV53885KR kettles</p>")["price"] is None
+
+
+def test_a_price_far_below_the_buy_box_is_not_the_regular_one() -> None:
+    bundle = "<p>More about it</p>" * 60 + '<p>Bought together: <s>$59.00</s> <b class="price">$39.00</b></p>'
+    fields = fields_of(f'<p class="price">$39.00</p>{BUY}{bundle}')
+    assert (fields["price"], fields["regular_price"]) == ("39.00", None)
+
+
+def test_a_price_below_a_long_list_of_sizes_is_found() -> None:
+    sizes = "".join(f"<p>Size {letter}{other}</p>" for letter in "ABCDEFGHIJ" for other in "KLMNOPQRST")
+    fields = fields_of(f'<p>Free shipping over $50</p>{sizes}<s>$59.00</s> <b class="price">$39.00</b>{BUY}')
+    assert (fields["price"], fields["regular_price"]) == ("39.00", "59.00")

@@ -83,3 +83,12 @@ def test_links_resolve_as_the_url_parser_has_it(base, start, rest):
     except ValueError:
         expected = ""
     assert resolve(base, start + rest) == (expected if expected.startswith(("http://", "https://")) else None)
+
+
+def test_style_sheets_and_icon_strokes_are_left_out_and_nothing_else():
+    icon = '<svg class="next"><path d="m1 1"/><path d="m2 2"></path><title>Next</title></svg>'
+    script = '<script>open = "<style>"; price = 5</script>'
+    page = Page(f"<style media=all>p > b {{}}</style><p>Saw {icon} <pathway>kept</pathway></p>{script}", URL)
+    assert [node.tag for node in page.elements] == ["body", "p", "svg", "title", "pathway", "script"]
+    assert page.text == "Saw Next kept"
+    assert page.scripts[0].text.endswith("price = 5")
