@@ -8,9 +8,10 @@ from scrapy.settings import Settings
 from w3lib.encoding import html_to_unicode
 
 from navspider.cli.explanation import explain
-from navspider.cli.project import add_settings_option, may_use_http, one_url, project_settings
+from navspider.cli.project import add_settings_option, project_settings
 from navspider.errors import UserError
 from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
+from navspider.options.addresses import may_use_http, one_url
 from navspider.options.site_settings import parse_sites
 from navspider.page import Page
 from navspider.page.urls import resolve

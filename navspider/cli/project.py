@@ -5,8 +5,6 @@ import os
 from typing import TYPE_CHECKING
 
 from navspider.errors import UserError
-from navspider.options.options import SiteSettings
-from navspider.options.url_lists import read_addresses
 
 if TYPE_CHECKING:
     from scrapy.settings import Settings
@@ -49,15 +47,3 @@ def project_settings(assignments: list[str], *, check: bool = True) -> "Settings
     if check:
         check_settings(settings)
     return settings
-
-
-def one_url(typed: str) -> str:
-    [address] = read_addresses("The command", [typed.strip()])
-    if not address.url:
-        raise UserError(address.problem)
-    return address.url
-
-
-def may_use_http(typed: str, own: SiteSettings) -> bool:
-    """As in a crawl: a bare domain may, unless that would send its login unencrypted."""
-    return "://" not in typed and not (own.headers or own.cookies)

@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from navspider.cli.project import add_settings_option, may_use_http, one_url, project_settings
+from navspider.cli.project import add_settings_option, project_settings
 from navspider.errors import UserError
+from navspider.options.addresses import may_use_http, one_url
 from navspider.options.site_settings import parse_sites
 from navspider.report.summary import refusal_list
 from navspider.report.text import counted, printable

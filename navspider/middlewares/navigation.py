@@ -14,6 +14,7 @@ from navspider.crawl.visit import Reply, Visit
 from navspider.downloader import Closing
 from navspider.middlewares.exchange import NOTE, ROBOTS, Refused, headers_of, page_of, visit_of
 from navspider.middlewares.failures import describe_failure
+from navspider.options.addresses import may_use_http
 from navspider.spiders.navigator import navigator_of
 
 logger = logging.getLogger(__name__)
@@ -64,8 +65,8 @@ class NavigationMiddleware:
         site = self._spider.job.traffic.sites.get(visit.site)
         if site is None or reply.refusal not in (None, "robots-unavailable") or not visit.url.startswith("https:"):
             return None
-        typed, settings = site.seed.inputs.get(visit.url), site.seed.settings
-        if not typed or any("://" in text for text in typed) or settings.headers or settings.cookies:
+        typed = site.seed.inputs.get(visit.url)
+        if not typed or not all(may_use_http(text, site.seed.settings) for text in typed):
             return None
         return Reply(301, {"location": visit.url.replace("https:", "http:", 1)})
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from navspider.errors import UserError
+from navspider.options.addresses import Address
 from navspider.options.options import Scope, Seed
 from navspider.options.site_settings import Sites
-from navspider.options.url_lists import Address, read_addresses
+from navspider.options.url_lists import read_addresses
 from navspider.page.urls import origin_of, site_of
 
 WEB = "web"  # with scope=web, all sites share one frontier and one budget

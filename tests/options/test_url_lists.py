@@ -59,6 +59,12 @@ def test_a_file_is_read_however_it_was_saved(tmp_path, content):
     assert urls(str(tmp_path / "sites.txt")) == [A, B]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_in_a_url_survives_either_encoding(tmp_path, encoding):
+    (tmp_path / "sites.txt").write_text("https://a.example/café-crème\n", encoding=encoding)
+    assert urls(str(tmp_path / "sites.txt")) == ["https://a.example/caf%C3%A9-cr%C3%A8me"]
+
+
 def test_other_columns_never_become_a_part_of_the_url(tmp_path):
     (tmp_path / "sites.csv").write_text("url,sku\nhttps://a.example/p/1,A1\nhttps://a.example/p/2,A2\n")
     assert urls(str(tmp_path / "sites.csv")) == ["https://a.example/p/1", "https://a.example/p/2"]
