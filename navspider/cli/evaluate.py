@@ -15,6 +15,7 @@ from navspider.lab.evaluate_types import evaluate_types
 from navspider.lab.labelled import labelled_pages
 from navspider.lab.policies import POLICIES
 from navspider.lab.table import Table
+from navspider.options.arguments import check_models
 from navspider.report.plot import curves_svg
 
 
@@ -34,8 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     recordings, labelled = data_in(args.folders)
-    if args.models and not any(Path(args.models).glob("*.npz")):
-        raise UserError(f"{args.models} holds no model written by 'navspider train'.")
+    check_models(args.models)
     if args.max_pages < 1:
         raise UserError("--max-pages must be 1 or more.")
     sys.path.append("")  # a user's policy lies in the working directory
@@ -73,4 +73,4 @@ def _reading(args: argparse.Namespace) -> Iterator[Table]:
 def _show(table: Table) -> None:
     print(table.title)
     print_table([dict(zip(table.header, row, strict=True)) for row in table.rows])
-    print(flush=True)
+    print("" if table.rows else "None of the pages that this covers has such labels.\n", flush=True)

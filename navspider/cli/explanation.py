@@ -82,7 +82,9 @@ def _print_thread(page: Page, own: SiteSettings) -> None:
 
     fields = apply_overrides(thread_fields(page), page, own.fields, own.locale)
     print(f"Title: {_plain(fields['title'])}\nBoard: {_plain(fields['board'])}")
-    print(f"{counted(len(fields['posts']), 'post')} on this page{'' if fields['complete'] else ', of more'}:")
+    print(
+        f"{counted(len(fields['posts']), 'post')} on this page{'' if fields['complete'] else ', which is one of several'}:"
+    )
     posts = fields["posts"][:POSTS_SHOWN]
     print_table([{name: _plain(post[name]) for name in ("author", "date", "text")} for post in posts])
 
@@ -91,9 +93,10 @@ def _print_links(page: Page, target: str, role: Role, models: str | None, count:
     ranked = link_distances(page, target, models, role)
     on_site = [(link, far) for link, far in ranked if site_of(link.url) == site_of(page.url) and link.url != page.url]
     open_to_us = [(link, far) for link, far in on_site if not (is_file(link.url) or hard_refusal(link.url))]
-    print(
-        f"{counted(len(on_site), 'link')} on this site, {len(on_site) - len(open_to_us):,} of them never requested. "
-        f"The nearest to a new {target}, in expected clicks after the link:"
-    )
+    shunned = len(on_site) - len(open_to_us)
+    aside = f"; a crawl leaves out {shunned:,} (files, actions or malformed URLs)" if shunned else ""
+    print(f"{counted(len(on_site), 'link')} on this site{aside}.")
+    if open_to_us:
+        print(f"The nearest to a new {target}, in expected clicks after the link:")
     best = open_to_us[:count]
     print_table([{"distance": f"{far:.2f}", "text": _plain(link.text), "url": link.url} for link, far in best])

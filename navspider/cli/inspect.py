@@ -12,9 +12,10 @@ from navspider.cli.project import add_settings_option, project_settings
 from navspider.errors import UserError
 from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
 from navspider.options.addresses import may_use_http, one_url
-from navspider.options.site_settings import parse_sites
+from navspider.options.arguments import check_models
 from navspider.page import Page
 from navspider.page.urls import resolve
+from navspider.spiders.configuration import read_sites
 
 UNKNOWN_ADDRESS = "https://unknown.invalid/"
 MAX_FILE_BYTES = NAVIGATOR_SETTINGS["DOWNLOAD_MAXSIZE"]
@@ -35,9 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings = project_settings([f"NAVSPIDER_RENDER={'always' if args.render else 'never'}", *args.set])
-    models, sites = args.models or settings.get("NAVSPIDER_MODELS"), parse_sites(settings.get("NAVSPIDER_SITES"))
-    if models and not os.path.isdir(models):
-        raise UserError(f"The models are to be in {models}, which is not a folder.")
+    models, sites = args.models or settings.get("NAVSPIDER_MODELS"), read_sites(settings)
+    check_models(models)
     if _names_a_file(args.source):
         if args.render:
             raise UserError("--render needs a URL; a saved page is read as it is.")

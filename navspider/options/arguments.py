@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from difflib import get_close_matches
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any, get_args
@@ -41,10 +40,7 @@ def parse_arguments(given: Mapping[str, Any], sites: Sites, models: str | None =
     for name in ("start", "examples"):
         if isinstance(given.get(name), str) and not given[name].strip():
             raise UserError(f"{name} is empty; give it {ARGUMENTS[name]}.")
-    if models and not Path(models).is_dir():
-        raise UserError(f"NAVSPIDER_MODELS is {models}, which is not a folder.")
-    if models and not any(Path(models).glob("*.npz")):
-        raise UserError(f"NAVSPIDER_MODELS is {models}, which holds no weights (.npz) from navspider train.")
+    check_models(models)
     scope = _choice(given, "scope", get_args(Scope))
     target = _choice(given, "target", TARGETS)
     options = Options(
@@ -63,6 +59,14 @@ def parse_arguments(given: Mapping[str, Any], sites: Sites, models: str | None =
     return replace(options, job=_job_name(given.get("job"), options))
 
 
+def check_models(folder: str | None) -> None:
+    """A folder without weights would quietly stand for the shipped ones."""
+    if folder and not Path(folder).is_dir():
+        raise UserError(f"The models are to be in {folder}, which is not a folder.")
+    if folder and not any(Path(folder).glob("*.npz")):
+        raise UserError(f"{folder} holds no weights (.npz) from 'navspider train'.")
+
+
 def _suggestion(name: str) -> str:
     return suggestion(name, ARGUMENTS, _MEANT) or f"they are {', '.join(ARGUMENTS)}."
 
@@ -74,8 +78,7 @@ def _choice(given: Mapping[str, Any], name: str, choices: tuple[str, ...]) -> An
     value = str(given[name]).strip().lower()
     if (choice := _SWITCH.get(value, value)) in choices:
         return choice
-    close = get_close_matches(value, choices, n=1)
-    advice = f"; did you mean {close[0]!r}?" if close else "."
+    advice = f"; {guess}" if (guess := suggestion(value, choices, {})) else "."
     raise UserError(f"{name} must be one of {', '.join(choices)}, not {given[name]!r}{advice}")
 
 

@@ -13,14 +13,20 @@ from navspider.extraction.overrides import check_overrides
 from navspider.jobs.job import JobSettings
 from navspider.options.arguments import parse_arguments
 from navspider.options.options import Options
-from navspider.options.site_settings import parse_sites
+from navspider.options.site_settings import Sites, parse_sites
+
+
+def read_sites(settings: BaseSettings) -> Sites:
+    """With their selectors checked."""
+    sites = parse_sites(settings.get("NAVSPIDER_SITES"))
+    for entry in sites.entries.values():
+        check_overrides(entry.fields)
+    return sites
 
 
 def read_options(arguments: Mapping[str, Any], settings: BaseSettings) -> Options:
-    sites = parse_sites(settings.get("NAVSPIDER_SITES"))
+    sites = read_sites(settings)
     concurrency = math.ceil(_number(settings, "CONCURRENT_REQUESTS_PER_DOMAIN", least=1))
-    for entry in sites.entries.values():
-        check_overrides(entry.fields)
     return parse_arguments(arguments, sites, settings.get("NAVSPIDER_MODELS"), concurrency)
 
 

@@ -39,6 +39,7 @@ def test_a_listing_ranks_its_products_first_and_leaves_out_its_cart_links(inspec
     assert ranked[0][1].startswith("https://tea.example/shop/")
     assert [distance for distance, _ in ranked] == sorted(distance for distance, _ in ranked)
     assert "/cart/" not in shown
+    assert "a crawl leaves out 6 " in shown
 
 
 def test_a_thread_shows_its_posts(inspect):
@@ -90,7 +91,15 @@ def test_a_page_can_be_rendered_first(tmp_path):
     assert "Scripted Tea" in done.stdout, done.stderr
 
 
-@pytest.mark.parametrize("setting", ["NAVSPIDER_RENDER=often", "DOWNLOAD_DELAY=long"])
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "NAVSPIDER_RENDER=often",
+        "DOWNLOAD_DELAY=long",
+        "NAVSPIDER_MODELS=.",
+        'NAVSPIDER_SITES={"127.0.0.1": {"fields": {"price": "p[["}}}',
+    ],
+)
 def test_a_bad_setting_gets_one_sentence_before_any_request(tmp_path, setting):
     with serving(lambda hit: None) as server:
         done = navspider(tmp_path, "inspect", server.url, "-s", setting)

@@ -1,3 +1,4 @@
+import json
 from io import BytesIO
 
 import pytest
@@ -5,6 +6,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from navspider.cli.main import main
+from navspider.lab.labelled import fold_of
 from tests.support.replaying import HOME, products, replay
 from tests.support.server import Hit
 from tests.support.shop import Shop
@@ -52,6 +54,14 @@ def test_evaluate_runs_a_class_of_the_users(recording, tmp_path, monkeypatch, ca
     monkeypatch.syspath_prepend(tmp_path)
     assert main(["evaluate", str(recording), "--policy", "own_policy:DepthFirst"]) == 0
     assert "own_policy:DepthFirst  40       1.000" in capsys.readouterr().out
+
+
+def test_a_table_without_rows_says_why(tmp_path, capsys):
+    page = {"url": "http://127.0.0.1/", "html": "<h1>Awl</h1>", "product": {"name": "Awl"}}
+    assert fold_of(page["url"]) != 0
+    (tmp_path / "pages.jsonl").write_text(json.dumps(page))
+    assert main(["evaluate", str(tmp_path), "--held-out"]) == 0
+    assert "None of the pages" in capsys.readouterr().out
 
 
 def test_training_on_an_unlabelled_recording_is_repeatable_and_gives_a_model_that_crawls(recording, tmp_path):
