@@ -49,7 +49,7 @@ class Command(crawl.Command):
                 logging.getLogger(__name__).error("%s", error)
         failed = error or self.crawler_process.bootstrap_failed or getattr(crawler.spider, "has_failed", False)
         self.exitcode = int(bool(failed or _reports_failure(crawler.stats.get_stats())))
-        _freeze()  # the process is about to end: its last collection need not look at anything
+        _freeze()  # for the last collection, as the process ends
 
 
 def _reports_failure(stats: Mapping[str, object]) -> bool:
@@ -57,4 +57,5 @@ def _reports_failure(stats: Mapping[str, object]) -> bool:
 
 
 def _freeze() -> None:
+    """What exists by now stays, so no later collection need look at it. A signal cannot take the built-in itself."""
     gc.freeze()

@@ -12,6 +12,7 @@ from twisted.internet.defer import Deferred
 
 from navspider.crawl.visit import Visit
 from navspider.middlewares.exchange import SERVES, refusal, request_origin, visit_of
+from navspider.options.seeds import WEB
 from navspider.page.urls import site_of
 from navspider.polite.addresses import is_private
 
@@ -53,7 +54,7 @@ def _source(request: Request, visit: Visit) -> str | None:
     """Where the address came from. A private source has passed the guard, so it goes back to the user's choice."""
     if SERVES in request.meta and site_of(visit.url) != site_of(request.url):
         return visit.url
-    return visit.referer or (None if visit.site == "web" else f"//{visit.site}")
+    return visit.referer or (None if visit.site == WEB else f"//{visit.site}")
 
 
 async def _leads_inside(url: str, proxied: bool) -> bool:

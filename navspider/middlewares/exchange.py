@@ -8,7 +8,7 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.statscollectors import StatsCollector
 from scrapy.utils.httpobj import urlparse_cached
 
-from navspider.crawl.visit import Visit
+from navspider.crawl.visit import Reply, Visit
 from navspider.page import Page
 from navspider.page.urls import resolve
 
@@ -67,3 +67,9 @@ def page_of(response: Response) -> Page | None:
         page = Page(response.text, response.url, encoding=response.encoding, headers=headers_of(response))
         _PAGES[response] = page
     return page
+
+
+def reply_of(response: Response) -> Reply:
+    page = page_of(response)
+    headers = page.headers if page else headers_of(response)
+    return Reply(response.status, headers, response.body, page, robots=response.meta.get(ROBOTS))

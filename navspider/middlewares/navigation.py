@@ -12,7 +12,7 @@ from twisted.python.failure import Failure
 
 from navspider.crawl.visit import Reply, Visit
 from navspider.downloader import Closing
-from navspider.middlewares.exchange import NOTE, ROBOTS, Refused, headers_of, page_of, visit_of
+from navspider.middlewares.exchange import NOTE, ROBOTS, Refused, reply_of, visit_of
 from navspider.middlewares.failures import describe_failure
 from navspider.options.addresses import may_use_http
 from navspider.spiders.navigator import navigator_of
@@ -72,12 +72,9 @@ class NavigationMiddleware:
 
 
 def _reply(response: Response) -> Reply:
-    robots = response.meta.get(ROBOTS)
     try:
-        page = page_of(response)
-        return Reply(
-            response.status, page.headers if page else headers_of(response), response.body, page, robots=robots
-        )
+        return reply_of(response)
     except Exception as error:
         logger.exception("Could not decode %s; the crawl goes on without it.", response.url)
-        return Reply(error=f"the response could not be decoded ({type(error).__name__})", robots=robots)
+        why = f"the response could not be decoded ({type(error).__name__})"
+        return Reply(error=why, robots=response.meta.get(ROBOTS))
