@@ -82,9 +82,8 @@ def _print_thread(page: Page, own: SiteSettings) -> None:
 
     fields = apply_overrides(thread_fields(page), page, own.fields, own.locale)
     print(f"Title: {_plain(fields['title'])}\nBoard: {_plain(fields['board'])}")
-    print(
-        f"{counted(len(fields['posts']), 'post')} on this page{'' if fields['complete'] else ', which is one of several'}:"
-    )
+    more = "" if fields["complete"] else ", which is one of several"
+    print(f"{counted(len(fields['posts']), 'post')} on this page{more}:")
     posts = fields["posts"][:POSTS_SHOWN]
     print_table([{name: _plain(post[name]) for name in ("author", "date", "text")} for post in posts])
 
