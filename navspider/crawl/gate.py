@@ -14,7 +14,7 @@ from navspider.words import words
 
 def is_file(url: str) -> bool:
     path = url[len(origin_of(url)) :].partition("?")[0]
-    return path.rpartition(".")[2].lower() in words("file-endings")
+    return path.rpartition(".")[2].lower() in words("file_endings")
 
 
 class Gate:

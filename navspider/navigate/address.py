@@ -65,7 +65,7 @@ def _folder(folder: str, named: bool) -> str:
 def _query_pattern(pairs: list[tuple[str, str]]) -> str:
     if not pairs:
         return ""
-    routing = words("routing-keys")
+    routing = words("routing_keys")
     parts = {f"{key}={value}" if key in routing and _NAME.fullmatch(value) else _key(key) for key, value in pairs}
     return "?" + "&".join(sorted(parts))
 

@@ -18,7 +18,7 @@ from navspider.words import words
 Role = Literal["target", "listing", "other"]
 ROLES: tuple[Role, ...] = ("target", "listing", "other")
 TARGETS = ("product", "thread")  # any other kind of target sets neither
-CONCEPTS = ("item", "listing", "thread", "board", "side-listing", "view", "paging", "service")
+CONCEPTS = ("item", "listing", "thread", "board", "side_listing", "view", "paging", "service")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -40,7 +40,7 @@ class Sighting:
 def _concepts_by_word() -> dict[str, int]:
     masks: dict[str, int] = {}
     for bit, concept in enumerate(CONCEPTS):
-        for word in words(f"link-{concept}"):
+        for word in words(f"link_{concept}"):
             masks[word] = masks.get(word, 0) | 1 << bit
     return masks
 

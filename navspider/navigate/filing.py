@@ -72,7 +72,7 @@ class Filer:
         """`admit` gives a URL's key, or None if it is not to be fetched."""
         self.kinds = LinkKinds(state, frontier)
         self._frontier, self._yields, self._aliases, self._prior, self._admit = frontier, yields, aliases, prior, admit
-        self._target_words = words("link-thread" if target == "thread" else "link-item")
+        self._target_words = words("link_thread" if target == "thread" else "link_item")
         self._keys: dict[str, str | None] = {}
         self._last_prior: dict[str, float] = {}
         self._steady: dict[str, int] = {}

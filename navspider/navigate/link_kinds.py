@@ -71,7 +71,7 @@ def level_of(link: Sighting, kind: Kind, trail: Trail | None) -> int:
 @lru_cache(maxsize=2_000)
 def _is_side_listing(pattern: str) -> bool:
     """Tags, brands, searches and members' pages list again what the categories do."""
-    return any(word in words("link-side-listing") or word in words("link-service") for word in words_in(pattern))
+    return any(word in words("link_side_listing") or word in words("link_service") for word in words_in(pattern))
 
 
 def _in_menu(link: Sighting) -> bool:

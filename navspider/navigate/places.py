@@ -51,7 +51,7 @@ def words_in(text: str) -> list[str]:
 @lru_cache(maxsize=20_000)
 def _regions_named(name: str) -> int:
     said = set() if _LAYOUT_NOTE.search(name) else set(words_in(name))
-    return sum(region for region in Region if not said.isdisjoint(words(f"region-{str(region.name).lower()}")))
+    return sum(region for region in Region if not said.isdisjoint(words(f"region_{str(region.name).lower()}")))
 
 
 @lru_cache(maxsize=20_000)

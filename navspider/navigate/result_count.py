@@ -12,5 +12,5 @@ _COUNT = re.compile(r"(?<![\d.,])(\d{1,3}(?:[.,]\d{3}){1,2}|\d{2,7}) (\w+)")
 
 
 def result_count(page: Page) -> int:
-    counts = (found[1] for found in _COUNT.finditer(content_text(page)) if found[2].lower() in words("result-nouns"))
+    counts = (found[1] for found in _COUNT.finditer(content_text(page)) if found[2].lower() in words("result_nouns"))
     return max((int(re.sub(r"\D", "", count)) for count in counts), default=0)
