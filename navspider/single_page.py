@@ -15,7 +15,7 @@ MIN_PRODUCT_PROBABILITY = 0.1
 
 def read_page(html: str | bytes, url: str) -> dict[str, Any]:
     encoding, text = ("utf-8", html) if isinstance(html, str) else html_to_unicode(None, bytes(html))
-    page = Page(text, resolve(url, url) or resolve(f"https://{url}", "") or "", encoding=encoding)
+    page = Page(text, _address(url or ""), encoding=encoding)
     if not len(page.root):
         return {"page_type": "other"}
     judged = page_type(page)
@@ -30,3 +30,8 @@ def read_page(html: str | bytes, url: str) -> dict[str, Any]:
     if not fields["name"] and not fields["price"]:
         return {"page_type": "other" if judged.kind == "product" else judged.kind}
     return {"page_type": judged.kind, **fields, "probability": round(probability, 3)}
+
+
+def _address(url: str) -> str:
+    """Empty for what is no web address: relative links then stay unresolved, rather than lead to an invented host."""
+    return resolve(url, url) or (None if "://" in url else resolve(f"https://{url}", "")) or ""

@@ -88,3 +88,12 @@ assert not {{"lxml", "numpy"}} & set(sys.modules)
 navspider.extract({PRODUCT!r}, {URL!r})
 assert not {{"scrapy", "torch", "extruct"}} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("url", "image"),
+    [("hearth.example/kettle", "https://hearth.example/k.jpg"), ("file:///a.html", None), (None, None)],
+)
+def test_no_host_is_invented_for_a_picture(url, image) -> None:
+    item = navspider.extract(PRODUCT, url)
+    assert (item["name"], item["image"]) == (NAME, image)

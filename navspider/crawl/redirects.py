@@ -5,6 +5,7 @@ import re
 from navspider.crawl.visit import Reply
 from navspider.page.urls import resolve
 
+REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 MAX_REDIRECTS = 10
 # A page that refreshes later than this is meant to be read first.
 MAX_REFRESH_SECONDS = 5
@@ -12,7 +13,7 @@ _REFRESH = re.compile(r"""(\d{1,4})[\d.]*\s*[;,]\s*url\s*=\s*['"]?([^'"]+)""", r
 
 
 def redirect_of(url: str, reply: Reply) -> str | None:
-    if reply.status in (301, 302, 303, 307, 308) and "location" in reply.headers:
+    if reply.status in REDIRECT_STATUSES and "location" in reply.headers:
         return resolve(url, reply.headers["location"])
     page = reply.page
     refresh = _REFRESH.match(page.meta.get("refresh", "")) if page and reply.status == 200 else None

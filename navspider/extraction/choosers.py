@@ -1,6 +1,5 @@
 """The drop-downs and radio groups of sizes and colours in a product's buy form."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,7 +8,7 @@ from lxml import etree
 from navspider.extraction.controls import buy_controls
 from navspider.extraction.focus import focus_of
 from navspider.extraction.hints import hints_of
-from navspider.extraction.phrases import fold, phrases
+from navspider.extraction.phrases import fold, fold_name, phrases
 from navspider.extraction.wording import tidy
 from navspider.page.page import Page
 from navspider.page.tree import Node, text_of
@@ -20,7 +19,6 @@ MARGIN = 10
 MAX_LABEL_LENGTH = 40
 # More fields than this before the buy form is a questionnaire or a listing.
 MAX_FIELDS = 300
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _UNSEEN = frozenset({"hidden", "unseen"})
 _TEXTS = etree.XPath("descendant::text()")
 _NAMING = ("name", "id", "aria-label", "title", "data-option-name", "data-label")
@@ -76,7 +74,7 @@ def _chooser(page: Page, group: list[Node], labels: dict[str, Node]) -> Chooser 
     choices = tuple(dict.fromkeys(text for entry, text in entries if not _is_prompt(entry, text)))
     if not choices:
         return None
-    names = [_CAMEL_HUMP.sub(" ", field.get(attribute, "")) for attribute in _NAMING]
+    names = [fold_name(field.get(attribute, "")) for attribute in _NAMING]
     names += [text for _, text in entries[:1] if text not in choices]
     names += [] if own_label is None else [text_of(own_label).partition(":")[0]]
     # Quantities count up from 1. Such a chooser must name itself: the text before it may be another's.

@@ -8,9 +8,10 @@ from urllib.parse import unquote
 
 from navspider.extraction.evidence import Candidate, chosen, ranked, weigh
 from navspider.extraction.hints import InheritedHints
-from navspider.extraction.wording import overlap, page_titles, share_in, tidy
+from navspider.extraction.wording import overlap, share_in, tidy
 from navspider.page.page import Page, per_page
 from navspider.page.structured import Thing, all_things, element_of, listed, term, things, types_of
+from navspider.page.tree import text_of
 
 PRODUCT_TYPES = frozenset(
     {"product", "productgroup", "productmodel", "individualproduct", "someproducts", "book", "vehicle", "car"}
@@ -73,6 +74,7 @@ def product_candidates(page: Page) -> list[Candidate[Thing]]:
     heading = next(page.root.iter("h1"), None)
     around_heading = frozenset(() if heading is None else (heading, *heading.iterancestors()))
     hints = InheritedHints(ignoring=around_heading)
+    titles = list(filter(None, (page.title, page.meta.get("og:title"), None if heading is None else text_of(heading))))
 
     def candidate(thing: Thing) -> Candidate[Thing]:
         element, name, url = element_of(page, thing), text(thing, "name"), text(thing, "url")
@@ -81,7 +83,7 @@ def product_candidates(page: Page) -> list[Candidate[Thing]]:
         evidence = weigh(
             WEIGHTS,
             is_product=True,
-            named_like_page=max((_likeness(name, title) for title in page_titles(page)), default=0) if name else 0,
+            named_like_page=max((_likeness(name, title) for title in titles), default=0) if name else 0,
             has_page_url=path in own_paths,
             has_other_url=path is not None and path not in own_paths,
             holds_heading=element in around_heading,

@@ -8,12 +8,12 @@ from typing import Any
 
 from navspider.extraction.name import product_name
 from navspider.page.page import Page, per_page
+from navspider.page.structured_json import DECODER
 
 # A page's own product comes first among the few that its scripts describe.
 MAX_MENTIONS = 6
 # Further from the product's name than this, a value in a script is another thing's.
 MAX_DISTANCE = 2_000
-_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _PLAIN_RUN = re.compile(r"[A-Za-z0-9 .,-]+")
 
 
@@ -48,6 +48,6 @@ def _mentions(page: Page) -> Iterator[tuple[str, int]]:
 def json_at(text: str, start: int = 0) -> Any:
     """The JSON value that starts there, or None."""
     try:
-        return _DECODER.raw_decode(text, start)[0]
+        return DECODER.raw_decode(text, start)[0]
     except (ValueError, RecursionError):
         return None

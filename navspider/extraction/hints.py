@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from navspider.extraction.phrases import fold, phrases
+from navspider.extraction.phrases import fold_name, phrases
 from navspider.page.tree import Node
 
 Hints = frozenset[str]
@@ -26,7 +26,6 @@ _HIDING_CLASSES = frozenset(
 # `hidden md:block` and `d-none d-lg-flex` are hidden on telephones only.
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _TELLING = frozenset(
     {"class", "id", "itemprop", "data-testid", "data-test", "data-price-type", "role", "style", "hidden"}
 )
@@ -53,13 +52,12 @@ def _told_by(attribute: str, value: str) -> Hints:
 
 @lru_cache(maxsize=20_000)
 def _named(name: str) -> Hints:
-    lower = name.lower()
-    if lower in _HIDING_CLASSES:
+    if name.lower() in _HIDING_CLASSES:
         return _HIDDEN
     # `has-sidebar` and `no-discount` tell of a state, not of a role.
     if name.startswith(("has-", "no-", "with-")) or ":" in name:
         return _NONE
-    return phrases("markup_hints").kinds(fold(name if name == lower else _CAMEL_HUMP.sub(" ", name)))
+    return phrases("markup_hints").kinds(fold_name(name))
 
 
 class InheritedHints:

@@ -27,6 +27,7 @@ _RAISED_CENTS = re.compile(r"\n(\d\d)(?=\n|\Z| ?[^\w\s%]| ?[^\W\d]{1,3}\.?(?:\n|
 _CENTS_AFTER_EURO = re.compile(
     r"(?:€|\n€|\s?€\n|€ (?=\d\d(?:\n|\Z))| euros? (?:and|en|et|und) )(\d\d)(?![\d%]|[.,]\d| ?€| ?(?!cent)\w)"
 )
+_AFTER_A_COUNT = tuple(')%-/,:"+')
 _MYRIAD = re.compile("[万萬]")
 
 
@@ -64,7 +65,7 @@ def find_money(text: str, begin: int, stop: int, bond: Bonds) -> Iterator[Money]
 def _money(text: str, number: re.Match[str], taken: int, bond: Bonds) -> Money | None:
     (start, end), digits, whole = number.span(), number[0], number.lastindex is None
     sign, gap = sign_ending(text[max(taken, start - REACH) : start])
-    if whole and not sign and _is_mid_sentence(text, end):
+    if whole and not sign and _is_a_count(text, end):
         return None
     first = start - len(sign + gap)
     if "\n" in gap and not bond(first, start):
@@ -90,9 +91,11 @@ def _money(text: str, number: re.Match[str], taken: int, bond: Bonds) -> Money |
     return None if amount is None else Money(amount, sign, first, end)
 
 
-def _is_mid_sentence(text: str, end: int) -> bool:
-    """Most numbers are counts and sizes: a space and a word that is no currency follow them."""
+def _is_a_count(text: str, end: int) -> bool:
+    """Most numbers are counts and sizes: punctuation follows them, or a space and a word that is no currency."""
     following = text[end : end + REACH]
+    if following.startswith(_AFTER_A_COUNT):
+        return True
     return (
         following[:1] == " " and following[1:2].isalpha() and not (sign_starting(following)[0] or "euro" in following)
     )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
@@ -17,6 +16,7 @@ from navspider.extraction.currency import currencies_for
 from navspider.extraction.evidence import chosen
 from navspider.extraction.money import decimal_string, read_money
 from navspider.extraction.shown import ShownText
+from navspider.options.suggestions import suggestion
 from navspider.page.page import Page
 from navspider.page.tree import Node, text_of
 
@@ -54,8 +54,7 @@ def check_overrides(selectors: Mapping[str, str]) -> None:
     """Raises a `UserError` for an unknown field or a malformed selector. Call it before the crawl starts."""
     for field, selector in selectors.items():
         if field not in _READERS:
-            close = get_close_matches(field.lower(), _READERS, n=1)
-            advice = f"did you mean {close[0]!r}?" if close else f"these can: {', '.join(sorted(_READERS))}."
+            advice = suggestion(field, _READERS, {}) or f"these can: {', '.join(sorted(_READERS))}."
             raise UserError(f"The field {field!r} cannot be set by a selector; {advice}")
         try:
             _compiled(selector)(Page("", "").root)
@@ -78,6 +77,8 @@ def apply_overrides(
         # The selected price may be in another currency than the one that we would have taken.
         if field == "price" and "currency" not in selectors and (money := read_money("\n".join(found))) and money.sign:
             changed["currency"] = chosen(currencies_for(page, money.sign, locale))
+    if "price" in selectors and "price" in changed and changed["price"] is None:
+        changed |= {field: None for field in ("currency", "regular_price") if field not in selectors}
     return changed
 
 

@@ -1,5 +1,6 @@
 """Finds the phrases of a word list in text. A list's lines read `kind: phrase; phrase; ...`."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from ahocorasick_rs import AhoCorasick, Implementation
 
 from navspider.words import words
 
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _GAPS = ("", " ", "  ")
 
 
@@ -21,6 +23,11 @@ def fold(text: str) -> str:
     """In lower case and with spaces for joining punctuation. Every character keeps its place."""
     text = text.replace(".", " ").replace("-", " ").replace("_", " ").replace("'", " ")
     return (text if text.isascii() else text.replace("İ", "i").replace("’", " ")).lower()
+
+
+def fold_name(name: str) -> str:
+    """As `fold`, for a class or a field's name, where a capital starts a word too."""
+    return fold(name if name.islower() else _CAMEL_HUMP.sub(" ", name))
 
 
 class Phrases:

@@ -3,8 +3,6 @@
 from functools import lru_cache
 from html import unescape
 
-from navspider.page.page import Page, per_page
-from navspider.page.tree import text_of
 from navspider.page.words import KANA_AND_HAN, THAI_AND_LAO, all_words
 
 # Longer than any real name or title; the rest of a runaway heading tells nothing more.
@@ -33,12 +31,3 @@ def overlap(one: str, other: str) -> float:
 def share_in(part: str, whole: str) -> float:
     parts = word_set(part)
     return len(parts & word_set(whole)) / len(parts) if parts else 0.0
-
-
-@per_page
-def page_titles(page: Page) -> list[str]:
-    """What the page calls itself: its title, its Open Graph title and its first `h1`."""
-    heading = next(page.root.iter("h1"), None)
-    return [
-        title for title in (page.title, page.meta.get("og:title"), heading is not None and text_of(heading)) if title
-    ]

@@ -8,6 +8,7 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.statscollectors import StatsCollector
 from scrapy.utils.httpobj import urlparse_cached
 
+from navspider.crawl.redirects import REDIRECT_STATUSES
 from navspider.crawl.visit import Reply, Visit
 from navspider.page import Page
 from navspider.page.urls import resolve
@@ -44,7 +45,7 @@ def request_origin(request: Request) -> str:
 
 
 def redirect_target(response: Response) -> str | None:
-    location = response.headers.get(b"Location") if response.status in (301, 302, 303, 307, 308) else None
+    location = response.headers.get(b"Location") if response.status in REDIRECT_STATUSES else None
     return resolve(response.url, location.decode("utf-8", "replace")) if location else None
 
 

@@ -16,7 +16,7 @@ MAX_REFERENCE_HOPS = 2
 MAX_COPIED_VALUES = 20_000
 
 # NaN and Infinity are not JSON, and no store would take them.
-_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
 _COMMENTS = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)|<!--|-->|<!\[CDATA\[|\]\]>", re.S)
 _STRAY_COMMAS = re.compile(rf"({_STRING})|,(?=\s*[,}}\]])", re.S)
@@ -43,7 +43,7 @@ def lenient_json(text: str) -> list[Any]:
         values, end = [], 0
         try:
             while opening := _OPENING.search(attempt, end):
-                value, end = _DECODER.raw_decode(attempt, opening.start())
+                value, end = DECODER.raw_decode(attempt, opening.start())
                 values.append(value)
         except (ValueError, RecursionError):
             pass

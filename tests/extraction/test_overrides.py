@@ -51,3 +51,13 @@ def test_a_selected_price_brings_its_currency_and_changes_nothing_else() -> None
 def test_a_wrong_override_is_refused_with_its_cause(selectors: dict[str, str], message: str) -> None:
     with pytest.raises(UserError, match=message):
         check_overrides(selectors)
+
+
+def test_without_a_price_there_is_no_currency_and_no_regular_price() -> None:
+    fields = apply_overrides(FIELDS | {"regular_price": "59.00"}, PAGE, {"price": "#nothing"})
+    assert (FIELDS["currency"], fields["price"], fields["currency"], fields["regular_price"]) == (
+        "USD",
+        None,
+        None,
+        None,
+    )
