@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import DecimalException
+from functools import lru_cache
 from typing import Any
 
 import bson
@@ -17,18 +18,19 @@ Document = dict[str, Any]
 
 MAX_BYTES = 15_000_000  # MongoDB takes 16 MiB
 MAX_DEPTH = 90  # and 100 levels
+CACHED = 10_000  # prices and times repeat, and converting them is most of the work
 _PRICES = ("price", "regular_price")
 _TIMES = ("crawled_at", "first_seen", "changed_at", "started_at", "active_at", "ended_at")
 
+_timestamp = lru_cache(maxsize=CACHED)(timestamp)
+
 
 def to_document(record: Record) -> Document:
-    document = _converted(record, _to_decimal, _to_dated_post)
-    return document | {name: datetime.fromisoformat(record[name]) for name in _TIMES if record.get(name)}
+    return _with_times(_converted(record, _to_decimal, _to_dated_post), datetime.fromisoformat)
 
 
 def to_record(document: Mapping[str, Any]) -> Record:
-    record = _converted(document, _from_decimal, _from_dated_post)
-    return record | {name: timestamp(document[name]) for name in _TIMES if document.get(name)}
+    return _with_times(_converted(document, _from_decimal, _from_dated_post), _timestamp)
 
 
 def fits(document: Document) -> bool:
@@ -48,7 +50,10 @@ def _is_shallow(value: object, levels: int) -> bool:
 
 
 def _converted(given: Mapping[str, Any], price: Callable[[Any], Any], post: Callable[[Record], Record]) -> Record:
-    fields = dict(given) | {name: price(given[name]) for name in _PRICES if name in given}
+    fields = dict(given)
+    for name in _PRICES:
+        if fields.get(name) is not None:
+            fields[name] = price(fields[name])
     if isinstance(given.get("previous"), dict):
         fields["previous"] = _converted(given["previous"], price, post)
     if isinstance(given.get("variants"), list):
@@ -60,15 +65,32 @@ def _converted(given: Mapping[str, Any], price: Callable[[Any], Any], post: Call
     return fields
 
 
+def _with_times(fields: Record, convert: Callable[[Any], Any]) -> Record:
+    for name in _TIMES:
+        if fields.get(name):
+            fields[name] = convert(fields[name])
+    return fields
+
+
 def _to_decimal(price: object) -> object:
+    return _decimal_of(price) if isinstance(price, str) else price
+
+
+def _from_decimal(price: object) -> object:
+    return _text_of(price.bid) if isinstance(price, Decimal128) else price
+
+
+@lru_cache(maxsize=CACHED)
+def _decimal_of(price: str) -> Decimal128 | str:
     with suppress(DecimalException):
-        if isinstance(price, str) and _from_decimal(number := Decimal128(price)) == price:
+        if _from_decimal(number := Decimal128(price)) == price:
             return number
     return price
 
 
-def _from_decimal(price: object) -> object:
-    return f"{price.to_decimal():f}" if isinstance(price, Decimal128) else price
+@lru_cache(maxsize=CACHED)
+def _text_of(bid: bytes) -> str:
+    return f"{Decimal128.from_bid(bid).to_decimal():f}"
 
 
 def _to_dated_post(post: Record) -> Record:

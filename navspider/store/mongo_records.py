@@ -13,7 +13,9 @@ from navspider.store.data import Row, Stored
 from navspider.store.mongo_database import MongoDatabase
 from navspider.store.mongo_documents import Document, fits, to_document, to_record
 
-_STORE_FIELDS = ("_id", "key", "seed", "changed_at")
+# Left to itself, the server sends 16 MB at a time, which is over 100 MB once decoded.
+BATCH = 1_000
+
 _BESIDE_OVERFLOW = {*COMMON_FIELDS, "input"} - {"previous"}
 
 
@@ -44,14 +46,15 @@ class MongoRecords:
         self._database.upsert("blobs", outdated)
 
     def find(self, query: dict[str, Any], limit: int = 0, ordered: bool = True) -> Iterator[tuple[str, Stored]]:
-        cursor = self._database.db.records.find({"job": self._job, **query}, limit=limit)
+        cursor = self._database.db.records.find(
+            {"job": self._job, **query}, {"_id": 0, "seed": 0}, limit=limit, batch_size=BATCH
+        )
         for document in cursor.sort(["seed", "key"]) if ordered else cursor:
-            fields = to_record(document)
-            if "overflow" in fields:
-                record = json.loads(zlib.decompress(self._database.get_blob(fields["overflow"])))
-            else:
-                record = {name: value for name, value in fields.items() if name not in _STORE_FIELDS}
-            yield fields["key"], Stored(record, fields["changed_at"])
+            record = to_record(document)
+            key, changed_at = record.pop("key"), record.pop("changed_at")
+            if "overflow" in record:
+                record = json.loads(zlib.decompress(self._database.get_blob(record["overflow"])))
+            yield key, Stored(record, changed_at)
 
     def _document(self, row: Row, seed: str, run: int) -> Document:
         record = json.loads(row.record)
