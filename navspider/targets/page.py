@@ -9,7 +9,7 @@ from navspider.extraction.name import product_name
 from navspider.extraction.page_record import page_fields
 from navspider.options.options import Seed
 from navspider.page import Page
-from navspider.page.content import content_of
+from navspider.page.content import content_of, content_text
 from navspider.page.pager import pager
 from navspider.page.paging import paging_of
 from navspider.state import SiteState, Table
@@ -98,7 +98,7 @@ def _reason_to_leave_out(page: Page) -> str | None:
         return "noindex"
     if says_not_found(page):
         return '"not found" with status 200'
-    return wall_of(page) or (None if page.text or content_of(page).images else "empty")
+    return wall_of(page) or (None if content_text(page) or content_of(page).images else "empty")
 
 
 def _forbids_indexing(page: Page) -> bool:

@@ -1,6 +1,7 @@
 """Learns which boxes are a site's frame, although no tag says so and every view fills them anew."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -118,24 +119,26 @@ def _words_beside_numbers(part: str) -> tuple[str, ...]:
 
 @per_page
 def _parts_of(page: Page) -> _Parts:
-    parts = _Parts({}, set())
+    by_place: dict[Place, list[str]] = defaultdict(list)
+    leading: set[int] = set()
     paths: dict[Node | None, int] = {page.body: 0}
     opener = "h1" if heading_of(page) else "h2"
     to_lead = 0
 
     def add(place: Place, part: str) -> None:
         nonlocal to_lead
-        parts.by_place.setdefault(place, []).append(part)
+        by_place[place].append(part)
         if to_lead:
-            parts.leading.add(place[0])
+            leading.add(place[0])
             is_content = place[1] == "image" or (place[1] == "text" and len(part) >= _MIN_PASSAGE)
             to_lead = 0 if is_content else to_lead - 1
 
     for node, classes in zip(page.elements[1:], page.classes[1:], strict=True):
         around, tag = paths[node.getparent()], node.tag
-        path = paths[node] = hash((around, tag, class_name(classes or node.get(b"id", ""))))
+        name = classes or node.get(b"id")
+        path = paths[node] = hash((around, tag, class_name(name) if name else ""))
         if tag == "img":
-            add((path, "image"), node.get("src", "").partition("?")[0])
+            add((path, "image"), node.get(b"src", "").partition("?")[0])
         elif tag == opener:
             to_lead = _LEADING_PARTS
         if (text := node.text) and not text.isspace() and tag not in _UNSHOWN:
@@ -143,5 +146,5 @@ def _parts_of(page: Page) -> _Parts:
         if (text := node.tail) and not text.isspace():
             add((around, "text"), " ".join(text.split()))
     for url, node in page.links:
-        parts.by_place.setdefault((paths.get(node, 0), "link"), []).append(url)
-    return parts
+        by_place[paths.get(node, 0), "link"].append(url)
+    return _Parts(dict(by_place), leading)

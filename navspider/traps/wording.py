@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import repeat
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 from zlib import crc32
@@ -18,6 +19,8 @@ Hashes = NDArray[np.uint32]
 MAX_CHARACTERS = 30_000
 # These start with the digit, and only then look behind it: the regex engine then skips other characters unread.
 _CLOCK = re.compile(r"\d(?<!\w\d)(?:\d?:\d\d:\d\d(?:\.\d+)?|\d*\.\d{3,} ?(?:s|sec|seconds|ms)\b)")
+# Most texts have neither, and a pattern that starts with a plain character is ten times quicker still.
+_SECONDS, _MILLISECONDS = re.compile(r":\d\d:"), re.compile(r"\.\d\d\d")
 _DECIMAL = re.compile(r"\d(?<![\d.]\d)\d*[.,]\d+(?![\d.])")
 _PHRASE_MULTIPLIERS = np.uint32(0x9E3779B1), np.uint32(0x85EBCA77)
 
@@ -34,17 +37,18 @@ def words_in(text: str) -> list[str]:
 
 
 def hashes(texts: Iterable[str]) -> Hashes:
-    return np.array([crc32(text.encode("utf-8", "replace")) for text in texts], np.uint32)
+    return np.fromiter(map(crc32, map(str.encode, texts, repeat("utf-8"), repeat("replace"))), np.uint32)
 
 
 def not_among(found: Hashes, others: Hashes) -> NDArray[np.bool_]:
     """For a few `others`, this is quicker than `np.isin`."""
-    return np.asarray((found[:, None] != others).all(axis=1))
+    return np.asarray((others[:, None] != found).all(axis=0))
 
 
 def distinct(found: Hashes) -> Hashes:
     """In order. `np.unique` would import numpy's masked arrays."""
-    return np.array(sorted(set(found.tolist())), found.dtype)
+    ordered = np.sort(found)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
 def without_echoes(text: str, url: str) -> str:
@@ -55,7 +59,7 @@ def without_echoes(text: str, url: str) -> str:
     for echo in echoes:
         if len(echo) > 1:
             text = text.replace(echo, "").replace(unquote_plus(echo), "")
-    return _CLOCK.sub("", text) if ":" in text or "." in text else text
+    return _CLOCK.sub("", text) if _SECONDS.search(text) or _MILLISECONDS.search(text) else text
 
 
 def wording_of(url: str, prose: list[str], pieces: list[str]) -> Wording:
