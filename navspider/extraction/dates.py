@@ -33,8 +33,9 @@ def _named_patterns() -> list[re.Pattern[str]]:
 
 @cache
 def _relative() -> re.Pattern[str]:
+    """For text in lower case."""
     phrases = "|".join(map(re.escape, sorted(words("date_relative"))))
-    return re.compile(rf"\b(?:{phrases})\b|[天时時钟鐘秒分间間日月年]前|[昨前今]天|^\d\d?[mhdwy]$", re.I)
+    return re.compile(rf"\b(?:{phrases})\b|[天时時钟鐘秒分间間日月年]前|[昨前今]天|^\d\d?[mhdwy]$")
 
 
 @lru_cache(maxsize=100)
@@ -58,9 +59,10 @@ def _named_dates(text: str) -> list[re.Match[str]]:
 @lru_cache(maxsize=5_000)  # labels and ranks stand in every post
 def find_date(text: str, language: str) -> int | None:
     """Where a date starts in a short text, if it holds one."""
-    if len(text) < 30 and (match := _relative().search(text)) and (_DIGIT.search(text) or text.count(" ") < 3):
+    lowered, has_digit = text.replace("İ", "i").lower(), _DIGIT.search(text)  # every letter keeps its place
+    if len(text) < 30 and (has_digit or text.count(" ") < 3) and _relative().search(lowered):
         return 0
-    if not _DIGIT.search(text):
+    if not has_digit:
         return None
     if match := _YEAR_FIRST.search(text) or _YEAR_LAST.search(text):
         return match.start()
@@ -70,7 +72,7 @@ def find_date(text: str, language: str) -> int | None:
             return match.start()
     if (match := _MONTH_AND_YEAR.search(text)) and match[1].lower() in months:
         return match.start()
-    match = _relative().search(text)
+    match = _relative().search(lowered)
     return match.start() if match and TIME.match(text[match.end() :].lstrip(" ,atumàв-")) else None
 
 
@@ -106,7 +108,7 @@ def iso_date(text: str, language: str, order: Order | None, now: datetime) -> st
     except ValueError:
         return None
     if day is None:
-        return _by_dateparser(text, language, now)
+        return _by_dateparser(text, language, now.replace(second=0, microsecond=0, tzinfo=None))
     if not clock:
         return day.isoformat()
     hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "p") if clock[4] else int(clock[1])
@@ -142,7 +144,7 @@ def _full_year(written: str, today: date) -> int:
 @lru_cache(maxsize=2_000)
 def _by_dateparser(text: str, language: str, now: datetime) -> str | None:
     try:
-        found = _parser(language[:2], now.replace(second=0, microsecond=0, tzinfo=None)).get_date_data(text)
+        found = _parser(language[:2], now).get_date_data(text)
     except (ValueError, OverflowError):
         return None
     if found.date_obj is None:

@@ -3,41 +3,26 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
-
-from lxml import etree
+from functools import lru_cache
 
 from navspider.extraction.dates import TIME, find_date, machine_date
-from navspider.extraction.post_roles import AUTHOR, DATE, EXTRA, PROFILE, UNREAD_TAGS, is_quote, roles_of
+from navspider.extraction.post_pieces import Piece, pieces_of
+from navspider.extraction.post_roles import AUTHOR, DATE, EXTRA, PROFILE, roles_of
 from navspider.page import Node
 from navspider.words import words
 
 MAX_NAME = 40
 MAX_DATE_LINE = 120
-# A profile box and a row of buttons are far smaller: beyond this, the region is no single post.
-MAX_ELEMENTS = 600
 MIN_AUTHOR_EVIDENCE = 1.5
 
+# Each choice starts with a plain character, so that the regex engine skips all others unread.
 _PROFILE_URL = re.compile(
-    r"memb|profil|user|people|person|author|mitglied|usuario|utente|uid\b|[/?&;]u[/=]|/[~@]", re.I
+    r"memb|profil|user|people|person|author|mitglied|usuario|utente|uid\b|u(?<=[/?&;]u)[/=]|/[~@]"
 )
 _NOT_A_NAME = re.compile(r"[\W\d_]{0,4}|#.*|.*[:：]|.*: .*|[\d,.]+k? \w+|by|von|par|por|o(?:n|ff)line", re.I)
 _NAME_LEAD = re.compile(r"^(?:(?:posted |written )?by|von|par|por)\b:? +|^[-(]? ?@|^- ", re.I)
 _WORDS = re.compile(r"\w+")
-_BOLD = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "dt", "cite"})
 _STAMPS = ("datetime", "data-timestamp", "data-time", "content", "title")
-
-
-class Piece(NamedTuple):
-    """A run of text, with what the elements around it say."""
-
-    text: str
-    node: Node
-    near: int  # roles of its element and the two above
-    far: int  # roles of all elements up to the post's
-    link: Node | None
-    bold: bool
-    after_body: bool
 
 
 @dataclass(slots=True)
@@ -50,9 +35,14 @@ class Byline:
 
 
 def read_byline(region: list[Node], body: Node | None, language: str) -> Byline:
-    pieces = _pieces(region, body)
-    names = [(_name_evidence(piece, language) - 0.03 * at, piece) for at, piece in enumerate(pieces)]
-    names = [(evidence, piece) for evidence, piece in names if evidence >= MIN_AUTHOR_EVIDENCE]
+    pieces = pieces_of(region, body)
+    names = [
+        (evidence, piece)
+        for at, piece in enumerate(pieces)
+        if 0 < len(piece.text) <= MAX_NAME
+        and (piece.near & AUTHOR or piece.bold or piece.link is not None)
+        and (evidence := _name_evidence(piece, language) - 0.03 * at) >= MIN_AUTHOR_EVIDENCE
+    ]
     return Byline(
         names=[(evidence, _name_in(piece)) for evidence, piece in names],
         date=_posting_date(pieces, language),
@@ -70,41 +60,8 @@ def choose_authors(bylines: list[Byline]) -> list[str | None]:
     return [name and name[1] for name in best]
 
 
-def _pieces(region: list[Node], body: Node | None) -> list[Piece]:
-    pieces: list[Piece] = []
-    after_body, budget = False, MAX_ELEMENTS
-    for top in region:
-        # For each open element: its own roles, then the fields of a Piece.
-        stack: list[tuple[int, int, int, int, Node | None, bool]] = [(0, 0, 0, 0, None, False)]
-        parents = [top]
-        walk = etree.iterwalk(top, events=("start", "end"))
-        for event, node in walk:
-            if event == "end":
-                stack.pop()
-                parents.pop()
-                text = None if node is top else node.tail
-            else:
-                if (budget := budget - 1) < 0:
-                    return pieces
-                tag, text = node.tag, node.text
-                own = roles_of(node) if node is not top else 0
-                above, two_above, _, far, link, bold = stack[-1]
-                link = node if tag == "a" else link
-                stack.append((own, above, own | above | two_above, far | own, link, bold or tag in _BOLD))
-                parents.append(node)
-                if node is body or tag in UNREAD_TAGS or (body is None and node is not top and is_quote(node)):
-                    after_body = after_body or node is body
-                    walk.skip_subtree()
-                    continue
-                if (tag in ("time", "a") or own & DATE) and (not text or text.isspace()):
-                    pieces.append(Piece("", node, *stack[-1][2:], after_body))
-            if text and not text.isspace():
-                pieces.append(Piece(" ".join(text.split()), parents[-1], *stack[-1][2:], after_body))
-    return pieces
-
-
 def links_to_profile(piece: Piece) -> bool:
-    return piece.link is not None and bool(_PROFILE_URL.search(piece.link.get("href", "")))
+    return piece.link is not None and bool(_PROFILE_URL.search(piece.link.get(b"href", "").lower()))
 
 
 def _name_in(piece: Piece) -> str:
@@ -116,10 +73,9 @@ def _name_in(piece: Piece) -> str:
 
 
 def _name_evidence(piece: Piece, language: str) -> float:
-    text = piece.text
-    if not text or len(text) > MAX_NAME or not (piece.near & AUTHOR or piece.bold or piece.link is not None):
+    text, own, profile = piece.text, roles_of(piece.node), links_to_profile(piece)
+    if not (profile or piece.bold or (piece.near | own) & AUTHOR):  # most links are buttons
         return 0
-    own, profile = roles_of(piece.node), links_to_profile(piece)
     evidence = (
         2.0 * profile
         + 1.5 * bool(piece.near & AUTHOR)
@@ -132,9 +88,14 @@ def _name_evidence(piece: Piece, language: str) -> float:
         - 1.5 * (text.count(" ") > 2)
         - 0.5 * (piece.link is not None and not profile and not piece.near & AUTHOR)
     )
-    if evidence < MIN_AUTHOR_EVIDENCE or _NOT_A_NAME.fullmatch(text):
+    if evidence < MIN_AUTHOR_EVIDENCE or _is_no_name(text):
         return 0
     return evidence if profile or find_date(text, language) is None else 0
+
+
+@lru_cache(maxsize=5_000)  # labels and regulars stand in many posts
+def _is_no_name(text: str) -> bool:
+    return _NOT_A_NAME.fullmatch(text) is not None
 
 
 def _stamp(piece: Piece) -> str | None:

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from navspider.extraction.post_byline import Byline, read_byline
 from navspider.extraction.post_roles import name_of
 from navspider.page import Node, Page
+from navspider.page.tree import lineage
 
 # How far a post's frame reaches above its text, and how many rows before it may hold its byline.
 MAX_CLIMB = 12
 MAX_HEADER_ROWS = 3
+MAX_PLACE_STEPS = 6
 # A name and a date.
 WELL_SIGNED = 0.8
 
@@ -32,18 +34,19 @@ class Region:
     @property
     def path(self) -> list[Node]:
         """From the text's element up to the frame's."""
-        nodes = [self.body, *islice(self.body.iterancestors(), MAX_CLIMB)]
+        nodes = lineage(self.body, MAX_CLIMB + 1)
         return nodes[: nodes.index(self.frame[-1]) + 1]
 
 
 def place_of(node: Node) -> str:
     """Tag and name of the element and of its parent, and further up until one of them has a name."""
-    steps = []
-    for step in islice((node, *islice(node.iterancestors(), 5)), 6):
-        name = name_of(step)
-        steps.append(f"{step.tag!s}.{name}" + ("" if name or step.tag != "td" else _cell_shape(step)))
-        if len(steps) > 1 and (name or name_of(node)):
-            break
+    steps: list[str] = []
+    step: Node | None = node
+    named = False
+    while step is not None and len(steps) < (2 if named else MAX_PLACE_STEPS):
+        name, tag = name_of(step), step.tag
+        steps.append(f"{tag!s}.{name}" if name or tag != "td" else f"td.{_cell_shape(step)}")
+        named, step = named or bool(name), step.getparent()
     return " ".join(steps)
 
 
@@ -55,7 +58,7 @@ def _cell_shape(cell: Node) -> str:
 
 def holdings(bodies: list[Node]) -> dict[Node, int]:
     """How many of the texts each element holds."""
-    return Counter(above for body in bodies for above in (body, *body.iterancestors()))
+    return Counter(chain(bodies, *(body.iterancestors() for body in bodies)))
 
 
 def own_ancestors(body: Node, held: dict[Node, int]) -> list[Node]:

@@ -5,7 +5,6 @@ own and, beside each member, a name and a date.
 """
 
 from collections.abc import Container, Iterable
-from functools import cached_property
 from itertools import islice, takewhile
 from math import sqrt
 from statistics import fmean
@@ -35,6 +34,7 @@ from navspider.extraction.post_roles import (
     roles_of,
 )
 from navspider.page import Node, Page, per_page, text_of
+from navspider.page.lazy import lazy
 
 # Groups, by their amount of prose, that get a closer look, and the members looked at in each.
 SHORTLIST = 10
@@ -60,8 +60,9 @@ def regions_at(page: Page, places: tuple[str, ...], depth: int = 0) -> list[Regi
     names = {"" if name.startswith(":") else name for _, name in heads}
     alike = [node for node in page.body.iter(*{tag for tag, _ in heads}) if name_of(node) in names]
     bodies = _outermost(node for node in alike if place_of(node) in places and not _is_dateline(page, node))
-    bodies_and_more = {*bodies, *_namesakes(page, bodies, alike)}
-    return _signed_regions(page, _outermost(node for node in alike if node in bodies_and_more), depth)
+    if namesakes := _namesakes(page, bodies, alike):
+        bodies = _outermost(filter({*bodies, *namesakes}.__contains__, alike))
+    return _signed_regions(page, bodies, depth)
 
 
 @per_page
@@ -95,7 +96,7 @@ class _Group:
             * (0.2 + 0.8 * len(set(sizes)) / len(sizes)) ** 0.5  # a label is as long each time
         )
 
-    @cached_property
+    @lazy
     def signed(self) -> float:
         sample = self.bodies[:: max(1, len(self.bodies) // SAMPLE)][:SAMPLE]
         held = holdings(self.bodies)
@@ -115,7 +116,7 @@ def _prose(page: Page) -> dict[Node, int]:
     for event, node in walk:
         tag = node.tag
         if event == "start":
-            unread = tag in UNREAD_TAGS or (tag == "a" and node.get("href") is not None)
+            unread = tag in UNREAD_TAGS or (tag == "a" and node.get(b"href") is not None)
             open_sizes.append(0 if unread else len((node.text or "").strip()))
             if unread:
                 walk.skip_subtree()
@@ -146,7 +147,7 @@ def _groups(page: Page) -> list[_Group]:
 def _outermost(nodes: Iterable[Node]) -> list[Node]:
     kept: dict[Node, None] = {}
     for node in nodes:
-        if not any(above in kept for above in islice(node.iterancestors(), 3 * MAX_CLIMB)):
+        if kept.keys().isdisjoint(islice(node.iterancestors(), 3 * MAX_CLIMB)):
             kept[node] = None
     return list(kept)
 
@@ -155,7 +156,9 @@ def _namesakes(page: Page, bodies: list[Node], alike: list[Node]) -> list[Node]:
     """Texts of the same class in a frame of another name, such as a moderator's or an accepted answer."""
     held, classes = holdings(bodies), {body.get("class") for body in bodies} - {None}
     others = [node for node in alike if node not in held and node.get("class") in classes]
-    framed = {top for body in bodies for top in own_ancestors(body, held)} if others else set()
+    if not others:
+        return []
+    framed = {top for body in bodies for top in own_ancestors(body, held)}
     others = [node for node in others if framed.isdisjoint(node.iterancestors()) and not _is_aside(node, held)]
     del others[MAX_NAMESAKES:]
     held = holdings([*bodies, *others])

@@ -45,12 +45,11 @@ def roles_named(names: str) -> int:
 
 
 def roles_of(node: Node) -> int:
-    roles = 0
-    for attribute, value in node.items():
-        if attribute in ("class", "itemprop"):
-            roles |= roles_named(value)
-        elif attribute == "id":
-            roles |= roles_named(value.rstrip("0123456789"))
+    roles = roles_named(classes) if (classes := node.get(b"class")) else 0
+    if name := node.get(b"id"):
+        roles |= roles_named(name.rstrip("0123456789"))
+    if name := node.get(b"itemprop"):
+        roles |= roles_named(name)
     return roles
 
 
@@ -61,7 +60,9 @@ def _first_name(classes: str) -> str:
 
 def name_of(node: Node) -> str:
     """What the element is called in every post: its first class, else its id, without numbers."""
-    return _first_name(node.get("class", "")) or _DIGITS.sub("", node.get("id", ""))
+    if (classes := node.get(b"class")) and (name := _first_name(classes)):
+        return name
+    return _DIGITS.sub("", own_id) if (own_id := node.get(b"id")) else ""
 
 
 def is_quote(node: Node) -> bool:

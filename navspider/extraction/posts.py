@@ -61,7 +61,7 @@ def _anchor(region: Region) -> tuple[str | None, str]:
     marks: list[Node] = [before] if before is not None and before.tag == "a" else []
     marks += [piece.link for piece in islice(region.byline.links, 10) if piece.link is not None]
     for node in (*reversed(region.path), *region.frame, *marks):
-        name = node.get("id") or node.get("name") or ""
+        name = node.get(b"id") or node.get(b"name") or ""
         if match := _NUMBERED_ID.fullmatch(name):
             return name, match[1]
     return None, ""
@@ -71,7 +71,7 @@ def _permalink(page: Page, region: Region, number: str) -> str | None:
     """A link that names the post and is labelled with its ordinal or date, or jumps to it: not "quote" or "report"."""
     best, best_evidence = None, 0.0
     for piece in region.byline.links:
-        href = "" if piece.link is None else piece.link.get("href", "")
+        href = "" if piece.link is None else piece.link.get(b"href", "")
         if number not in href or href[0] == "#" or number not in _DIGITS.findall(href):
             continue
         fragment = href.partition("#")[2]

@@ -1,7 +1,6 @@
 """The fields of a thread, from one of its pages."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -9,6 +8,7 @@ from navspider.extraction.dates import Order, iso_date, order_shown
 from navspider.extraction.posts import Cut, Post, cut_posts
 from navspider.extraction.thread_heading import thread_board, thread_title
 from navspider.page import Link, Page
+from navspider.page.lazy import lazy
 from navspider.page.pager import pager
 from navspider.page.paging import numbers_in, paging_of, shape_of, without_session
 from navspider.page.urls import origin_of
@@ -29,7 +29,7 @@ class ThreadPage:
     def board(self) -> str | None:
         return thread_board(self.page, self.cut, self.title)
 
-    @cached_property
+    @lazy
     def canonical(self) -> str | None:
         """If it is credible: later pages often name the first, and some sites name their home page everywhere."""
         url, flips = self.page.canonical, pager(self.page)

@@ -5,6 +5,7 @@ from itertools import islice, takewhile
 
 from navspider.extraction.posts import Cut
 from navspider.page import Node, Page, text_of
+from navspider.page.tree import lineage
 from navspider.page.urls import origin_of
 
 MAX_CANDIDATES = 100
@@ -14,7 +15,7 @@ _HEADINGS = {"h1": 2.0, "h2": 1.5, "h3": 0.5}
 _NAMING_TAGS = (*_HEADINGS, "h4", "a", "span", "strong", "b", "div", "td", "th", "li", "font")
 _SEPARATOR = re.compile(r" [-|•–—·»:]{1,2} ")
 _PAGE_SUFFIX = re.compile(r"\s*[-|–,(]\s*(?:page|seite|p[aá]gina|страница|strona) \d+(?: \w+ \d+)?\)?$", re.I)
-_TRAIL = re.compile(r"crumb|linktree|navlinks", re.I)
+_TRAIL = re.compile(r"crumb|linktree|navlinks")
 _TRAIL_TAGS = ("nav", "div", "ul", "ol", "p", "span", "td", "a")
 _POPUP = re.compile(r"dropdown|popup|pagina|right", re.I)
 _ARROWS = frozenset({">", ">>", "->", "›", "»", "→", "►"})
@@ -31,18 +32,18 @@ def thread_title(page: Page, cut: Cut) -> str | None:
     for node in page.body.iter(*_NAMING_TAGS, *([] if stop is None else [str(stop.tag)])):
         if node is stop or len(nodes) > MAX_CANDIDATES:
             break
-        texts = [node.text, *(child.tail for child in node)] if node.tag in _HEADINGS else [node.text]
-        if node.tag in _HEADINGS and node not in above:
-            texts.append(text_of(node))
+        tag, texts = node.tag, [node.text]
+        if tag in _HEADINGS:
+            texts += [*(child.tail for child in node), None if node in above else text_of(node)]
         for text in texts:
-            if text and (text := " ".join(text.split())) and (text in whole or text in shared or node.tag == "h1"):
+            if text and (text := " ".join(text.split())) and (text in whole or text in shared or tag == "h1"):
                 nodes.setdefault(text, []).append(node)
     authors = {post.author for post in cut.posts}
     subjects = [piece.text for region in cut.regions[:1] for piece in region.byline.pieces if piece.bold]
     slug = set(_WORDS.findall(page.url.lower().split("/", 3)[-1]))
 
     def evidence(text: str) -> float:
-        around = [step for node in nodes[text] for step in (node, *islice(node.iterancestors(), 2))]
+        around = [step for node in nodes[text] for step in lineage(node, 3)]
         hrefs = [href for node in around if node.tag == "a" and (href := node.get("href"))]
         return (
             max(_HEADINGS.get(str(node.tag), 0) for node in around)
@@ -59,8 +60,9 @@ def thread_title(page: Page, cut: Cut) -> str | None:
             * any(text != other and text in other and _is_part(other, whole) and other != whole for other in nodes)
         )
 
-    best = max(reversed(nodes), key=evidence, default=None)
-    title = best if best and evidence(best) >= 2 else _SEPARATOR.split(shared or whole)[0]
+    scores = {text: evidence(text) for text in reversed(nodes)}
+    best = max(scores, key=scores.__getitem__, default=None)
+    title = best if best and scores[best] >= 2 else _SEPARATOR.split(shared or whole)[0]
     return _PAGE_SUFFIX.sub("", title) or None
 
 
@@ -86,14 +88,17 @@ def thread_board(page: Page, cut: Cut, title: str | None) -> str | None:
             break
         if node.tag == "a":
             separated += [node] if _follows_separator(node) else []
-        elif _TRAIL.search(
-            f"{node.get('class', '')} {node.get('id', '')} {node.get('itemtype', '')}"
-        ) and not _is_popup(node):
+        elif _is_trail(node):
             trails.append(
                 _steps([link for link in islice(node.iter("a"), MAX_STEPS) if not _in_popup(link, node)], title)
             )
     steps = max(reversed(trails), key=len, default=None) or _steps(separated, title)
     return steps[-1] if steps else page.meta.get("article:section")
+
+
+def _is_trail(node: Node) -> bool:
+    names = f"{node.get(b'class', '')} {node.get(b'id', '')} {node.get(b'itemtype', '')}"
+    return bool(_TRAIL.search(names.lower())) and not _is_popup(node)
 
 
 def _steps(links: list[Node], title: str | None) -> list[str]:
