@@ -35,6 +35,11 @@ class Conviction:
     natures: list[str] = field(default_factory=list)
     probe: str | None = None
 
+    @property
+    def spares_fresh_pages(self) -> bool:
+        """Of a generator. Such a verdict would stand in the way of a better one, so the next run tries it afresh."""
+        return self.probe is not None and self.template is None and not self.of_copies
+
 
 @dataclass(slots=True)
 class _Streak:
@@ -71,9 +76,9 @@ class Convictions:
         self._views_by_path: dict[str, _Streak] = {}
         self._pages_by_path: dict[str, int] = {}
         self._retried: set[str] = set()
-        for pattern in [pattern for pattern, conviction in self._convicted.items() if conviction.expires < time()]:
-            del self._convicted[pattern]
-
+        for pattern, conviction in list(self._convicted.items()):
+            if conviction.expires < time() or (conviction.spares_fresh_pages and pattern not in self._requests):
+                del self._convicted[pattern]
         self._unchecked = {pattern for pattern, conviction in self._convicted.items() if conviction.probe}
 
     def __bool__(self) -> bool:

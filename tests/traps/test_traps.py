@@ -3,8 +3,10 @@ from copy import deepcopy
 
 import pytest
 
+from navspider.demo.shop import shop
 from navspider.state import LASTING, SiteState
 from navspider.traps import convictions
+from tests.support.replaying import Memory, replay
 from tests.traps.driver import START, crawl, navigate
 from tests.traps.endless import (
     ALIASES,
@@ -167,3 +169,15 @@ def test_a_real_book_that_took_a_generators_place_is_read_in_a_later_crawl():
     later = crawl(Site(**arguments), SiteState(saved(state, only=LASTING)))
     assert {START + path[1:] for path in wanted} <= set(later.records)
     assert later.traps == []
+
+
+@pytest.mark.parametrize("stored_without_template", [False, True])
+def test_a_remembered_generator_that_only_shuffles_its_words_gives_no_later_records(stored_without_template):
+    memory = Memory()
+    first = replay(lambda hit: shop(hit.path), memory, target="page")
+    if stored_without_template:  # as 0.1.0 did
+        for conviction in memory.tables["lasting.traps.convictions"].values():
+            conviction.pop("template", None)
+    again = replay(lambda hit: shop(hit.path), memory, target="page")
+    assert {finding.id for finding in again.findings} == {finding.id for finding in first.findings}
+    assert again.count("/story/") <= first.count("/story/") < 10

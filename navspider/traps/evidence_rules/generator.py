@@ -39,7 +39,9 @@ def answers_invented_siblings(family: Family) -> Charge | None:
         return None
     evidence = f"the invented address {family.probes[0].trace.url} got a page like the others, with links to more"
     kind = INVENTED_ITEMS if _is_a_long_list(family, pages) else kind_of(family, pages, "tarpit")
-    return Charge(kind, evidence, pages, invents=not repeats, probe=family.probes[0].trace.url)
+    # Pages that shuffle a few words have one gist, and still each reads as fresh.
+    invents = not repeats or all(page.fresh for page in pages)
+    return Charge(kind, evidence, pages, invents=invents, probe=family.probes[0].trace.url)
 
 
 def suspects(family: Family) -> list[Reading]:
