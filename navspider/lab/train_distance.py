@@ -22,6 +22,8 @@ DROPOUT = 0.25
 SMOOTHING = 0.04
 # All labelled pages together count as this many recordings: they have many domains, but only URLs.
 LABELLED_WEIGHT = 4
+# Each figure of the card costs a training, so more recordings than this are left out in groups.
+MAX_FOLDS = 15
 
 
 def fit_distance(parts: list[Samples]) -> Network:
@@ -46,14 +48,24 @@ def train_distance(folders: list[Path], out: Path, leave_out: Collection[str] = 
     extra = [labelled] * LABELLED_WEIGHT if labelled else []
     out.mkdir(parents=True, exist_ok=True)
     fit_distance([*by_site.values(), *extra]).save(out / f"{MODEL}.npz")
-    rows = []
+    rankings, rows = _rankings(by_site, extra), []
     for name, samples in by_site.items():
-        others = [other for other in by_site.values() if other is not samples]
-        figure = f"{_ranking_quality(fit_distance([*others, *extra]), samples):.2f}" if others else "n/a"
+        figure = f"{rankings[name]:.2f}" if rankings else "n/a"
         source, licence = (sources[name].get(key, "not stated") for key in ("source", "licence"))
         rows.append(f"| {name} | {source} | {licence} | {len(samples.distances)} | {figure} |")
     urls = len(labelled.distances) // 2 if labelled else 0
     (out / f"{MODEL}.md").write_text(_CARD.format(rows="\n".join(rows), urls=urls, inputs=INPUTS), "utf-8")
+
+
+def _rankings(by_site: dict[str, Samples], extra: list[Samples]) -> dict[str, float]:
+    """Each by a network that was trained without the site. Empty for a single site."""
+    names, rankings = list(by_site), {}
+    for fold in range(min(len(names), MAX_FOLDS)):
+        left_out = names[fold::MAX_FOLDS]
+        if others := [samples for name, samples in by_site.items() if name not in left_out]:
+            network = fit_distance([*others, *extra])
+            rankings |= {name: _ranking_quality(network, by_site[name]) for name in left_out}
+    return rankings
 
 
 def _ranking_quality(network: Network, samples: Samples) -> float:
