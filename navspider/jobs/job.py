@@ -49,7 +49,6 @@ class Job:
         self._options, self._faulty_inputs = split_faulty_inputs(options)
         self._seeds = {seed.key: seed for seed in self._options.seeds}
         self._crawl = Crawl(self._options)
-        self._store = store
         self._settings = settings
         self._session = store.session(options.job)
         try:
@@ -167,7 +166,9 @@ class Job:
 
     async def _finish(self, sites: list[OpenSite]) -> None:
         for site in sites:
-            await self.recorder.hand_in(site, self._close(site) + self._faulty_inputs.get(site.seed.key, []))
+            if faulty := self._faulty_inputs.get(site.seed.key, []):
+                site.remarks.append(f"Inputs that are not URLs, each with a row that says so: {len(faulty):,}.")
+            await self.recorder.hand_in(site, self._close(site) + faulty)
             await self.recorder.settle(site)
             self._closed[site.seed.key] = site.outcome()  # as interrupted, until its checkpoint is written
             site.is_finished = True

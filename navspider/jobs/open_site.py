@@ -19,6 +19,7 @@ class OpenSite:
         self.crawl = crawl.open_site(seed, self.state)
         self.ledger = Ledger(self.state, options.job, run)
         self.notes = self.state.table("job.notes")
+        self.remarks: list[str] = []  # unlike notes, they do not make the site partial
         self.reserved = reserved
         self.in_flight = 0
         self.has_news = True
@@ -45,7 +46,7 @@ class OpenSite:
         notes = list(self.notes)
         if notes and outcome.status == "complete":  # each says that pages could not be rendered, so some may be missing
             outcome = replace(outcome, status="partial", reason=notes.pop(0))
-        outcome = replace(outcome, notes=[*outcome.notes, *notes])
+        outcome = replace(outcome, notes=[*outcome.notes, *notes, *self.remarks])
         return outcome if self.is_finished else replace(outcome, status="running", reason=_INTERRUPTED, skipped=[])
 
     def _outcome_so_far(self) -> Outcome:

@@ -90,6 +90,7 @@ def test_a_list_of_urls_gives_one_row_per_input(tmp_path):
     for rows in (done.records, stored(tmp_path / "navspider.db")):
         assert sorted(row["input"] for row in rows) == sorted(good + bad)
         assert {row["input"] for row in rows if row["error"]} == set(bad)
+    assert "each with a row that says so: 1." in " ".join(done.log.split())
 
 
 class Picky:
