@@ -20,7 +20,7 @@ _PROFILE_URL = re.compile(
     r"memb|profil|user|people|person|author|mitglied|usuario|utente|uid\b|u(?<=[/?&;]u)[/=]|/[~@]"
 )
 _NOT_A_NAME = re.compile(r"[\W\d_]{0,4}|#.*|.*[:：]|.*: .*|[\d,.]+k? \w+|by|von|par|por|o(?:n|ff)line", re.I)
-_NAME_LEAD = re.compile(r"^(?:(?:posted |written )?by|von|par|por)\b:? +|^[-(]? ?@|^- ", re.I)
+_NAME_LEAD = re.compile(r"(?:(?:posted |written )?by|von|par|por)\b:? +|[-(]? ?@|- ", re.I)
 _WORDS = re.compile(r"\w+")
 _STAMPS = ("datetime", "data-timestamp", "data-time", "content", "title")
 
@@ -69,7 +69,8 @@ def _name_in(piece: Piece) -> str:
         piece.text if piece.link is None or not len(piece.link) else " ".join("".join(piece.link.itertext()).split())
     )
     name = whole if whole.count(" ") == piece.text.count(" ") else piece.text
-    return _NAME_LEAD.sub("", name[1:-1] if name[0] + name[-1] == "()" else name)
+    name = name[1:-1] if name[0] + name[-1] == "()" else name
+    return name[lead.end() :] if (lead := _NAME_LEAD.match(name)) else name
 
 
 def _name_evidence(piece: Piece, language: str) -> float:

@@ -60,9 +60,11 @@ def regions_at(page: Page, places: tuple[str, ...], depth: int = 0) -> list[Regi
     names = {"" if name.startswith(":") else name for _, name in heads}
     alike = [node for node in page.body.iter(*{tag for tag, _ in heads}) if name_of(node) in names]
     bodies = _outermost(node for node in alike if place_of(node) in places and not _is_dateline(page, node))
-    if namesakes := _namesakes(page, bodies, alike):
+    held = holdings(bodies)
+    if namesakes := _namesakes(page, bodies, alike, held):
         bodies = _outermost(filter({*bodies, *namesakes}.__contains__, alike))
-    return _signed_regions(page, bodies, depth)
+        held = holdings(bodies)
+    return _signed_regions([region_of(page, body, held, depth) for body in bodies])
 
 
 @per_page
@@ -152,9 +154,9 @@ def _outermost(nodes: Iterable[Node]) -> list[Node]:
     return list(kept)
 
 
-def _namesakes(page: Page, bodies: list[Node], alike: list[Node]) -> list[Node]:
+def _namesakes(page: Page, bodies: list[Node], alike: list[Node], held: dict[Node, int]) -> list[Node]:
     """Texts of the same class in a frame of another name, such as a moderator's or an accepted answer."""
-    held, classes = holdings(bodies), {body.get("class") for body in bodies} - {None}
+    classes = {body.get("class") for body in bodies} - {None}
     others = [node for node in alike if node not in held and node.get("class") in classes]
     if not others:
         return []
@@ -193,13 +195,11 @@ def _opening_post(page: Page, replies: _Group) -> list[Node]:
 
 
 def _has_content(body: Node) -> bool:
-    return bool(text_of(body)) or next(body.iter("img", "video"), None) is not None
+    return bool((body.text or "").strip() or text_of(body)) or next(body.iter("img", "video"), None) is not None
 
 
-def _signed_regions(page: Page, bodies: list[Node], depth: int) -> list[Region]:
+def _signed_regions(regions: list[Region]) -> list[Region]:
     """Advertisements and notices are dressed as posts, but lack the date that the others have."""
-    held = holdings(bodies)
-    regions = [region_of(page, body, held, depth) for body in bodies]
     regions = [region for region in regions if region.byline.profile_link or _has_content(region.body)]
     dated = [region for region in regions if region.byline.date]
     if 2 * len(dated) >= len(regions):

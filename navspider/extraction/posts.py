@@ -10,6 +10,7 @@ from navspider.extraction.post_regions import find_regions, regions_at
 from navspider.extraction.post_roles import DATE
 from navspider.extraction.post_text import post_text
 from navspider.page import Node, Page
+from navspider.page.lazy import lazy
 from navspider.page.paging import without_session
 
 _NUMBERED_ID = re.compile(r"[A-Za-z_-]{0,30}?(\d{1,18})")
@@ -32,12 +33,12 @@ class Cut:
     posts: list[Post]
     regions: list[Region]
 
-    @property
+    @lazy
     def places(self) -> list[str]:
         """Where the texts stand in the template, for cutting other pages of the site."""
         return sorted({place_of(region.body) for region in self.regions})
 
-    @property
+    @lazy
     def first_place(self) -> str:
         return place_of(self.regions[0].body)
 

@@ -10,7 +10,7 @@ from navspider.state import SiteState, Table
 # Two posts that start with so many same letters are one post.
 OPENING_LETTERS = 80
 
-_NOT_WORD = re.compile(r"\W+")
+_WORD = re.compile(r"\w+")
 
 
 def digest(*parts: object) -> str:
@@ -45,6 +45,14 @@ def _code(post: Post) -> int:
     return int(digest(post.number, post.author, post.date, post.text[:OPENING_LETTERS])[:13], 16)
 
 
+def _first_letters(text: str) -> str:
+    letters = ""
+    for word in _WORD.finditer(text):
+        if len(letters := letters + word[0]) >= OPENING_LETTERS:
+            break
+    return letters[:OPENING_LETTERS]
+
+
 def _opening(shown: ThreadPage) -> str:
-    said = _NOT_WORD.sub("", shown.cut.posts[0].text[:1_000])[:OPENING_LETTERS]
+    said = _first_letters(shown.cut.posts[0].text[:1_000])
     return digest(said, shown.title if len(said) < OPENING_LETTERS else "")
