@@ -16,7 +16,7 @@ from navspider.page import Page
 from navspider.page.urls import site_of
 from navspider.report.text import counted, printable
 from navspider.traps.url_rules import hard_refusal
-from navspider.traps.walls import says_not_found, wall_of
+from navspider.traps.walls import notice_of
 
 RIVALS_SHOWN = 3
 POSTS_SHOWN = 10
@@ -30,7 +30,7 @@ def explain(page: Page, own: SiteSettings, target: str | None, models: str | Non
     shares = sorted(judged.probabilities.items(), key=lambda entry: -entry[1])
     print(printable(page.url))
     print(f"Page type: {judged.kind} ({', '.join(f'{kind} {share:.2f}' for kind, share in shares)})")
-    if trouble := wall_of(page) or (says_not_found(page) and "'not found' notice"):
+    if trouble := notice_of(page):
         print(f"It is a {trouble}, so a crawl takes no record from it.")
     if read := {"product": _print_product, "thread": _print_thread}.get(target or judged.kind):
         print()

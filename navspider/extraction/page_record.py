@@ -4,6 +4,7 @@ import re
 from itertools import islice
 from typing import Any
 
+from navspider.classify.page_type import page_type
 from navspider.page import Node, Page, text_of
 from navspider.page.content import content_text, heading_of, is_logo, main_of
 from navspider.page.structured import things
@@ -14,6 +15,10 @@ _MAX_HEADINGS = 30
 _TITLE_PARTS = re.compile(r"\s+(?:[-|–—·•»«/]|::)\s+|\s*[|｜]\s*")
 _KEYWORD_SEPARATORS = re.compile(r"[,;，、]")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+def page_record(page: Page, models: str | None) -> dict[str, Any]:
+    return {**page_fields(page), "page_type": page_type(page, models).kind}
 
 
 def page_fields(page: Page) -> dict[str, Any]:

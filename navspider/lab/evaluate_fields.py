@@ -11,7 +11,7 @@ from unicodedata import normalize
 from navspider.extraction.product import product_fields
 from navspider.lab.extruct_baseline import extruct_fields
 from navspider.lab.labelled import fold_of, labelled_pages
-from navspider.lab.table import Table
+from navspider.lab.table import Table, share
 from navspider.page import Page
 
 Fields = dict[str, Any]
@@ -63,7 +63,7 @@ class _Tally:
     def figures(self, name: str) -> list[str]:
         right, found, labelled = self.right[name], self.found[name], self.labelled[name]
         shares = ((right, found), (right, labelled), (2 * right, found + labelled))
-        return [f"{part / whole:.3f}" if whole else "-" for part, whole in shares]
+        return [share(part, whole) for part, whole in shares]
 
     def _count(self, name: str, labelled: bool, found: bool, right: bool) -> None:
         self.labelled[name] += labelled

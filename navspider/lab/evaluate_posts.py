@@ -8,7 +8,7 @@ from typing import Any
 
 from navspider.extraction.thread import thread_fields
 from navspider.lab.labelled import Labelled, fold_of, labelled_pages
-from navspider.lab.table import Table
+from navspider.lab.table import Table, share
 from navspider.page import Page
 from navspider.page.urls import registered_domain, site_of
 
@@ -61,4 +61,4 @@ def _row(name: str, pages: list[tuple[str, Counter[str]]]) -> list[str]:
         (total["date"], matched),
     ]
     sizes = (len({registered_domain(site_of(url)) for url, _ in pages}), len(pages), labelled)
-    return [name, *map(str, sizes), *(f"{part / whole:.3f}" if whole else "-" for part, whole in shares)]
+    return [name, *map(str, sizes), *(share(part, whole) for part, whole in shares)]

@@ -14,7 +14,7 @@ from navspider.crawl.redirects import MAX_REDIRECTS, redirect_of
 from navspider.crawl.visit import Reply, Visit
 from navspider.errors import UserError
 from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
-from navspider.middlewares.exchange import NOTE, ROBOTS, VISIT, Refused, headers_of, page_of
+from navspider.middlewares.exchange import NOTE, VISIT, Refused, headers_of, reply_of
 from navspider.middlewares.failures import describe_failure
 from navspider.page.urls import site_of
 from navspider.report.text import printable
@@ -37,9 +37,7 @@ class Fetcher:
             return Reply(refusal=refused.reason, error=str(refused))
         except Exception as error:
             return Reply(error=describe_failure(error))
-        reply = Reply(
-            response.status, headers_of(response), response.body, page_of(response), robots=response.meta.get(ROBOTS)
-        )
+        reply = reply_of(response)
         if note := response.meta.get(NOTE):
             logger.warning(printable(note))
         self.on_reply(visit.url, reply)

@@ -7,3 +7,7 @@ class Table(NamedTuple):
     title: str
     header: list[str]
     rows: list[list[str]]
+
+
+def share(part: float, whole: float) -> str:
+    return f"{part / whole:.3f}" if whole else "-"

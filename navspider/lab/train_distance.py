@@ -59,7 +59,7 @@ def train_distance(folders: list[Path], out: Path, leave_out: Collection[str] = 
 
 def _rankings(by_site: dict[str, Samples], extra: list[Samples]) -> dict[str, float]:
     """Each by a network that was trained without the site. Empty for a single site."""
-    names, rankings = list(by_site), {}
+    names, rankings = list(by_site), dict[str, float]()
     for fold in range(min(len(names), MAX_FOLDS)):
         left_out = names[fold::MAX_FOLDS]
         if others := [samples for name, samples in by_site.items() if name not in left_out]:

@@ -1,8 +1,7 @@
 """Finds the pages that are of the same kind as a few examples."""
 
-from navspider.classify.page_type import page_type
 from navspider.errors import UserError
-from navspider.extraction.page_record import page_fields
+from navspider.extraction.page_record import page_record
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.page.pager import pager
@@ -13,7 +12,7 @@ from navspider.targets.likeness import MAX_DISTANCE, SURELY_NOT, SURELY_OF_KIND,
 from navspider.targets.signs import signs_of
 from navspider.targets.target import Fields, Verdict
 from navspider.targets.traits import Traits, traits_of
-from navspider.traps.walls import says_not_found, wall_of
+from navspider.traps.walls import notice_of, says_not_found
 
 # Examples further apart than this are of different kinds.
 MAX_EXAMPLE_DISTANCE = 1.3
@@ -38,7 +37,7 @@ class ExamplesTarget(DistinctTarget):
         if self._kinds:
             return
         for page in pages:
-            if trouble := wall_of(page) or ('"not found" notice' if says_not_found(page) else None):
+            if trouble := notice_of(page):
                 self._dead[page.url] = f"{page.url} shows only a {trouble}"
         alive = {signs_of(page).address: page for page in pages if page.url not in self._dead}
         if not alive:
@@ -66,7 +65,7 @@ class ExamplesTarget(DistinctTarget):
         return Verdict(listing=self._is_listing(page))
 
     def fields_of(self, page: Page) -> Fields:
-        return {**page_fields(page), "page_type": page_type(page, self.models).kind}
+        return page_record(page, self.models)
 
     def notes(self) -> list[str]:
         notes = [f"The example {trouble}, and was left out." for trouble in sorted(self._dead.values())]

@@ -6,7 +6,7 @@ from functools import partial
 from navspider.classify.page_type import page_type
 from navspider.extraction.identifiers import sku
 from navspider.extraction.name import product_name
-from navspider.extraction.page_record import page_fields
+from navspider.extraction.page_record import page_record
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.page.content import content_of, content_text
@@ -15,11 +15,11 @@ from navspider.page.paging import paging_of
 from navspider.state import SiteState, Table
 from navspider.targets.identities import Identities
 from navspider.targets.signs import is_side_page, signs_of
-from navspider.targets.target import Fields, Finding, Target, Verdict
-from navspider.traps.address import address_of
+from navspider.targets.target import Finding, Target, Verdict
 from navspider.traps.frame import Frame
 from navspider.traps.keys import plain_key
 from navspider.traps.originals import Originals, credible_canonical
+from navspider.traps.split_url import split_url
 from navspider.traps.walls import says_not_found, wall_of
 
 _NOINDEX = re.compile(r"\b(?:noindex|none)\b")
@@ -55,7 +55,7 @@ class PageTarget(Target):
         ids = (self.record_id(identity) for identity in (*_addresses(page), f"{page.url} {len(self._ids)}"))
         record_id = next(record_id for record_id in ids if record_id not in self._ids)
         self._ids[record_id] = True
-        finding = Finding(record_id, "page", page.url, self.site, partial(self._fields, page), page)
+        finding = Finding(record_id, "page", page.url, self.site, partial(page_record, page, self.models), page)
         return Verdict(shows=original.url, new=True, findings=[finding])
 
     def notes(self) -> list[str]:
@@ -74,9 +74,6 @@ class PageTarget(Target):
             self._products[key] = page.url
         return self._products[key]
 
-    def _fields(self, page: Page) -> Fields:
-        return {**page_fields(page), "page_type": page_type(page, self.models).kind}
-
     def _count(self, reason: str) -> None:
         self._left_out[reason] = self._left_out.get(reason, 0) + 1
 
@@ -86,7 +83,7 @@ def _addresses(page: Page) -> list[str]:
     canonical = credible_canonical(page)
     names_it = (
         canonical is not None
-        and address_of(canonical).segments[-1:] == address_of(page.url).segments[-1:]
+        and split_url(canonical).segments[-1:] == split_url(page.url).segments[-1:]
         and paging_of(canonical).value == paging_of(page.url).value
     )
     urls = [canonical, page.url] if canonical and names_it else [page.url]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from navspider.crawl.outcome import Trap
 from navspider.state import SiteState, Table
-from navspider.traps.address import address_of, is_token
 from navspider.traps.patterns import is_pager, kin_of
+from navspider.traps.split_url import is_token, split_url
 
 # Right predictions, with no wrong one, before a part is trusted.
 MIN_HITS = 10
@@ -101,7 +101,7 @@ class Aliases:
 
 def _parts(url: str) -> list[tuple[str, str]]:
     """Each rule that could apply, with the value that it goes by."""
-    address = address_of(url)
+    address = split_url(url)
     paging = names = ""
     parts = {}
     if address.pairs:

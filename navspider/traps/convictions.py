@@ -6,10 +6,10 @@ from time import time
 
 from navspider.crawl.outcome import Trap
 from navspider.state import SiteState, Table
-from navspider.traps.address import address_of
 from navspider.traps.family import Charge, Reading, Trace, likeness
 from navspider.traps.irrelevant import has_token
 from navspider.traps.patterns import ANYWHERE, NUMBER, Pattern, kin_of
+from navspider.traps.split_url import split_url
 
 # After this a family is tried afresh.
 LIFETIME_SECONDS = 30 * 24 * 3600
@@ -141,7 +141,7 @@ class Convictions:
 
     def note(self, trace: Trace) -> None:
         streaks = [self._by_route.setdefault(_route(trace.url, trace.parent), _Streak())]
-        address = address_of(trace.url)
+        address = split_url(trace.url)
         self._latest_by_look[kin_of(trace.url)] = trace
         if trace.family.sort == "views":
             streaks.append(self._views_by_path.setdefault(address.path, _Streak()))
@@ -164,7 +164,7 @@ class Convictions:
         if (conviction := self._convicted.get(streak.family)) is None:
             return None
         if family.sort == "views":
-            return conviction.kind if streak.barren and not self._retries(address_of(url).path) else None
+            return conviction.kind if streak.barren and not self._retries(split_url(url).path) else None
         patience = PATIENCE_AFTER_A_REAL_PAGE if streak.any_real and not has_token(url) else PATIENCE
         return conviction.kind if streak.barren >= patience and not streak.rechecks(url) else None
 

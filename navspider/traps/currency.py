@@ -4,7 +4,7 @@ from collections import Counter
 
 from navspider.page import Page
 from navspider.state import SiteState, Table
-from navspider.traps.address import address_of
+from navspider.traps.split_url import split_url
 from navspider.words import words
 
 
@@ -29,7 +29,7 @@ class Currency:
 
 def _chosen(url: str) -> str:
     """From `?currency=USD`, `?id_currency=2` or `/currency/usd`."""
-    address, names = address_of(url), words("currency_parameters")
+    address, names = split_url(url), words("currency_parameters")
     for name, value in address.pairs:
         # `cur` is also the current page of a list.
         if (name.lower() in names and len(value) <= len("USD")) or (name.lower() == "cur" and _is_a_code(value)):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from navspider.page.layout import Layout
-from navspider.traps.address import address_of
 from navspider.traps.patterns import Pattern
+from navspider.traps.split_url import split_url
 from navspider.traps.wording import Hashes
 
 # The longest run of pages that a rule asks for.
@@ -39,7 +39,7 @@ class Reading:
 
     trace: Trace
     heading: str  # and its title
-    notice: str | None  # it stands in for another: "soft 404", "login wall", "bot wall"
+    notice: str | None  # it stands in for another: see `notice_of`
     copy: bool  # of a page that was fetched before
     gist: int  # equal for pages that differ only in their numbers
     features: Hashes  # its distinct words, and the links that leave its folder
@@ -126,8 +126,8 @@ def breeds(pages: list[Reading], per_page: float) -> bool:
 def is_a_tree(pages: list[Reading]) -> bool:
     """An index that only leads deeper, and to no name twice, may have its content at the bottom."""
     for page in pages:
-        own = address_of(page.trace.url).segments
-        for link in map(address_of, page.offspring):
+        own = split_url(page.trace.url).segments
+        for link in map(split_url, page.offspring):
             names = [segment for segment in link.segments if len(segment) > 1 and not segment.isdigit()]
             if (
                 len(link.segments) <= len(own)

@@ -10,7 +10,7 @@ from navspider.page import Node, Page, per_page
 from navspider.page.content import heading_of
 from navspider.page.layout import class_name
 from navspider.traps.patterns import kin_of
-from navspider.traps.wording import words_in
+from navspider.traps.wording import plain_words
 
 # A box shows a tip or a few products. What has more may be a list or a text.
 MAX_PARTS = 6
@@ -113,7 +113,7 @@ def _counter_in(part: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=2_000)
 def _words_beside_numbers(part: str) -> tuple[str, ...]:
-    words = words_in(part) if _DIGIT.search(part) else []
+    words = plain_words(part) if _DIGIT.search(part) else []
     return tuple(words) if len(words) > 1 else ()
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from navspider.crawl.outcome import Trap
 from navspider.state import SiteState, Table
-from navspider.traps.address import Address, address_of, is_token
 from navspider.traps.keys import plain_key
-from navspider.traps.patterns import is_pager, kin_of, without_numbers
+from navspider.traps.patterns import ANYWHERE, is_pager, kin_of, without_numbers
+from navspider.traps.split_url import SplitUrl, is_token, split_url
 
 # Different pages that must each have stayed the same. Dead ids all show one page, so they count once.
 MIN_PAGES_FOR_A_TOKEN = 2
@@ -20,7 +20,7 @@ MIN_TITLES_FOR_A_TOKEN = 4
 _MAX_REMEMBERED = 50
 # A timestamp or a random number.
 _MIN_TOKEN_DIGITS = 9
-_ANYWHERE = "/**"
+_ANYWHERE = ANYWHERE.text
 
 
 @dataclass
@@ -52,7 +52,7 @@ class Irrelevant:
         key = plain_key(url)
         if not self._ignored:
             return key
-        address = address_of(key)
+        address = split_url(key)
         slots = [(name, self._slots[slot]) for name, slot, _ in _slots_of(key, address) if slot in self._ignored]
         dropped = [name for name, evidence in slots if _place(_without(address, [name])) not in evidence.matters_at]
         return _without(address, dropped) if dropped else key
@@ -71,7 +71,7 @@ class Irrelevant:
         """
         ignored = len(self._ignored)
         key = plain_key(url)
-        address = address_of(key)
+        address = split_url(key)
         self._fetched.setdefault(self.key(url), url)
         self._shown.setdefault(key, _Shown("", content, title))
         for name, slot, value in _slots_of(key, address):
@@ -127,10 +127,10 @@ class Irrelevant:
 
 
 def has_token(url: str) -> bool:
-    return any(slot.startswith(f"{_ANYWHERE} ") for _, slot, _ in _slots_of(url, address_of(url)))
+    return any(slot.startswith(f"{_ANYWHERE} ") for _, slot, _ in _slots_of(url, split_url(url)))
 
 
-def _slots_of(url: str, address: Address) -> Iterator[tuple[str, str, str]]:
+def _slots_of(url: str, address: SplitUrl) -> Iterator[tuple[str, str, str]]:
     """Each slot's name, scope with name, and value. A path token is named by the folders before it."""
     for name, value in address.pairs:
         if is_token(value) or (value.isdigit() and len(value) >= _MIN_TOKEN_DIGITS):
@@ -153,11 +153,11 @@ def _place(url: str) -> str:
     return f"{url.partition('?')[0]} {kin_of(url).text}"
 
 
-def _folders(address: Address, depth: int) -> str:
+def _folders(address: SplitUrl, depth: int) -> str:
     return without_numbers("/".join(["", *address.segments[:depth], ""]))
 
 
-def _without(address: Address, names: list[str]) -> str:
+def _without(address: SplitUrl, names: list[str]) -> str:
     segments = [
         segment.partition(";")[0] if f";{segment.partition(';')[2].partition('=')[0]}" in names else segment
         for depth, segment in enumerate(address.segments)

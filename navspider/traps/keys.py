@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from operator import itemgetter
 
-from navspider.traps.address import address_of, is_token
+from navspider.traps.split_url import is_token, split_url
 from navspider.words import words
 
 # Java puts the session after a semicolon, and ASP.NET into a folder of its own.
@@ -21,7 +21,7 @@ def plain_key(url: str) -> str:
         url = _SESSION_IN_PATH.sub("", url)
     if "?" not in url:
         return url
-    address = address_of(url)
+    address = split_url(url)
     kept = sorted([pair for pair in address.pairs if not _is_noise(*pair)], key=itemgetter(0))
     query = "&".join(map("=".join, kept))
     return f"{address.origin}{address.path}?{query}" if query else address.origin + address.path

@@ -12,9 +12,9 @@ from navspider.page.pager import pager
 from navspider.page.paging import paging_of
 from navspider.page.structured import things, types_of
 from navspider.state import SiteState, Table
-from navspider.traps.address import address_of
 from navspider.traps.frame import Frame
 from navspider.traps.keys import plain_key
+from navspider.traps.split_url import split_url
 from navspider.traps.wording import MAX_CHARACTERS, without_echoes
 
 # A near-copy has the same name, and differs by a counter, an advert or a tip of the day.
@@ -116,7 +116,7 @@ def _article_number(page: Page) -> str:
 
 def credible_canonical(page: Page) -> str | None:
     """Some sites name their home page, or a script without its query, as canonical for everything."""
-    own, canonical = address_of(page.url), address_of(page.canonical or page.url)
+    own, canonical = split_url(page.url), split_url(page.canonical or page.url)
     is_bare = not canonical.pairs and (not canonical.segments or (own.pairs and _SCRIPT.search(canonical.path)))
     return None if is_bare else page.canonical
 
@@ -134,7 +134,7 @@ def _sentences_of(page: Page, noise: set[str]) -> set[str]:
 
 
 def _url_words(url: str) -> set[str]:
-    address = address_of(url)
+    address = split_url(url)
     return set(_URL_WORD.findall(unquote_plus(" ".join([address.path, *(pair[1] for pair in address.pairs)])).lower()))
 
 

@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from navspider.traps.address import Address, address_of, is_token
+from navspider.traps.split_url import SplitUrl, is_token, split_url
 from navspider.words import words
 
 # counter: one number runs. views: one path under many queries. folder: paths that lead to each other.
@@ -46,7 +46,7 @@ def is_pager(name: str) -> bool:
 @lru_cache(maxsize=2_000)
 def kin_of(url: str) -> Pattern:
     """URLs that look like this one."""
-    address = address_of(url)
+    address = split_url(url)
     if dated := _dated(address):
         return dated
     names = [name for name in address.names if name not in words("action_dispatchers")]
@@ -57,7 +57,7 @@ def kin_of(url: str) -> Pattern:
 
 def descent(url: str, parent_url: str, parent: Pattern | None) -> Pattern:
     """The family of a link, if it leads to more of what its own page is. `parent` is that page's, if it may pass on."""
-    child, source = address_of(url), address_of(parent_url)
+    child, source = split_url(url), split_url(parent_url)
     if dated := _dated(child):
         return dated
     same_script = child.path == source.path and _dispatch(child) == _dispatch(source)
@@ -74,7 +74,7 @@ def descent(url: str, parent_url: str, parent: Pattern | None) -> Pattern:
     return parent if parent and wider else Pattern(f"{folder}**", "folder")
 
 
-def _dispatch(address: Address) -> list[str]:
+def _dispatch(address: SplitUrl) -> list[str]:
     """`route=product/category` is to a script what a path is elsewhere."""
     return sorted(f"{name}={_mask(value)}" for name, value in address.pairs if name in words("action_dispatchers"))
 
@@ -84,7 +84,7 @@ def _mask(segment: str) -> str:
     return "*" if is_token(segment) else without_numbers(segment)
 
 
-def _path_pattern(address: Address) -> str:
+def _path_pattern(address: SplitUrl) -> str:
     if not address.segments:
         return "/"
     *folders, last = address.segments
@@ -97,7 +97,7 @@ def _path_pattern(address: Address) -> str:
     return "/".join(["", *named, _mask(last) if is_script or last.isdigit() else "*"])
 
 
-def _dated(address: Address) -> Pattern | None:
+def _dated(address: SplitUrl) -> Pattern | None:
     if match := DATE.search(address.path):
         # A date followed by a title is an article's address.
         if _SLUG.search(address.path, match.end()):
@@ -108,7 +108,7 @@ def _dated(address: Address) -> Pattern | None:
     return None
 
 
-def _counter(child: Address, source: Address, parent: Pattern | None) -> Pattern | None:
+def _counter(child: SplitUrl, source: SplitUrl, parent: Pattern | None) -> Pattern | None:
     """Only the numbers that run, or have run, are masked: two books on one shelf are two families."""
     mine, theirs = (address.path + (f"?{address.query}" if address.pairs else "") for address in (child, source))
     if mine != theirs and without_numbers(mine) == without_numbers(theirs):
@@ -122,7 +122,7 @@ def _counter(child: Address, source: Address, parent: Pattern | None) -> Pattern
     return None
 
 
-def _common_folder(child: Address, source: Address) -> str:
+def _common_folder(child: SplitUrl, source: SplitUrl) -> str:
     shared = []
     for mine, theirs in zip(child.segments[:-1], source.segments, strict=False):
         if _mask(mine) != _mask(theirs):

@@ -9,11 +9,11 @@ from navspider.classify.page_type import page_type
 from navspider.page import Page
 from navspider.page.content import content_of, heading_of
 from navspider.page.urls import origin_of
-from navspider.traps.address import address_of
 from navspider.traps.family import Reading, Trace
 from navspider.traps.frame import Frame
 from navspider.traps.patterns import kin_of
-from navspider.traps.walls import says_not_found, wall_of
+from navspider.traps.split_url import split_url
+from navspider.traps.walls import notice_of
 from navspider.traps.wording import (
     Sieve,
     distinct,
@@ -71,7 +71,7 @@ class Reader:
         return Reading(
             trace=trace,
             heading=without_echoes(f"{heading_of(page) or ''.join(prose[:1])} {page.title}", page.url),
-            notice=wall_of(page) or ("soft 404" if says_not_found(page) else None),
+            notice=notice_of(page),
             copy=copy,
             gist=hash(features.tobytes()),
             features=features[:_MAX_FEATURES].copy(),
@@ -88,7 +88,7 @@ class Reader:
 
     def _shown_elsewhere(self, prose: list[str], url: str) -> set[str]:
         """Passages that were first seen in another part of the site: a tip of the day, a teaser."""
-        part = "".join(address_of(url).segments[:-1][:1]) or kin_of(url).text
+        part = "".join(split_url(url).segments[:-1][:1]) or kin_of(url).text
         if len(self._passages) > _MAX_PASSAGES:
             self._passages.clear()
         passages = (piece for piece in prose if len(piece) >= _MIN_PASSAGE)
@@ -102,7 +102,7 @@ class Reader:
 
 def _is_item(url: str, trace: Trace) -> bool:
     """Whether a link into the page's own folder looks like something that it lists."""
-    return kin_of(url) != kin_of(trace.url) and address_of(url).path != address_of(trace.url).path
+    return kin_of(url) != kin_of(trace.url) and split_url(url).path != split_url(trace.url).path
 
 
 def _is_a_product(page: Page) -> bool:

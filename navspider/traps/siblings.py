@@ -4,8 +4,8 @@ import re
 from random import Random
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from navspider.traps.address import address_of, is_token
 from navspider.traps.patterns import DATE, NUMBER, Pattern, is_pager
+from navspider.traps.split_url import is_token, split_url
 from navspider.words import words
 
 # Past the end of any real list, yet within a 32-bit integer, so that a generator does not choke on it.
@@ -17,7 +17,7 @@ _ATOM = re.compile(r"(%[0-9A-Fa-f]{2}|\.[a-z]{2,5}$)|(\d+)|[A-Za-z]+")
 def invent_sibling(url: str, parent_url: str, family: Pattern, attempt: int) -> str:
     """Changes the part in which `url` differs from the page that linked to it. May return `url` itself."""
     rng = Random(f"{url} {attempt}")
-    address, parent = address_of(url), address_of(parent_url)
+    address, parent = split_url(url), split_url(parent_url)
     rest = url[len(address.origin) :]
     if family.sort == "dated":
         return address.origin + DATE.sub(str(rng.choice(_FAR_YEARS[attempt % 2 :: 2])), rest)

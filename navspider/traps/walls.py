@@ -5,8 +5,10 @@ from urllib.parse import unquote
 
 from navspider.page import Page, per_page, text_of
 from navspider.page.content import content_text, heading_of, main_of
-from navspider.traps.address import address_of
+from navspider.traps.split_url import split_url
 from navspider.words import words
+
+NOT_FOUND = '"not found" notice'
 
 # A wall says a few sentences. A page with more content than this is there for its own sake.
 MAX_WALL_CHARACTERS = 700
@@ -21,6 +23,11 @@ _WORD = re.compile(r"\d+|[^\W\d_]{4,}")
 _TITLE_PARTS = re.compile(r"\s+[-|–—·:»]+\s+|:\s")
 # "Page not found" is a notice; "Why the wreck was not found for eighty years" is an article.
 _MAX_WORDS_AROUND_PHRASE = 5
+
+
+def notice_of(page: Page) -> str | None:
+    """A wall's name, or `NOT_FOUND`."""
+    return wall_of(page) or (NOT_FOUND if says_not_found(page) else None)
 
 
 @per_page
@@ -42,7 +49,7 @@ def says_not_found(page: Page) -> bool:
 
 def _is_what_was_asked_for(page: Page) -> bool:
     """Whether the heading names what the URL does, without merely quoting it."""
-    path = unquote(address_of(page.url).path).lower()
+    path = unquote(split_url(page.url).path).lower()
     heading = heading_of(page).lower().replace(path, "")
     return not set(_WORD.findall(heading)).isdisjoint(_WORD.findall(path))
 

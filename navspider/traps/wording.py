@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navspider.page.words import all_words
-from navspider.traps.address import address_of, is_token
+from navspider.traps.split_url import is_token, split_url
 
 Hashes = NDArray[np.uint32]
 
@@ -31,7 +31,7 @@ class Wording(NamedTuple):
     echoes: Hashes  # the words of the page's own URL
 
 
-def words_in(text: str) -> list[str]:
+def plain_words(text: str) -> list[str]:
     """Without numbers and codes."""
     return list(filter(str.isalpha, all_words(text)))
 
@@ -53,7 +53,7 @@ def distinct(found: Hashes) -> Hashes:
 
 def without_echoes(text: str, url: str) -> str:
     """Without what differs between two copies of a page: its own address, its tokens, the time of day."""
-    address = address_of(url)
+    address = split_url(url)
     parts = (*address.segments, *(value for _, value in address.pairs))
     echoes = [url, address.path, *(part for part in parts if is_token(part))]
     for echo in echoes:
@@ -63,9 +63,9 @@ def without_echoes(text: str, url: str) -> str:
 
 
 def wording_of(url: str, prose: list[str], pieces: list[str]) -> Wording:
-    address = address_of(url)
+    address = split_url(url)
     texts = [without_echoes(" ".join(part)[:MAX_CHARACTERS], url) for part in (prose, pieces)]
-    return Wording(*(hashes(words_in(text)) for text in (*texts, unquote_plus(f"{address.path} {address.query}"))))
+    return Wording(*(hashes(plain_words(text)) for text in (*texts, unquote_plus(f"{address.path} {address.query}"))))
 
 
 def phrases_of(wording: Wording) -> Hashes:

@@ -3,6 +3,7 @@
 from navspider.traps.evidence_rules.naming import kind_of
 from navspider.traps.family import SAMPLE, Charge, Family, Reading, breeds, is_a_tree
 from navspider.traps.patterns import kin_of
+from navspider.traps.walls import NOT_FOUND
 
 # Copies that link to further copies. A real list may repeat its first page once, under `page=1`.
 MIN_BREEDING_COPIES = 5
@@ -35,4 +36,4 @@ def _listed_copies(family: Family) -> list[Reading]:
     pages = family.barren_pages(SAMPLE) if family.barren_run * 3 >= family.pages else []
     if any(page.offspring for page in pages) or len({kin_of(page.trace.url) for page in pages}) > 1:
         return []
-    return pages if all(page.notice == "soft 404" or (page.copy and not page.notice) for page in pages) else []
+    return pages if all(page.notice == NOT_FOUND or (page.copy and not page.notice) for page in pages) else []

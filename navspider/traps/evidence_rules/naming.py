@@ -1,14 +1,15 @@
 """What to call a trap whose rule fits several kinds."""
 
 from navspider.page.paging import paging_of
-from navspider.traps.address import address_of
 from navspider.traps.family import Family, Reading
+from navspider.traps.split_url import split_url
+from navspider.traps.walls import NOT_FOUND
 
 
 def kind_of(family: Family, pages: list[Reading], otherwise: str) -> str:
     last = pages[-1]
     url, sort = last.trace.url, family.pattern.sort
-    if last.notice == "soft 404":
+    if last.notice == NOT_FOUND:
         return "soft-404"
     if sort == "dated":
         return "calendar"
@@ -19,6 +20,6 @@ def kind_of(family: Family, pages: list[Reading], otherwise: str) -> str:
     if last.empty and any(len(link) > len(url) for link in last.offspring):
         if sort == "views":
             return "query-loop"
-        if any(len(address_of(link).segments) > len(address_of(url).segments) for link in last.offspring):
+        if any(len(split_url(link).segments) > len(split_url(url).segments) for link in last.offspring):
             return "path-loop"
     return otherwise

@@ -5,7 +5,7 @@ from statistics import median
 
 from navspider.traps.evidence_rules.naming import kind_of
 from navspider.traps.family import Charge, Family, Reading, breeds
-from navspider.traps.wording import words_in
+from navspider.traps.wording import plain_words
 
 MIN_PAGES = 12
 MIN_WORDS = 25
@@ -24,7 +24,7 @@ def paraphrases(family: Family) -> Charge | None:
     if sum(page.new_words for page in pages) > len(pages) / 2 or any(page.for_sale for page in pages):
         return None
     # A reference says much the same of each thing, but names each. Numbers make no name.
-    names = {tuple(words_in(page.heading)) for page in pages}
+    names = {tuple(plain_words(page.heading)) for page in pages}
     if len(names) > len(pages) / 2 and not family.leads_on_from_anywhere:
         return None
     shared, changed = zip(*(_compare(*pair) for pair in pairwise(pages)), strict=True)

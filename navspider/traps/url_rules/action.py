@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from navspider.traps.address import Address
+from navspider.traps.split_url import SplitUrl
 from navspider.words import words
 
 Role = Literal["command", "verb", "weak verb", "object", "reading", "catalogue", "id", ""]
@@ -27,7 +27,7 @@ _ROLES: dict[str, Role] = {
 _SWITCHED_OFF = ("0", "false", "no")
 
 
-def acts(address: Address) -> bool:
+def acts(address: SplitUrl) -> bool:
     roles = tuple(map(_role, address.segments))
     return _path_acts(roles, bool(address.pairs)) or any(_pair_acts(*pair, roles) for pair in address.pairs)
 

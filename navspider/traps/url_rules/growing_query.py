@@ -1,6 +1,6 @@
 """A page that copies its own query into its links: nested return addresses, `&amp;amp;`, a parameter added again."""
 
-from navspider.traps.address import Address
+from navspider.traps.split_url import SplitUrl
 
 # Escaped three times over: a return address inside a return address inside a return address.
 _NESTED = "%2525"
@@ -10,7 +10,7 @@ MAX_SAME_PAIR = 2
 MAX_QUESTION_MARKS = 2
 
 
-def query_grows(address: Address) -> bool:
+def query_grows(address: SplitUrl) -> bool:
     pairs = address.pairs
     if not pairs:
         return _NESTED in address.path

@@ -1,6 +1,6 @@
 """A URL that has grown past anything that a site would publish."""
 
-from navspider.traps.address import Address
+from navspider.traps.split_url import SplitUrl
 
 # The sitemap protocol's limit. It leaves room for a title of 200 CJK characters, at 9 characters each when escaped.
 MAX_URL_LENGTH = 2_048
@@ -9,6 +9,6 @@ MAX_SEGMENTS = 24
 MAX_PARAMETERS = 40
 
 
-def is_overlong(address: Address) -> bool:
+def is_overlong(address: SplitUrl) -> bool:
     length = len(address.origin) + len(address.path) + (len(address.query) + 1 if address.pairs else 0)
     return length > MAX_URL_LENGTH or len(address.segments) > MAX_SEGMENTS or len(address.pairs) > MAX_PARAMETERS

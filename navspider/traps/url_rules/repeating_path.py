@@ -1,13 +1,13 @@
 """Relative links on a catch-all page grow /help/faq/faq/faq/ without end."""
 
-from navspider.traps.address import Address
+from navspider.traps.split_url import SplitUrl
 
 # /scrapy/scrapy/tree/master/scrapy is real: a name may come three times, if not in a row.
 MAX_OCCURRENCES = 3
 MAX_IN_A_ROW = 2
 
 
-def path_repeats(address: Address) -> bool:
+def path_repeats(address: SplitUrl) -> bool:
     if len(address.segments) - len(set(address.segments)) < MAX_IN_A_ROW:
         return False
     # Dates, versions and sharded folders (/1/1/1/, /a/a/a/) repeat by nature.

@@ -15,7 +15,7 @@ _MIN_CHANGES = 3
 _CHARACTERS_PER_CHANGE = 6
 
 
-class Address(NamedTuple):
+class SplitUrl(NamedTuple):
     origin: str
     path: str
     segments: tuple[str, ...]  # without empty ones
@@ -28,13 +28,13 @@ class Address(NamedTuple):
 
 
 @lru_cache(maxsize=2_000)
-def address_of(url: str) -> Address:
+def split_url(url: str) -> SplitUrl:
     location, _, query = url.partition("?")
     origin = origin_of(location)
     path = location[len(origin) :] or "/"
     # Some forum software separates parameters with semicolons.
     pairs = tuple([part.partition("=")[::2] for part in query.replace(";", "&").split("&") if part]) if query else ()
-    return Address(origin, path, tuple(filter(None, path.split("/"))), pairs, "&".join(map("=".join, pairs)))
+    return SplitUrl(origin, path, tuple(filter(None, path.split("/"))), pairs, "&".join(map("=".join, pairs)))
 
 
 @lru_cache(maxsize=5_000)
