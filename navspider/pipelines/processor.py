@@ -8,6 +8,7 @@ from scrapy.pipelines import ItemPipelineManager
 from twisted.python.failure import Failure
 
 from navspider.items import Record
+from navspider.pipelines.signalling import send_in_turn
 from navspider.spiders.navigator import navigator_of
 from navspider.store.store import StoreError
 from navspider.targets.target import Finding
@@ -31,13 +32,12 @@ class Processor(ItemPipelineManager):
             logger.exception("Could not make a record of %s.", item.url if isinstance(item, Finding) else item["url"])
             await send(signals.item_error, item=item, response=response, spider=spider, failure=Failure())
         else:
-            results = await send(signals.item_scraped, item=record, response=response, spider=spider, dont_log=OSError)
-            for _, result in results:
-                if isinstance(result, OSError):  # going on would end the run with a part of its output missing
-                    raise StoreError(
-                        f"The output cannot be written ({result.strerror or result}); "
-                        "the same command will resume the crawl."
-                    )
+            failures = await send_in_turn(
+                self.crawler, signals.item_scraped, item=record, response=response, spider=spider
+            )
+            if failures:  # going on would end the run with a part of its output missing
+                cause = failures[0].strerror or failures[0]
+                raise StoreError(f"The output cannot be written ({cause}); the same command will resume the crawl.")
 
     async def close_spider_async(self) -> None:
         assert self.crawler
