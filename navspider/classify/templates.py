@@ -11,7 +11,7 @@ from navspider.page.layout import Layout, LayoutRange
 # So many pages of a template must each have been sure of the same type, and none of another.
 PROOF = 8
 SURE = 0.9
-# After that, one page in so many is still classified.
+# After that, one page in so many is still classified; once that has gone well as often, one in four times as many.
 AUDIT_EVERY = 16
 
 
@@ -29,8 +29,11 @@ class _Template:
             self.sure.add(layout)
             self.sums.update(judged.probabilities)
 
-    def vouches_for(self, layout: Layout) -> bool:
-        return self.sure.pages >= PROOF and layout in self.sure
+    def spares(self, layout: Layout) -> bool:
+        if self.sure.pages < PROOF or layout not in self.sure:
+            return False
+        self.spared += 1
+        return self.spared % (AUDIT_EVERY if self.spared <= AUDIT_EVERY**2 else 4 * AUDIT_EVERY) > 0
 
 
 class Templates:
@@ -44,11 +47,9 @@ class Templates:
     def page_type(self, page: Page, cluster: int) -> PageType:
         """A page that is spared gets the mean probabilities of its template."""
         template = self._templates.get(cluster)
-        if template and template.kind and template.vouches_for(page.layout):
-            template.spared += 1
-            if template.spared % AUDIT_EVERY and self._confirms(page, template.kind):
-                means = {kind: total / template.sure.pages for kind, total in template.sums.items()}
-                return PageType(template.kind, means)
+        if template and template.kind and template.spares(page.layout) and self._confirms(page, template.kind):
+            means = {kind: total / template.sure.pages for kind, total in template.sums.items()}
+            return PageType(template.kind, means)
         judged = page_type(page, self._models)
         template = self._templates.setdefault(cluster, _Template(judged.kind))
         template.learn(page.layout, judged)

@@ -8,6 +8,7 @@ from navspider.crawl.parts import Parts
 from navspider.crawl.redirects import MAX_REDIRECTS, redirect_of
 from navspider.crawl.unit import Unit
 from navspider.crawl.visit import Reply
+from navspider.navigate.fresh_links import FreshLinks
 from navspider.navigate.frontier import Lead, Purpose
 from navspider.navigate.sitemaps import read_sitemap
 from navspider.navigate.yields import Kind
@@ -19,6 +20,7 @@ from navspider.traps.walls import wall_of
 class Arrivals:
     def __init__(self, unit: Unit, parts: Parts) -> None:
         self._unit, self._parts = unit, parts
+        self._fresh_links = FreshLinks()
 
     def redirected(self, key: str, reply: Reply) -> bool:
         """Follows a redirect, if it is one that leads somewhere new."""
@@ -59,7 +61,7 @@ class Arrivals:
             parts.traps.observe(lead.url, lead.source, reply.status, page, verdict)
         self._close_twins(key, [*(lead.via or []), lead.url, *verdict.aliases], verdict.shows or "")
         if page and not wall:
-            parts.navigator.arrive(key, page, layout, verdict, self._links(page, lead, verdict))
+            parts.navigator.arrive(key, page, layout, verdict, self._links(page, layout, lead, verdict))
         elif reply.refusal or reply.status == 304:
             parts.navigator.drop(key)
         elif reply.status == 200 and not parts.section and (sitemap := read_sitemap(reply.body, lead.url)):
@@ -87,8 +89,10 @@ class Arrivals:
             return replace(verdict, new=False, findings=[])  # a 304 has vouched for it under another URL
         return verdict
 
-    def _links(self, page: Page, lead: Lead, verdict: Verdict) -> list[Link]:
+    def _links(self, page: Page, layout: int, lead: Lead, verdict: Verdict) -> list[Link]:
         parts = self._parts
+        if verdict.shows and not (parts.section or parts.kind.exhaustive or parts.news):
+            return self._fresh_links.of(page, layout)
         links, is_start = page.links, parts.navigator.purpose(lead) == Purpose.START
         if parts.section:
             is_listing = verdict.listing or (parts.kind.exhaustive and not is_start)

@@ -19,11 +19,17 @@ class Link(NamedTuple):
         return text_of(self.node)
 
 
-def find_links(root: Node, base: str, encoding: str) -> list[Link]:
-    links, origin = [], origin_of(base)
+def find_links(root: Node, base: str, encoding: str, known: set[str] | None = None) -> list[Link]:
+    """With `known`, without the `href`s in it. Those that mean the same on any page of the site are then added."""
+    links, from_root, skipped, origin = [], [], known or (), origin_of(base)
     for node in islice(root.iter("a", "area", "frame"), MAX_LINKS):
         href = node.get(b"href") or (node.get("src") if node.tag == "frame" else None)
-        if href and href[0] != "#" and (url := joined(origin if href.startswith(FROM_ROOT) else base, href, encoding)):
-            links.append((url, node))
+        if href and href not in skipped and href[0] != "#":
+            if is_from_root := href.startswith(FROM_ROOT):
+                from_root.append(href)
+            if url := joined(origin if is_from_root else base, href, encoding):
+                links.append((url, node))
+    if known is not None:
+        known.update(from_root)
     # Link() is written in Python, and would be a third of this function's time.
     return list(map(tuple.__new__, repeat(Link), links))
