@@ -1,8 +1,10 @@
 """Runs a trained multilayer perceptron with numpy."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -20,6 +22,7 @@ class Network:
 
     weights: list[Matrix]
     biases: list[Matrix]
+    inputs: Sequence[str] = ()  # their names, if they have any
 
     def probabilities(self, rows: Matrix) -> Matrix:
         for weights, bias in zip(self.weights[:-1], self.biases[:-1], strict=True):
@@ -29,24 +32,42 @@ class Network:
         shares: Matrix = odds / odds.sum(axis=-1, keepdims=True)
         return shares
 
+    def reading(self, inputs: Sequence[str]) -> "Network":
+        """The same network for rows of these inputs. It ignores those that are new to it, and takes lost ones as 0."""
+        row_of = {name: row for row, name in enumerate(self.inputs)}
+        padded = np.pad(self.weights[0], ((0, 1), (0, 0)))
+        return Network([padded[[row_of.get(name, -1) for name in inputs]], *self.weights[1:]], self.biases, inputs)
+
     def save(self, path: Path) -> None:
         arrays = {f"weights{n}": weights for n, weights in enumerate(self.weights)}
         arrays |= {f"bias{n}": bias for n, bias in enumerate(self.biases)}
+        if self.inputs:
+            arrays["inputs"] = np.array(self.inputs)
         np.savez_compressed(path, allow_pickle=False, **arrays)
+
+
+def read_network(name: str, folder: str | None = None) -> Network:
+    """The network of that name in the user's folder, or the shipped one if the folder has none."""
+    source = _source(name, folder)
+    try:
+        with source.open("rb") as stream, np.load(stream) as arrays:
+            layers = range(max(len(arrays) // 2, 1))
+            weights, biases = ([arrays[f"{part}{n}"] for n in layers] for part in ("weights", "bias"))
+            return Network(weights, biases, arrays["inputs"].tolist() if "inputs" in arrays else ())
+    except (OSError, EOFError, ValueError, LookupError, BadZipFile) as error:
+        raise UserError(f"{source} is not a model written by 'navspider train'.") from error
 
 
 @cache
 def load_network(name: str, inputs: int, folder: str | None = None) -> Network:
-    """The network of that name in the user's folder, or the shipped one if the folder has none."""
-    own = Path(folder, f"{name}.npz") if folder else None
-    source = own if own and own.exists() else files("navspider.models") / f"{name}.npz"
-    try:
-        with source.open("rb") as stream, np.load(stream) as arrays:
-            layers = range(len(arrays) // 2)
-            network = Network([arrays[f"weights{n}"] for n in layers], [arrays[f"bias{n}"] for n in layers])
-        fits = network.weights[0].shape[0] == inputs
-    except (OSError, EOFError, ValueError, LookupError, BadZipFile) as error:
-        raise UserError(f"{source} is not a model written by 'navspider train'.") from error
-    if not fits:
+    """Reads it once, and refuses it unless it has so many inputs."""
+    network = read_network(name, folder)
+    if network.weights[0].shape[:1] != (inputs,):
+        source = _source(name, folder)
         raise UserError(f"{source} was trained on other features than this version's; run 'navspider train' again.")
     return network
+
+
+def _source(name: str, folder: str | None) -> Traversable:
+    own = Path(folder, f"{name}.npz") if folder else None
+    return own if own and own.exists() else files("navspider.models") / f"{name}.npz"

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +29,8 @@ MIN_REPEATS = 3
 
 _WORDS = re.compile(r"[\u2e80-\u9fff]|[^\W_]+")
 _RANK = {"h1": 0.6, "h2": 0.2, "h3": 0.1}
-_TITLE_BREAK = re.compile(r"\s+[-|–—:·»]+\s+|:\s|\|")
+_LANDMARKS = (*_RANK, "main", "footer", "img", "select")
+TITLE_BREAK = re.compile(r"\s+[-|–—:·»]+\s+|:\s|\|")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\ufffe\uffff]")  # XPath refuses these
 _SAYING = etree.XPath(
     "(descendant::text()[contains(., $text)][normalize-space() = $text]/parent::*"
@@ -59,7 +59,6 @@ class Window(NamedTuple):
 class Outline:
     nodes: list[Node]
     start: int  # where the headline is
-    skipped: tuple[int, int]  # how many of the page's elements come before and after these
     tags: Flags  # a row for each node
     names: Flags
     labels: Flags
@@ -67,7 +66,17 @@ class Outline:
 
 
 def word_set(text: str) -> set[str]:
+    """Trained weights and record ids rest on exactly this splitting, so it is not shared with `extraction`."""
     return set(_WORDS.findall(text[:300].lower()))
+
+
+@per_page
+def landmarks(page: Page) -> dict[object, list[Node]]:
+    """The elements that are looked for all over the body, by their tag, found in one walk."""
+    found: dict[object, list[Node]] = {tag: [] for tag in _LANDMARKS}
+    for node in page.body.iter(*_LANDMARKS):
+        found[node.tag].append(node)
+    return found
 
 
 @per_page
@@ -75,14 +84,14 @@ def headline(page: Page) -> Headline:
     """The heading that best tells what the page is about."""
     title = word_set(page.meta.get("og:title", "")) | word_set(page.title)
     best, best_score = Headline(None, "", 0.0), MIN_HEADLINE_SCORE
-    for node in (node for tag in _RANK for node in islice(page.body.iter(tag), MAX_HEADINGS)):
+    for node in (node for tag in _RANK for node in landmarks(page)[tag][:MAX_HEADINGS]):
         rank = _RANK[str(node.tag)]
         if best_score >= rank + 1:
             break
         if own := word_set(text := text_of(node)):
             shared = len(own & title)
             agreement = shared / len(own) * (0.6 + 0.4 * shared / max(len(title), 1))
-            score = rank + agreement - _is_logo(page, node)
+            score = rank + agreement - _is_masthead(page, node)
             if score > best_score:
                 best, best_score = Headline(node, text, agreement), score
     return best if best.agreement >= MIN_AGREEMENT else _echo_of_title(page) or best
@@ -90,13 +99,13 @@ def headline(page: Page) -> Headline:
 
 def _echo_of_title(page: Page) -> Headline | None:
     """Older templates put the headline in a table cell or a `div`, outside any link."""
-    for part in sorted(_TITLE_BREAK.split(_UNPRINTABLE.sub("", page.title), maxsplit=3), key=len, reverse=True)[:2]:
+    for part in sorted(TITLE_BREAK.split(_UNPRINTABLE.sub("", page.title), maxsplit=3), key=len, reverse=True)[:2]:
         if len(part) >= MIN_ECHO and (nodes := _SAYING(page.body, text=part)):
             return Headline(nodes[-1], part, 0.5)
     return None
 
 
-def _is_logo(page: Page, heading: Node) -> bool:
+def _is_masthead(page: Page, heading: Node) -> bool:
     link = next(heading.iter("a"), None)
     link = next(heading.iterancestors("a"), None) if link is None else link
     target = page.resolve(link.get("href", "")) if link is not None else None
@@ -109,19 +118,20 @@ def window(page: Page) -> Window:
     everything = page.elements
     at = _content_start(page, everything)
     end = min(at + AFTER, len(everything))
-    footer = next((node for node in page.body.iter("footer") if _ends_page(node)), None)
+    footer = next((node for node in landmarks(page)["footer"] if _ends_page(node)), None)
     if footer is not None and footer in everything[at + 1 : end]:
         end = everything.index(footer, at)
     return Window(max(at - BEFORE, 0), at, end)
 
 
 @per_page
-def outline(page: Page) -> Outline:
+def outline(page: Page, before: int = BEFORE, after: int = AFTER) -> Outline:
+    """Of the window, or of its part within so many elements of the headline."""
     first, at, end = window(page)
-    nodes = page.elements[first:end]
+    first, end = max(first, at - before), min(end, at + after)
+    nodes, classes = page.elements[first:end], [names or "" for names in page.classes[first:end]]
     tags: list[str] = [node.tag for node in nodes]  # type: ignore[misc]
-    classes = [node.get(b"class") or "" for node in nodes]
-    ids = [node.get(b"id") or "" for node in nodes]
+    ids = [node.get(b"id") for node in nodes]
     texts = [
         "" if tag in _UNSHOWN else (node.text or "").strip() or (node.tail or "").strip()
         for tag, node in zip(tags, nodes, strict=True)
@@ -132,17 +142,17 @@ def outline(page: Page) -> Outline:
         if field.get("type") in ("submit", "button", "image"):
             tags[index], texts[index] = "button", field.get("value") or field.get("alt") or ""
     # An element is known by its own tag and class and those of the two before it, since many have no class.
-    looks = list(zip(tags, map(class_name, classes), strict=True))
-    contexts = list(zip(looks, [None, *looks], [None, None, *looks], strict=False))
+    looks = list(map(hash, zip(tags, map(class_name, classes), strict=True)))
+    contexts = list(map(hash, zip(looks, [0, *looks], [0, 0, *looks], strict=False)))
     counts = Counter(contexts)
+    names = [f"{kinds} {own}" if own else kinds for kinds, own in zip(classes, ids, strict=True)]
     return Outline(
         nodes,
         at - first,
-        (first, len(page.elements) - end),
-        matrix(map(tag_cues, tags), len(TAGS.names)),
-        matrix(map(name_cues, classes), len(NAMES.names)) | matrix(map(name_cues, ids), len(NAMES.names)),
-        matrix(map(text_cues, texts), len(LABELS.names)),
-        np.fromiter(map(counts.__getitem__, contexts), np.intp),
+        matrix(map(tag_cues, tags), TAGS.width),
+        matrix(map(name_cues, names), NAMES.width),
+        matrix(map(text_cues, texts), LABELS.width),
+        np.fromiter(map(counts.__getitem__, contexts), np.intp, len(nodes)),
     )
 
 
@@ -150,7 +160,7 @@ def _content_start(page: Page, everything: list[Node]) -> int:
     """Without a headline: the main landmark, the breadcrumbs, or else a guess at where the menus end."""
     start = headline(page).node
     if start is None:
-        start = next(page.body.iter("main"), None)
+        start = next(iter(landmarks(page)["main"]), None)
     if start is None:
         start = next(iter(_CRUMBS(page.body)), None)
     return len(everything) // 5 if start is None else everything.index(start)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from navspider.classify.page_type import KINDS, MODEL
+from navspider.classify.page_type import KINDS, page_type
 from navspider.errors import UserError
-from navspider.lab.fit_page_type import MARKUP, Sample, columns, samples_of
+from navspider.lab.fit_page_type import Sample
 from navspider.lab.table import Table
-from navspider.lab.typed_pages import labelled_typed_pages
-from navspider.network import Matrix, Network, load_network
+from navspider.lab.typed_pages import labelled_typed_pages, without_structured_data
+from navspider.network import Matrix, Network
+from navspider.page import Page
 
 CALIBRATION_BINS = 10
 
@@ -25,19 +26,23 @@ class Judged(NamedTuple):
 
 def evaluate_types(folders: list[Path], models: str | None = None) -> Table:
     """On the folders' labelled pages. Pages that the model was trained on flatter it: its card has unseen ones."""
-    samples = samples_of(labelled_typed_pages(folders))
-    if not samples:
+    pages = [
+        Judged(typed.kind, _shares(typed.page, models), _shares(without_structured_data(typed.page), models))
+        for typed in labelled_typed_pages(folders)
+    ]
+    if not pages:
         raise UserError(f"No page in {', '.join(map(str, folders))} has a 'page_type' to compare with.")
-    network = load_network(MODEL, len(samples[0].features), models)
-    return type_table(
-        f"Page types, on {len(samples):,} labelled pages (any that the model was trained on flatter it)",
-        judged(network, samples),
-    )
+    title = f"Page types, on {len(pages):,} labelled pages (any that the model was trained on flatter it)"
+    return type_table(title, pages)
+
+
+def _shares(page: Page, models: str | None) -> Matrix:
+    return np.array([*page_type(page, models).probabilities.values()], np.float32)
 
 
 def judged(network: Network, samples: list[Sample]) -> list[Judged]:
-    rows = np.array([sample.features for sample in samples])
-    shares, bare_shares = network.probabilities(rows), network.probabilities(rows * ~columns(MARKUP))
+    shares = network.probabilities(np.array([sample.features for sample in samples]))
+    bare_shares = network.probabilities(np.array([sample.bare_features for sample in samples]))
     return [Judged(sample.kind, *both) for sample, *both in zip(samples, shares, bare_shares, strict=True)]
 
 

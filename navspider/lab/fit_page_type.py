@@ -3,22 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from navspider.classify.features import feature_names, page_features
+from navspider.classify.features import ZONES, feature_names, page_features
 from navspider.classify.page_type import KINDS
 from navspider.lab.fit import fit
-from navspider.lab.typed_pages import TypedPage
+from navspider.lab.typed_pages import TypedPage, without_structured_data
 from navspider.network import Matrix, Network
 
-MARKUP = r"markup\."
 # Each page is also shown without some of its evidence, as on sites that lack it: each kind with this chance.
 WITHHELD = {
-    MARKUP: 0.5,
+    r"markup\.": 0.5,
     r"url\.": 0.2,
     r"name\.": 0.15,  # generated class names
     r"link\.": 0.1,
@@ -30,13 +30,20 @@ WITHHELD = {
 COPIES = 6
 HIDDEN = 32
 EPOCHS = 8
-DROPOUT = 0.3
-DECAY = 0.5
-MEMBERS = 3
+DROPOUT = 0.35
+DECAY = 0.25
+MEMBERS = 4
+# Every second member is blind to these many features. It must learn from the few that describe the whole page, which
+# the others neglect, and so it still judges well where the headline misleads.
+AROUND_HEADLINE = rf"\w+\.({'|'.join(ZONES)}|ancestors)\."
 # Keeps the network from growing surer than its labels, some of which are wrong.
-SMOOTHING = 0.02
+SMOOTHING = 0.01
 # A site counts as at most this many pages of each type, so that none dominates.
 SITE_WEIGHT = 4
+# Invented pages are tidier than real ones, and would teach that every page is.
+INVENTED_WEIGHT = 0.5
+# Otherwise a doubtful category loses to the nine times as many other pages.
+CATEGORY_WEIGHT = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +53,18 @@ class Sample:
     site: str
     fold: int | None
     source: str = ""
+    bare_features: Matrix | None = None  # without structured data; only of a page that has a fold
 
 
 def samples_of(pages: Iterable[TypedPage]) -> list[Sample]:
-    return [Sample(page_features(typed.page), typed.kind, typed.site, typed.fold, typed.source) for typed in pages]
+    return [
+        Sample(page_features(typed.page), typed.kind, typed.site, typed.fold, typed.source, _bare_features(typed))
+        for typed in pages
+    ]
+
+
+def _bare_features(typed: TypedPage) -> Matrix | None:
+    return None if typed.fold is None else page_features(without_structured_data(typed.page))
 
 
 @cache
@@ -69,9 +84,21 @@ def _member(samples: list[Sample], seed: int) -> Network:
         copies[np.ix_(random.random(len(copies)) < chance, columns(pattern))] = 0
     labels = np.eye(len(KINDS), dtype=np.float32)[[KINDS.index(sample.kind) for sample in samples] * COPIES]
     labels = labels * (1 - SMOOTHING) + SMOOTHING / len(KINDS)
+    seen = ~columns(AROUND_HEADLINE) if seed % 2 else columns("")
+    rows, weights = np.ascontiguousarray(rows[:, seen]), np.tile(_weights(samples), COPIES)
+    network = fit(rows, labels, weights, hidden=[HIDDEN], epochs=EPOCHS, dropout=DROPOUT, decay=DECAY, seed=seed)
+    return replace(network, inputs=list(compress(feature_names(), seen))).reading(feature_names())
+
+
+def _weights(samples: list[Sample]) -> Matrix:
     alike = Counter((sample.site, sample.kind) for sample in samples)
-    weights = np.array([min(1, SITE_WEIGHT / alike[each.site, each.kind]) for each in samples] * COPIES, np.float32)
-    return fit(rows, labels, weights, hidden=[HIDDEN], epochs=EPOCHS, dropout=DROPOUT, decay=DECAY, seed=seed)
+    weights = [
+        min(1, SITE_WEIGHT / alike[sample.site, sample.kind])
+        * (1 if sample.source else INVENTED_WEIGHT)
+        * (CATEGORY_WEIGHT if sample.kind == "category" else 1)
+        for sample in samples
+    ]
+    return np.array(weights, np.float32)
 
 
 def _averaged(members: list[Network]) -> Network:
@@ -79,6 +106,5 @@ def _averaged(members: list[Network]) -> Network:
     inner, outer = zip(*(member.weights for member in members), strict=True)
     inner_biases, outer_biases = zip(*(member.biases for member in members), strict=True)
     share = np.float32(1 / len(members))
-    return Network(
-        [np.hstack(inner), np.vstack(outer) * share], [np.hstack(inner_biases), np.sum(outer_biases, axis=0) * share]
-    )
+    biases = [np.hstack(inner_biases), np.sum(outer_biases, axis=0) * share]
+    return Network([np.hstack(inner), np.vstack(outer) * share], biases, members[0].inputs)

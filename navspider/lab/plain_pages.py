@@ -6,6 +6,12 @@ from random import Random
 from navspider.lab.typed_pages import TypedPage
 from navspider.page import Page
 
+# Saved pages often come without their own address.
+ONLY_SITE_KNOWN = 0.1
+ONE_TITLE_FOR_ALL = 0.15
+# Shops put a text for search engines, with the headline, under the list.
+HEADLINE_BELOW = 0.1
+
 _SYLLABLES = ("ba", "do", "fen", "gri", "hul", "ka", "lom", "mi", "nor", "pex", "ru", "sil", "tav", "wen", "zo")
 
 
@@ -23,22 +29,35 @@ class _Writer(Random):
         self.money = self.choice(["${}.{}", "£{}.{}", "{},{} €", "EUR {}.{}", "{}{} kr", "{}.{} USD"])
         self.name = self.words(self.randint(1, 4)).title() + self.maybe(f" {self.randint(1, 999)}", 0.3)
         writers: list[tuple[str, Callable[[], str], list[str]]] = [
-            *[("product", self.product, ["product", "p", "item", "shop"])] * 3,
+            *[("product", self.product, ["product", "p", "item", "shop"])] * 6,
             *[("category", self.category, ["category", "c", "products", "shop"])] * 2,
-            ("thread", self.thread, ["thread", "t", "topic"]),
+            *[("thread", self.thread, ["thread", "t", "topic"])] * 2,
             ("board", self.board, ["forum", "f", "board"]),
+            ("category", self.hub, ["category", "c", "collections", "shop"]),
+            ("other", self.home, [""]),
+            ("other", self.index, ["blog", "category", "tag", "news"]),
             *[("other", self.article, ["blog", "help", "page", "news"])] * 2,
-            *[("other", self.utility, ["shop", "product", "info"])] * 2,
+            *[("other", self.utility, ["shop", "product", "product", "info"])] * 4,
         ]
         kind, write, folders = self.choice(writers)
         main, folder = write(), self.choice([*folders, self.words(1), self.words(1)])
         slug, number = self.name.lower().replace(" ", "-"), self.randint(1, 10 ** self.randint(1, 7))
         path = self.choice([f"{folder}/{slug}", f"{folder}/{number}", f"{slug}.html", f"{folder}.php?id={number}"])
+        if write == self.home:
+            path = self.choice(["", "", "index.html", "en/"])
+        elif self.random() < ONLY_SITE_KNOWN and kind != "category":
+            path = ""
         heading, frame = self.choice(["h1", "h1", "h1", "h2"]), self.choice(["main", "div"])
+        trail = self.maybe(self.tag("div", "breadcrumb", self.links(3))) * (write != self.home)
+        title = self.words(2) if self.random() < ONE_TITLE_FOR_ALL else self.name + self.maybe(f" | {self.words(2)}")
+        head = f"<{heading}>{self.name}</{heading}>"
+        is_below = kind == "category" and self.random() < HEADLINE_BELOW
+        content = main + head + self.prose(2) if is_below else head + main
+        # Shops give a product's side pages its class names too.
+        names = self.maybe("product-page") if "product" in folders else ""
         html = (
-            f"<html><head><title>{self.name}{self.maybe(' | ' + self.words(2))}</title></head><body>"
-            f"<header>{self.links(12)}</header><{frame}>{self.maybe(self.tag('div', 'breadcrumb', self.links(3)))}"
-            f"<{heading}>{self.name}</{heading}>{main}</{frame}>{self.maybe(self.tag('footer', '', self.links(6)))}"
+            f"<html><head><title>{title}</title></head><body><header>{self.links(12)}</header>"
+            f"{self.tag(frame, names, trail + content)}{self.maybe(self.tag('footer', '', self.links(6)))}"
         )
         return kind, html, f"http://plain.example/{path}"
 
@@ -66,8 +85,27 @@ class _Writer(Random):
 
     def category(self) -> str:
         tools = self.tag("div", "toolbar", self.maybe("Sort by ") + self.links(6))
-        cards = self.cards(self.choice([1, 2, 3, 5, 8, 12, 20, 30]))
+        cards = self.cards(self.choice([1, 2, 2, 3, 5, 8, 12, 20, 30]))
         return self.maybe(self.prose(1), 0.3) + self.maybe(tools) + cards + self.maybe(self.pager())
+
+    def hub(self) -> str:
+        """A category that shows only its sub-categories."""
+        folder = self.choice(["category", "c", "collections", "shop"])
+        tiles = (self.link(f'<img src="/1.jpg">{self.words(2)}', folder) for _ in range(self.randint(3, 16)))
+        heading = self.maybe(f"<h2>{self.choice(['Shop by category', 'Refine search', self.words(2)])}</h2>")
+        return self.maybe(self.prose(1)) + heading + "".join(self.tag("div", "category", tile) for tile in tiles)
+
+    def home(self) -> str:
+        self.name = self.choice(["Plain", "Welcome to Plain", "Home", self.name])
+        shelves = (f"<h2>{self.words(2)}</h2>{self.cards(self.randint(2, 6))}" for _ in range(self.randint(0, 3)))
+        return self.maybe(self.prose(2)) + self.maybe(self.links(12)) + "".join(shelves)
+
+    def index(self) -> str:
+        """Of a blog."""
+        picture, more = '<img src="/1.jpg">' * self.has_pictures, self.maybe(self.link("Read more"))
+        titles = (self.link(f"{picture}<h2>{self.words(6)}</h2>", "blog") for _ in range(self.randint(2, 12)))
+        posts = (self.tag("article", "post", title + self.date() + self.prose(1) + more) for title in titles)
+        return "".join(posts) + self.maybe(self.pager())
 
     def thread(self) -> str:
         frame, names = self.choice(["div", "article", "li", "tr"]), self.choice(["post", "message", "comment", ""])
@@ -105,10 +143,12 @@ class _Writer(Random):
         question = "<form><label>Your name</label><input><textarea></textarea><button>Send</button></form>"
         self.name, main = self.choice(
             [
-                ("Shopping cart", f"{total}</table>{self.link('Checkout')}"),
+                ("Shopping cart", f"{total}</table>{self.link('Checkout')}" + self.maybe(self.cards(4), 0.3)),
                 (self.choice(["Page not found", "Product not found"]), self.prose(1) + self.maybe(self.links(5))),
                 (f"Reviews for {self.name}", self.maybe(self.price()) + reviews),
                 (f"Ask a question about {self.name}", self.maybe(self.price()) + question),
+                (f"{self.name} vs {self.words(2).title()}", self.cards(2) + self.links(6)),
+                (f"Product {self.words(1)}", f"<p>{self.words(8)}.</p>" + self.link()),  # an empty wish list, say
                 ("Log in", '<form><input name="login"><label>Password</label><input type="password"></form>'),
                 (self.name, self.table([str(day) for day in range(1, 29)]) + self.pager()),
                 (self.name, self.maybe(self.prose(1)) + self.links(30)),

@@ -14,7 +14,7 @@ from navspider.lab.plain_pages import plain_pages
 from navspider.lab.recording import Recording, recording_folders
 from navspider.lab.typed_pages import typed_pages
 
-PLAIN_PAGES = 500
+PLAIN_PAGES = 1000
 CREDITS = ("source", "licence", "labelled by")
 NOT_STATED = "not stated"
 
@@ -51,16 +51,18 @@ Tells {", ".join(KINDS[:-1])} and {KINDS[-1]} pages apart. Written by `navspider
 
 - A perceptron with {len(samples[0].features):,} inputs, the features of `navspider.classify.features`, and one
   hidden layer: the mean of {method.MEMBERS} seeded networks of {method.HIDDEN} units,
-  each trained for {method.EPOCHS} epochs.
+  each trained for {method.EPOCHS} epochs. Half of them do without the cues counted around the headline.
 - Each page is shown {method.COPIES} times, in all but one with evidence withheld at random: its structured data, URL,
   class names, link targets, wording or prices.
-- A site weighs as much as {method.SITE_WEIGHT} pages of each type at most. No feature is a word of a page's content.
+- A site weighs as much as {method.SITE_WEIGHT} pages of each type at most.
+- A category counts {method.CATEGORY_WEIGHT} times. No feature is a word of a page's content.
 
 ## Data
 
 {_data(samples, credits)}
 
-{PLAIN_PAGES} small, plain pages in nonsense words (`navspider.lab.plain_pages`) are added, and count in no figure.
+{PLAIN_PAGES} small, plain pages in nonsense words (`navspider.lab.plain_pages`) are added. They count in no figure,
+and weigh {method.INVENTED_WEIGHT} of a real page each.
 The licences are those of the collections; the pages remain their owners' work, and the model holds none of their text.
 """
 
@@ -69,7 +71,8 @@ def _figures(by_fold: dict[int, list[Judged]]) -> str:
     if not by_fold:
         return "None: cross-validation needs labelled pages, and the folders held only recordings."
     parts = [
-        f"Labelled pages are split into {FOLDS} folds by registered domain, each judged by a model trained without it."
+        f"Labelled pages are split into {FOLDS} folds by registered domain, each judged by a model trained without it.",
+        "For the last column, JSON-LD, microdata, RDFa, Open Graph and Twitter cards are cut out of each page's HTML.",
     ]
     everything = [page for pages in by_fold.values() for page in pages]
     for title, pages in (("All folds", everything), ("Fold 0, to which nothing was tuned", by_fold.get(0))):

@@ -6,15 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from lxml import etree
+
 from navspider.classify.page_type import KINDS
 from navspider.lab.labelled import fold_of, labelled_pages
 from navspider.lab.recording import Recording, recording_folders
 from navspider.page import Page
+from navspider.page.tree import parse
 from navspider.page.urls import registered_domain, site_of
 
 # A site's pages of one type are much alike; its "other" pages are of many layouts.
 PER_SITE_AND_TYPE = 25
 OTHERS_PER_SITE = 70
+
+_MARKUP_ATTRIBUTES = "itemscope itemtype itemprop itemid itemref typeof property vocab prefix about resource"
+_GRAPH_NAMES = ("og:", "product:", "article:", "twitter:")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +29,7 @@ class TypedPage:
     kind: str
     site: str
     fold: int | None  # None for a recording's pages
-    source: str = ""  # the name of its file or recording
+    source: str = ""  # the name of its file or recording; an invented page has none
 
 
 def labelled_typed_pages(folders: list[Path]) -> Iterator[TypedPage]:
@@ -39,6 +45,19 @@ def typed_pages(folders: list[Path], leave_out: Collection[str] = ()) -> Iterato
     for folder in recording_folders(folders):
         if folder.name not in leave_out:
             yield from _recorded_pages(Recording(folder))
+
+
+def without_structured_data(page: Page) -> Page:
+    """The page as it would be written without JSON-LD, microdata, RDFa, Open Graph and Twitter cards."""
+    root = parse(page.html)
+    for node in list(root.iter("script", "meta", "link")):
+        is_json_ld = "ld+json" in node.get("type", "").lower()
+        is_property = node.tag != "script" and not {"property", "itemprop"}.isdisjoint(node.keys())
+        if is_json_ld or is_property or node.get("name", "").lower().startswith(_GRAPH_NAMES):
+            node.tag = "unwanted"
+    etree.strip_elements(root, "unwanted", with_tail=False)
+    etree.strip_attributes(root, *_MARKUP_ATTRIBUTES.split())
+    return Page(etree.tostring(root, method="html", encoding="unicode"), page.url)
 
 
 def _recorded_pages(recording: Recording) -> Iterator[TypedPage]:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from navspider.classify.address import at_home
 from navspider.classify.features import feature_names, page_features
 from navspider.classify.outline import headline
 from navspider.classify.page_type import KINDS, page_type
@@ -12,6 +13,8 @@ from tests.support.shop import Shop
 
 MENU = '<nav><a href="/">Home</a> <a href="/about">About</a> <a href="/cart">Cart</a></nav>'
 PROSE = "<p>We have made these by hand in the same workshop for three generations, and see no reason to stop now.</p>"
+SORTING = "<select><option>Price: low to high<option>Price: high to low</select>"
+CARDS = '<div class=card><a href="/x/1"><img src=1.jpg>Plane</a><span class=price>$12.00</span></div>' * 20
 
 
 def page(title, main, path="/x/17"):
@@ -101,6 +104,35 @@ PAGES = {
         ),
     ),
     "a soft 404": ("other", page("Product not found", "<p>Sorry, we could not find that.</p>", "/product/99")),
+    "a download that broke off": (
+        "other",
+        Page("<title>Jack plane No. 5 in cast iron - Elm</title><link>", "http://elm.example/product/jack-plane-no-5"),
+    ),
+    "an app's empty frame": (
+        "other",
+        Page("<title>Elm</title><div id=app></div><noscript>Enable scripts</noscript>", "http://elm.example/product/1"),
+    ),
+    "an app's frame that declares its product": (
+        "product",
+        Page(
+            '<title>Jack plane</title><script type="application/ld+json">{"@type": "Product", "name": "Jack plane",'
+            '"offers": {"@type": "Offer", "price": 12}}</script><div id=app></div>',
+            "http://elm.example/product/jack-plane",
+        ),
+    ),
+    "a listing below a long column of filters": (
+        "category",
+        page("Planes", repeated("<label><input type=checkbox>Maker {n} (3)</label>", 200) + SORTING + CARDS),
+    ),
+    "a listing above its headline": (
+        "category",
+        Page(f"<title>Planes - Elm</title>{MENU}{SORTING}{CARDS}<h1>Planes</h1>{PROSE}", "http://elm.example/planes"),
+    ),
+    "a category of categories": (
+        "category",
+        page("Tools", repeated('<div><a href="/category/{n}"><img src={n}.jpg>Saws</a></div>', 8), "/category/tools"),
+    ),
+    "a home page that shows products": ("other", page("Elm", f"{PROSE}<h2>New</h2>{CARDS}", "/en/?utm_source=mail")),
     "an empty page": ("other", Page("", "http://elm.example/product/1")),
 }
 
@@ -125,6 +157,16 @@ def test_a_sold_out_product_is_a_product():
 def test_a_page_is_classified_once_however_it_is_asked():
     product = shop_page("/product/3")
     assert page_type(product) is page_type(product, None) is page_type(product, models=None)
+
+
+@pytest.mark.parametrize("path", ["/", "/en-GB/", "/us/en", "/index.php?route=common/home", "/?gclid=1&lang=de"])
+def test_a_home_page_is_known_at(path):
+    assert at_home(page("Elm", "", path))
+
+
+@pytest.mark.parametrize("path", ["/saws", "/en/saws/", "/?p=12", "/index.php?route=product/category&path=2"])
+def test_no_home_page_is_at(path):
+    assert not at_home(page("Elm", "", path))
 
 
 def test_every_feature_has_a_name_of_its_own():

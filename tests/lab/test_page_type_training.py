@@ -10,7 +10,9 @@ from navspider.lab import fit_page_type, train_page_type
 from navspider.lab.evaluate_types import evaluate_types
 from navspider.lab.plain_pages import plain_pages
 from navspider.lab.recording import Recording
-from navspider.lab.typed_pages import PER_SITE_AND_TYPE, sample_urls
+from navspider.lab.typed_pages import PER_SITE_AND_TYPE, sample_urls, without_structured_data
+from navspider.page import Page
+from navspider.page.structured import things
 
 PAGES = list(plain_pages(80))
 
@@ -50,6 +52,20 @@ def test_evaluation_counts_wrong_answers_against_their_type(tmp_path):
     rows = {row[0]: dict(zip(table.header, row, strict=True)) for row in table.rows}
     assert (rows["thread"]["Pages"], rows["thread"]["Precision"], rows["thread"]["Recall"]) == ("0", "0.000", "-")
     assert float(rows["product"]["F1"]) > 0.9
+
+
+def test_stripping_removes_every_syntax_of_structured_data_and_nothing_shown():
+    marked = Page(
+        '<meta property="og:type" content="product"><meta name="og:title" content="Saw"><meta name=robots content=all>'
+        '<body><script type="application/ld+json">{"@type": "Product", "name": "Saw"}</script>A saw'
+        '<p itemscope itemtype="https://schema.org/Offer"><meta itemprop=price content=12>costs 12 €</p>'
+        '<p vocab="https://schema.org/" typeof="Brand"><b property="name">at Elm</b></p>',
+        "http://elm.example/saw",
+    )
+    bare = without_structured_data(marked)
+    assert (len(things(marked)), things(bare)) == (3, [])
+    assert bare.meta == {"robots": "all"}
+    assert bare.text == marked.text == "A saw costs 12 € at Elm"
 
 
 def test_a_folder_without_labels_is_an_error(tmp_path):
