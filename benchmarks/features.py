@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
-from benchmarks.sites import HeavyShop, ScriptedShop, TinyShop, forum, replayed, start_of
+from benchmarks.sites import HELP_PAGES, HeavyShop, ScriptedShop, TinyShop, forum, replayed, start_of
 from benchmarks.stock_spider import structured_data
 from benchmarks.stores import fill_store
-from benchmarks.timing import Cost, measured, navspider, served
+from benchmarks.timing import Cost, measured, navspider, served, with_orphans
 from navspider import extract as read_page
 from navspider.lab.recording import Recording
 from tests.support.mongod import Mongod, require
@@ -144,7 +144,7 @@ def recrawl(job):
 def render(job):
     require("chromium")
     with served(ScriptedShop(job.size)) as scripted, served(TinyShop(job.size)) as plain:
-        ours = scripted.navigator(job.folder / "scripted")
+        ours = with_orphans(lambda: scripted.navigator(job.folder / "scripted"))
         yield "script-built listings", ours, "plain listings", plain.navigator(job.folder / "plain")
 
 
@@ -216,7 +216,7 @@ def _recordings(job):
     folders = job.recordings or [job.folder / "shop"]
     if not job.recordings:
         with served(HeavyShop(job.size)) as web:
-            web.record(folders[0], 2 * job.size)
+            web.record(folders[0], 2 * job.size + HELP_PAGES)
     return folders, sum(len(Recording(folder).responses) for folder in folders)
 
 

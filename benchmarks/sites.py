@@ -12,6 +12,7 @@ from tests.support.shop import Shop
 WORDS = re.findall(r"\w+", "oak ash beech grain edge bevel joint glue bench saw sharp true square flat dry cut fit")
 THREADS_A_PAGE = 25
 POSTS_A_PAGE = 10
+HELP_PAGES = 140
 
 
 def prose(seed, words):
@@ -45,7 +46,7 @@ class HeavyShop(TinyShop):
         entries = "".join(
             f'<li class="menu-item level-2"><div class="wrap"><a href="/help/{n}"><span>{prose(n, 2)}</span>'
             f'</a><i class="icon"></i><p class="hint"><span>{prose(n, 12)}</span></p></div></li>'
-            for n in range(140)
+            for n in range(HELP_PAGES)
         )
         script = f"<script>var translations = {json.dumps([prose(n, 20) for n in range(1050)])}</script>"
         self._furniture = f'<footer><ul class="site-menu">{entries}</ul></footer>{script}</body>'

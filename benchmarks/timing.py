@@ -1,5 +1,6 @@
 """Runs commands as users do, and measures the CPU time and memory of each."""
 
+import ctypes
 import os
 import re
 import subprocess
@@ -18,6 +19,7 @@ CHECKOUT = Path(__file__).parents[1]
 SETTINGS = {**UNPACED, "CONCURRENT_REQUESTS_PER_DOMAIN": 8}
 BREADTH_FIRST = {"DEPTH_PRIORITY": 1, "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue"}
 QUIET = {"LOG_LEVEL": "INFO", "TELNETCONSOLE_ENABLED": 0, "REMOTE_CONTROL_ENABLED": 0}
+SET_CHILD_SUBREAPER = 36
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,18 @@ def _peak_mb(pid):
         if found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()):
             return int(found[1]) / 1024
     return None
+
+
+def with_orphans(measure) -> Cost:
+    """Chromium does not wait for its renderers, so on Linux we adopt them and add their CPU time. No other child
+    may be running."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    cost = measure()
+    with suppress(ChildProcessError):
+        while usage := os.wait4(-1, 0)[2]:
+            cost = replace(cost, cpu=cost.cpu + usage.ru_utime + usage.ru_stime)
+    return cost
 
 
 def navspider(folder, *words) -> Cost:
