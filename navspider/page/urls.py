@@ -12,37 +12,45 @@ if TYPE_CHECKING:
 
 _WEB = ("http://", "https://")
 FROM_ROOT = ("/", *_WEB)
+_FROM_FOLDER = re.compile(r"[\w.-]++(?:[/?]|\Z)", re.ASCII)
 # A path and query that a browser sends as they are written. Most are, and this test costs a tenth of parsing them.
-_PLAIN_PATH = re.compile(r"(?=/)(?:/[\w~-][\w.~+,%-]*+)*+/?(?:\?[\w.~=&%+,;/:-]+)?", re.ASCII)
+_PLAIN_PATH = re.compile(r"(?:[\w~-][\w.~+,%-]*+/?)*+(?:\?[\w.~=&%+,;/:-]+)?", re.ASCII)
 
 
 def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
     """The absolute http(s) URL without its fragment, or None if there is none."""
-    # Menus repeat on every page: without the rest of the base, they are found in the cache.
-    return joined(origin_of(base) if href.startswith(FROM_ROOT) else base, href, encoding)
+    # Menus repeat on every page: with only the part of the base that they need, they are found in the cache.
+    if href.startswith(FROM_ROOT):
+        return _joined(_root_of(origin_of(base)), href, encoding)
+    if _FROM_FOLDER.match(href):
+        return _joined(_folder_of(base), href, encoding)
+    return None if href.startswith(("javascript:", "mailto:", "tel:")) else _parsed(base, href, encoding)
 
 
 @lru_cache(maxsize=20_000)
-def joined(base: str, href: str, encoding: str) -> str | None:
-    """`resolve`, for a caller that has already cut the base down to what the `href` needs of it."""
-    if root := _root_of(base):
-        path = href[len(root) :] if href.startswith(root) else href
-        if _PLAIN_PATH.fullmatch(path):
-            return root + path
+def _joined(folder: str, href: str, encoding: str) -> str | None:
+    rest = href.partition("#")[0]
+    start = next(filter(rest.startswith, (folder, "/", "./")), "")
+    is_plain = folder and _PLAIN_PATH.fullmatch(rest, len(start))
+    return folder + rest[len(start) :] if is_plain else _parsed(folder, href, encoding)
+
+
+@lru_cache(maxsize=256)
+def _root_of(origin: str) -> str:
+    return _parsed(origin, "/") or ""
+
+
+@lru_cache(maxsize=16)
+def _folder_of(base: str) -> str:
+    return _parsed(base, ".") or ""
+
+
+def _parsed(base: str, href: str, encoding: str = "utf-8") -> str | None:
     if not href.isascii() and "?" in href:
         # Browsers send a query in the page's own encoding, and a path in UTF-8.
         path, _, query = href.partition("?")
         sent_as = "utf-8" if encoding.startswith(("utf-16", "utf-32")) else encoding
         href = f"{path}?{quote(query, bytes(range(128)), sent_as, 'xmlcharrefreplace')}"
-    return _parsed(base, href)
-
-
-@lru_cache(maxsize=256)
-def _root_of(base: str) -> str:
-    return (_parsed(base, "/") or "")[:-1]
-
-
-def _parsed(base: str, href: str) -> str | None:
     try:
         url: str = join_url(base, href)
     except ValueError:

@@ -71,10 +71,10 @@ def test_frames_are_links_but_inline_frames_are_not():
     assert urls('<a href="/a">A</a><iframe src="/widget"></iframe>') == ["http://shop.example/a"]
 
 
-@settings(derandomize=True, max_examples=400)
+@settings(derandomize=True, max_examples=1000)
 @given(
-    st.sampled_from(["http://shop.example/a/b?c", "https://User@SHOP.example:443/", "http://[::1]:8000/x"]),
-    st.sampled_from(["", "/", "http://shop.example", "http://shop.example/"]),
+    st.sampled_from(["http://shop.example/a/b?c/d", "https://User@SHOP.example:443/", "http://[::1]:8000/x"]),
+    st.sampled_from(["", "a", "./", "/", "http:", "http://shop.example", "http://shop.example/"]),
     st.lists(st.sampled_from([*"/.a-~+,%?&=;:@#\\ é", "%2e", "..", "%41"]), max_size=8).map("".join),
 )
 def test_links_resolve_as_the_url_parser_has_it(base, start, rest):
