@@ -58,7 +58,8 @@ class Arrivals:
             parts.navigator.try_later(key)
             return []
         if reply.status:
-            parts.traps.observe(lead.url, lead.source, reply.status, page, verdict)
+            bounded = verdict.listing and parts.navigator.yields.groups[lead.group].kind in (Kind.FLIP, Kind.OWED_FLIP)
+            parts.traps.observe(lead.url, lead.source, reply.status, page, verdict, bounded)
         self._close_twins(key, [*(lead.via or []), lead.url, *verdict.aliases], verdict.shows or "")
         if page and not wall:
             parts.navigator.arrive(key, page, layout, verdict, self._links(page, layout, lead, verdict))

@@ -36,6 +36,11 @@ class LayoutRange:
         return self._always <= layout <= self._ever
 
 
+def likeness(one: Layout, other: Layout) -> float:
+    shared = len(one & other)
+    return shared / (len(one) + len(other) - shared) if one or other else 1.0
+
+
 def layout_of(body: Node, classes: list[str | None]) -> Layout:
     landmarks = [f"<{tag!s}>" for tag in {node.tag for node in body.iter(*_LANDMARKS)}]
     return frozenset(chain(map(class_name, set(classes) - {None}), landmarks))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from navspider.page import Page
-from navspider.page.layout import Layout, LayoutRange
+from navspider.page.layout import Layout, LayoutRange, likeness
 from navspider.page.urls import site_of
 from navspider.render.elements import is_aside
 from navspider.render.gaps import find_gap, has_money, own_text, shows_price
@@ -82,7 +82,7 @@ class RenderPolicy:
 
     def _template_of(self, layout: Layout) -> _Template | None:
         found = next(
-            (template for template in self._templates if _alike(template.layout, layout, CLOSE_TEMPLATE)), None
+            (template for template in self._templates if likeness(template.layout, layout) >= CLOSE_TEMPLATE), None
         )
         if found is None and len(self._templates) < MAX_TEMPLATES:
             self._templates.append(found := _Template(layout))
@@ -90,15 +90,10 @@ class RenderPolicy:
 
     def _kind_of(self, gap: str, layout: Layout) -> Kind:
         for kind in self._kinds:
-            if kind.gap == gap and (_alike(kind.layout, layout, SAME_TEMPLATE) or len(self._kinds) >= MAX_KINDS):
+            if kind.gap == gap and (likeness(kind.layout, layout) >= SAME_TEMPLATE or len(self._kinds) >= MAX_KINDS):
                 return kind
         self._kinds.append(Kind(gap, layout))
         return self._kinds[-1]
-
-
-def _alike(one: Layout, other: Layout, share: float) -> bool:
-    shared = len(one & other)
-    return shared >= share * (len(one) + len(other) - shared)
 
 
 def has_gained(plain: Page, rendered: Page) -> bool:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from time import time
 
 from navspider.crawl.outcome import Trap
+from navspider.page.layout import likeness
 from navspider.state import SiteState, Table
-from navspider.traps.family import Charge, Reading, Trace, likeness
+from navspider.traps.family import Charge, Reading, Trace
 from navspider.traps.irrelevant import has_token
 from navspider.traps.patterns import ANYWHERE, NUMBER, Pattern, kin_of
 from navspider.traps.split_url import split_url

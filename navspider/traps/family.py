@@ -136,8 +136,3 @@ def is_a_tree(pages: list[Reading]) -> bool:
             ):
                 return False
     return True
-
-
-def likeness(one: Layout, other: Layout) -> float:
-    shared = len(one & other)
-    return shared / (len(one) + len(other) - shared) if one or other else 1.0

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from navspider.page import Page
-from navspider.page.layout import Layout
+from navspider.page.layout import Layout, likeness
 from navspider.page.urls import site_of
-from navspider.traps.family import Trace, likeness
+from navspider.traps.family import Trace
 from navspider.traps.patterns import ANYWHERE, Pattern, descent, kin_of
 
 # A path continues its page's family only with its layout: a listing's products are another family.

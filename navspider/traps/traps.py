@@ -62,7 +62,16 @@ class Traps:
         """Whether the link can be judged better once all others have been fetched."""
         return self._exhaustive and self._families.postpones(url)
 
-    def observe(self, url: str, referer: str | None, status: int, page: Page | None, verdict: Verdict | None) -> None:
+    def observe(
+        self,
+        url: str,
+        referer: str | None,
+        status: int,
+        page: Page | None,
+        verdict: Verdict | None,
+        bounded: bool = False,
+    ) -> None:
+        """`bounded`: the page continues a listing that the navigator leaves once it lists nothing fresh."""
         if status != 200 or page is None:
             return
         families = self._families
@@ -79,7 +88,7 @@ class Traps:
         reading = None
         if copy and self._irrelevant.was_fetched(url):
             return  # it was under way when its session id was learned
-        if self._exhaustive or self._is_worth_reading(trace, verdict):
+        if self._exhaustive or self._is_worth_reading(trace, verdict, bounded):
             self._frame.learn(page)
             if not content:
                 content, new = self._originals.of(page)
@@ -143,7 +152,7 @@ class Traps:
         for paid in filter(None, (trace, trace.parent)):
             self._families[paid.family].unpaid = 0
 
-    def _is_worth_reading(self, trace: Trace, verdict: Verdict | None) -> bool:
+    def _is_worth_reading(self, trace: Trace, verdict: Verdict | None, bounded: bool) -> bool:
         family = self._families[trace.family]
         if trace.family in self._families.convictions or not self._frame.pages:
             return True
@@ -154,5 +163,5 @@ class Traps:
             return True
         patience = UNPAID_LISTINGS_BEFORE_READING if verdict and verdict.listing else UNPAID_BEFORE_READING
         # A family that is only linked from elsewhere has an end.
-        may_be_endless = trace.family.sort != "listed" or trace.is_a_round_trip
+        may_be_endless = not bounded and (trace.family.sort != "listed" or trace.is_a_round_trip)
         return (may_be_endless and family.unpaid >= patience) or has_token(trace.url)
