@@ -59,8 +59,8 @@ def _navigation(recordings: list[Path], args: argparse.Namespace) -> Table:
 
 
 def _reading(args: argparse.Namespace) -> Iterator[Table]:
-    labels = {key for page in labelled_pages(args.folders) for key, value in page.items() if value}
-    if labels.isdisjoint(("page_type", "product", "posts")):
+    labels = _labels_in(args.folders)
+    if not labels:
         raise UserError("None of the pages has a label: 'page_type', 'product' or 'posts'.")
     if "page_type" in labels:
         yield evaluate_types(args.folders, args.models)
@@ -68,6 +68,15 @@ def _reading(args: argparse.Namespace) -> Iterator[Table]:
         yield evaluate_fields(args.folders, held_out=args.held_out)
     if "posts" in labels:
         yield evaluate_posts(args.folders, held_out=args.held_out)
+
+
+def _labels_in(folders: list[Path]) -> set[str]:
+    kinds, found = ("page_type", "product", "posts"), set[str]()
+    for page in labelled_pages(folders):
+        found.update(filter(page.get, kinds))
+        if len(found) == len(kinds):
+            break
+    return found
 
 
 def _show(table: Table) -> None:
