@@ -4,6 +4,7 @@ import json
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from navspider.state import LASTING, Changes
 
@@ -14,10 +15,25 @@ GROWTH = 4
 MIN_BYTES = 2_000_000
 MAX_ENTRIES = 2_000  # a slow crawl's tiny entries: MongoDB lists them in one document
 KEYS_PER_ENTRY = 20_000  # bounds the memory of compacting and of loading
+KEYS_PER_PIECE = 2_000
 
 
 def entry(run: int, changes: Changes) -> bytes:
-    return zlib.compress(json.dumps({"run": run, "tables": changes}, separators=(",", ":")).encode(), level=1)
+    packer = zlib.compressobj(level=1)
+    return b"".join([*(packer.compress(piece.encode()) for piece in _json_pieces(run, changes)), packer.flush()])
+
+
+def _json_pieces(run: int, changes: Changes) -> Iterator[str]:
+    """A few sitemaps bring 200,000 links between two checkpoints: written at once, they would take 200 MB."""
+    yield f'{{"run":{run},"tables":{{'
+    for number, (name, table) in enumerate(changes.items()):
+        yield f"{',' * bool(number)}{json.dumps(name)}:{{"
+        items, comma = iter(table.items()), ""
+        while batch := dict(islice(items, KEYS_PER_PIECE)):
+            yield comma + json.dumps(batch, separators=(",", ":"))[1:-1]
+            comma = ","
+        yield "}"
+    yield "}}"
 
 
 def replay(oldest_first: Iterable[bytes], run: int) -> Changes:
