@@ -14,7 +14,7 @@ from navspider.extraction.shown import nearness, shown_text
 from navspider.page.layout import class_name
 from navspider.page.lazy import lazy
 from navspider.page.page import Page, per_page
-from navspider.page.tree import Node, lineage
+from navspider.page.tree import Node, lineage, way_down
 from navspider.page.urls import resolve
 
 ELSEWHERE = frozenset({"frame", "related", "basket", "popup"})
@@ -98,13 +98,9 @@ class Focus:
 
     def in_card(self, node: Node) -> bool:
         """Whether the node is in one of a row of boxes that each lead to another page."""
-        unknown = []
-        above: Node | None = node
-        while above is not None and above not in self._in_card:
-            unknown.append(above)
-            above = above.getparent()
+        above, unknown = way_down(node, self._in_card)
         found = self._in_card[above]
-        for below in reversed(unknown):
+        for below in unknown:
             found = self._in_card[below] = found or self._is_card(below)
         return found
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from navspider.extraction.phrases import fold_name, phrases
-from navspider.page.tree import Node
+from navspider.page.tree import Node, way_down
 
 Hints = frozenset[str]
 
@@ -73,14 +73,10 @@ class InheritedHints:
         return hints
 
     def __call__(self, node: Node) -> Hints:
-        known, unknown = self._known, []
-        above: Node | None = node
-        while above is not None and above not in known:
-            unknown.append(above)
-            above = above.getparent()
-        hints = known[above]
-        for below in reversed(unknown):
+        above, unknown = way_down(node, self._known)
+        hints = self._known[above]
+        for below in unknown:
             if below.tag not in ("body", "html") and (own := self.own(below)):
                 hints = hints | own
-            known[below] = hints
+            self._known[below] = hints
         return hints

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from navspider.page import Node
 from navspider.page.layout import class_name
 from navspider.page.lazy import lazy
+from navspider.page.tree import way_down
 from navspider.words import words
 
 # The anchor and this many ancestors tell a card from a menu entry, without telling one card from the next.
@@ -77,13 +78,9 @@ class Places:
         return {node for headline in self._root.iter("h1") for node in headline.iterancestors("div", "section")}
 
     def of(self, node: Node) -> Place:
-        known, unknown = self._known, []
-        current: Node | None = node
-        while current is not None and current not in known:
-            unknown.append(current)
-            current = current.getparent()
-        place = known[current]
-        for element in reversed(unknown):
+        nearest, unknown = way_down(node, self._known)
+        place = self._known[nearest]
+        for element in unknown:
             tag, above = str(element.tag), place
             place = _below(above, tag, element.get(b"class", ""), element.get(b"id", ""))
             if place.regions != above.regions:
@@ -91,5 +88,5 @@ class Places:
                     place = Place(place.steps, 0)
                 elif tag in ("header", "footer") and next(element.iterancestors(*_HAVE_OWN_HEADERS), None) is not None:
                     place = Place(place.steps, above.regions)
-            known[element] = place
+            self._known[element] = place
         return place

@@ -1,6 +1,7 @@
 """Parses HTML, and reads text from the tree."""
 
 import re
+from collections.abc import Container
 
 from lxml import etree
 
@@ -32,6 +33,16 @@ def lineage(node: Node, count: int) -> list[Node]:
     while len(found) < count and (parent := found[-1].getparent()) is not None:
         found.append(parent)
     return found
+
+
+def way_down(node: Node, known: Container[Node | None]) -> tuple[Node | None, list[Node]]:
+    """The closest of the node's lineage that is known, or None, and the elements from below that down to the node."""
+    below = []
+    above: Node | None = node
+    while above is not None and above not in known:
+        below.append(above)
+        above = above.getparent()
+    return above, below[::-1]
 
 
 def raw_text(node: Node) -> str:
