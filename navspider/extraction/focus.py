@@ -2,7 +2,6 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable
 from functools import partial
 from itertools import islice, takewhile
 
@@ -29,6 +28,7 @@ PRICES_BEFORE, PRICES_AFTER = 8, 16
 PRICE_LINES_AFTER = 300
 # The other prices of the product follow the first that is marked as one within this many lines.
 BUY_BOX_LINES = 40
+# Where that one follows the title closely, what stands further above the title is the site's.
 BUY_BOX_LINES_BEFORE = 12
 _NOT_A_PAGE = re.compile(r"^\s*(?:#|javascript:|mailto:|tel:|$)|\.(?:jpe?g|png|gif|webp|pdf)\b", re.I)
 
@@ -54,23 +54,16 @@ class Focus:
     def prices(self) -> list[ShownPrice]:
         """Those closest to the title, in document order. Beyond them there are only other products'."""
         after: list[ShownPrice] = []
-        for price in shown_prices(self.shown, self.line, self._end(PRICE_LINES_AFTER)):
+        lines_before = LINES_BEFORE
+        for price in islice(shown_prices(self.shown, self.line, self._end(PRICE_LINES_AFTER)), PRICES_AFTER):
             after.append(price)
             if self._is_own_price(price):
                 rest = shown_prices(self.shown, price.line, price.line + BUY_BOX_LINES, price.end)
                 after += islice(takewhile(lambda other: not self.in_card(other.node), rest), PRICES_AFTER - len(after))
-                return [
-                    *self._prices_before(
-                        BUY_BOX_LINES_BEFORE if price.line < self.line + BUY_BOX_LINES else LINES_BEFORE
-                    ),
-                    *after,
-                ]
-            if len(after) == PRICES_AFTER:
+                if price.line < self.line + BUY_BOX_LINES:
+                    lines_before = BUY_BOX_LINES_BEFORE
                 break
-        return [*self._prices_before(LINES_BEFORE), *after]
-
-    def _prices_before(self, lines: int) -> Iterable[ShownPrice]:
-        return deque(shown_prices(self.shown, self.line - lines, self.line), maxlen=PRICES_BEFORE)
+        return [*deque(shown_prices(self.shown, self.line - lines_before, self.line), maxlen=PRICES_BEFORE), *after]
 
     def _is_own_price(self, price: ShownPrice) -> bool:
         hints = self.close_hints(price.node)
