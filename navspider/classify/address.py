@@ -7,6 +7,7 @@ from navspider.classify.cues import scaled
 from navspider.classify.outline import MIN_AGREEMENT, TITLE_BREAK, headline, word_set
 from navspider.page import Page, per_page
 from navspider.page.urls import origin_of, site_of
+from navspider.page.words import run_together
 from navspider.words import words
 
 MAX_TITLE = 300
@@ -16,7 +17,6 @@ _DATED = re.compile(r"/(?:19|20)\d\d/")
 # A root, perhaps behind a country or language.
 _HOME = re.compile(r"(?:/(?:[a-z]{2}(?:[-_][a-z]{2})?|home|(?:index|default)\.\w+)){0,3}/?")
 _HOME_ROUTES = ("route=common/home", "main_page=index")
-_NOT_LETTERS = re.compile(r"[\W_]+")
 _LISTING_FOLDER = re.compile(
     r"/(?:[\w-]{0,9}[ck]ategor\w*|collections?|c|cat|[ck]atalog\w*|browse|dept|departments?|shop)/.", re.IGNORECASE
 )
@@ -88,5 +88,5 @@ def home_evidence(page: Page, has_trail: bool) -> dict[str, float]:
 
 
 def _names_site(page: Page, text: str) -> bool:
-    said, host = _NOT_LETTERS.sub("", text.lower()), site_of(page.url).replace("-", "")
+    said, host = run_together(text), site_of(page.url).replace("-", "")
     return min(len(said), len(host)) > 2 and (said in host or max(host.split("."), key=len) in said)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from navspider.classify.cues import LABELS, NAMES, TAGS, name_cues, tag_cues, text_cues
 from navspider.page import Node, Page, per_page, text_of
 from navspider.page.layout import class_name
+from navspider.page.tree import by_tag, link_at
 
 Flags = NDArray[np.uint8]
 
@@ -72,11 +73,8 @@ def word_set(text: str) -> set[str]:
 
 @per_page
 def landmarks(page: Page) -> dict[object, list[Node]]:
-    """The elements that are looked for all over the body, by their tag, found in one walk."""
-    found: dict[object, list[Node]] = {tag: [] for tag in _LANDMARKS}
-    for node in page.body.iter(*_LANDMARKS):
-        found[node.tag].append(node)
-    return found
+    """The elements that are looked for all over the body."""
+    return by_tag(page.body, _LANDMARKS)
 
 
 @per_page
@@ -106,8 +104,7 @@ def _echo_of_title(page: Page) -> Headline | None:
 
 
 def _is_masthead(page: Page, heading: Node) -> bool:
-    link = next(heading.iter("a"), None)
-    link = next(heading.iterancestors("a"), None) if link is None else link
+    link = link_at(heading)
     target = page.resolve(link.get("href", "")) if link is not None else None
     leads_home = target is not None and target != page.url and target.partition("?")[0].count("/") <= 3
     return "logo" in f"{heading.get('class')} {heading.get('id')}" or (leads_home and str(target).endswith("/"))

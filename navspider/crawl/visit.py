@@ -37,5 +37,10 @@ class Reply:
     robots: RobotRules | None = None  # of the URL's origin, once they are known
 
     @property
+    def is_unanswered(self) -> bool:
+        """The server gave no response, or no robots.txt to go by. A refusal of our own is not that."""
+        return not self.status and self.refusal in (None, "robots-unavailable")
+
+    @property
     def good_page(self) -> Page | None:
         return self.page if self.status == 200 else None

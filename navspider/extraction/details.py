@@ -141,9 +141,10 @@ def _shown_image(page: Page, node: Node) -> Candidate[str] | None:
     source = next((value for value in map(node.get, _IMAGE_SOURCES) if value and not value.startswith("data:")), "")
     if not source or focus.in_card(node):
         return None
-    # A gallery is often named after the lightbox that it opens.
     away = ELSEWHERE & focus.hints(node)
-    if (away and not (away == {"popup"} and "gallery" in focus.close_hints(node))) or not (url := page.resolve(source)):
+    # A gallery is often named after the lightbox that it opens.
+    opens_lightbox = away == {"popup"} and "gallery" in focus.close_hints(node)
+    if (away and not opens_lightbox) or not (url := page.resolve(source)):
         return None
     sides = [
         int(side) for side in (node.get("width", ""), node.get("height", "")) if side.isdecimal() and len(side) < 6

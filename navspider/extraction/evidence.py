@@ -31,10 +31,7 @@ def weigh(weights: Mapping[str, float], **signs: float) -> dict[str, float]:
 
 def ranked(candidates: Iterable[Candidate[T]]) -> list[Candidate[T]]:
     """Best first; equals keep their order."""
-    ranking = list(candidates)
-    if len(ranking) > 1:
-        ranking.sort(key=_SCORE, reverse=True)
-    return ranking
+    return sorted(candidates, key=_SCORE, reverse=True)
 
 
 def winner(ranking: list[Candidate[T]]) -> Candidate[T] | None:

@@ -58,9 +58,10 @@ def _is_badge(page: Page, first: str) -> bool:
 
 def _is_labelled_code(part: str) -> bool:
     part = part.strip("()[] ")
-    label = next(iter(phrases("field_labels").find(fold(part))), None)
-    is_label = label is not None and label.start == 0 and label.kind in ("sku", "item", "code", "gtin")
-    return bool(label and is_label and _CODE_AFTER_LABEL.fullmatch(part, label.end))
+    label = phrases("field_labels").leading(fold(part))
+    if label is None or label.kind not in ("sku", "item", "code", "gtin"):
+        return False
+    return bool(_CODE_AFTER_LABEL.fullmatch(part, label.end))
 
 
 def _without_verb(page: Page, whole: str) -> str:

@@ -78,7 +78,7 @@ def sku(page: Page) -> str | None:
 
 @per_page
 def sku_candidates(page: Page) -> list[Candidate[str]]:
-    stated = list(_stated_skus(page))
+    stated = _stated_skus(page)
     codes = {candidate.value for candidate in stated}
     labelled = (
         _shown(
@@ -128,23 +128,17 @@ def gtin_candidates(page: Page) -> list[Candidate[str]]:
     return ranked([*stated, *labelled])
 
 
-def _stated_skus(page: Page) -> Iterator[Candidate[str]]:
-    variant = chosen_variant(page)
-    sources = (
-        ("variant", "of_chosen_variant", plain_code, variant and variant.sku),
-        ("markup", "declared", _unlabelled, _declared(page, "sku")),
-        (
-            "markup",
-            "declared_as_id",
-            _unlabelled,
-            text(main_product(page), "productID", "identifier", "productGroupID"),
-        ),
-        ("meta", "declared_as_id", plain_code, next(filter(None, map(page.meta.get, _META_SKUS)), None)),
-        ("variant", "of_a_variant", plain_code, variants(page)[0].sku if variants(page) else None),
-    )
-    for source, sign, read, written in sources:
-        if written and (code := read(written)):
-            yield Candidate(code, source, {sign: WEIGHTS[sign]})
+def _stated_skus(page: Page) -> list[Candidate[str]]:
+    variant, offered = chosen_variant(page), variants(page)
+    product_id = text(main_product(page), "productID", "identifier", "productGroupID")
+    in_meta = next(filter(None, map(page.meta.get, _META_SKUS)), None)
+    return [
+        *_stated("variant", plain_code(variant.sku if variant else None), of_chosen_variant=True),
+        *_stated("markup", _unlabelled(_declared(page, "sku")), declared=True),
+        *_stated("markup", _unlabelled(product_id), declared_as_id=True),
+        *_stated("meta", plain_code(in_meta), declared_as_id=True),
+        *_stated("variant", plain_code(offered[0].sku if offered else None), of_a_variant=True),
+    ]
 
 
 def _form_skus(page: Page) -> Iterator[Candidate[str]]:
@@ -196,9 +190,10 @@ def _unlabelled(written: str | None) -> str | None:
     """Microdata often takes in the label: `SKU: 123`."""
     if not written:
         return None
-    label = next(iter(phrases("field_labels").find(fold(written[:MAX_CODE_LENGTH]))), None)
-    labelled = label and label.start == 0 and written[label.end : label.end + 1] in (":", " ", "#", ".")
-    return plain_code(written[label.end :].lstrip(". ") if label and labelled else written)
+    label = phrases("field_labels").leading(fold(written[:MAX_CODE_LENGTH]))
+    if label and written[label.end : label.end + 1] in (":", " ", "#", "."):
+        written = written[label.end :].lstrip(". ")
+    return plain_code(written)
 
 
 def _without_issuer(page: Page, found: LabelledValue) -> LabelledValue:

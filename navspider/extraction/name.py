@@ -13,7 +13,7 @@ from navspider.extraction.shown import ShownText, nearness, shown_text
 from navspider.extraction.titles import declared_name, is_shop_name, name_in_title, slug, titles
 from navspider.extraction.wording import overlap, share_in, word_set
 from navspider.page.page import Page, per_page
-from navspider.page.tree import Node, text_of
+from navspider.page.tree import Node, link_at, text_of
 
 # The product's heading is among the first few of its rank; the rest head sections and teasers.
 MAX_PER_KIND = 12
@@ -116,8 +116,7 @@ def _evidence(page: Page, node: Node, name: str, inherited: InheritedHints) -> d
     shown, declared = shown_text(page), declared_name(page)
     own, around, line = inherited.own(node), inherited(node), shown.position(node)
     price = next(shown_prices(shown, line - 2, line + 4 * HALF_NEAR_PRICE), None)
-    link = next(node.iter("a"), None)
-    link = next(node.iterancestors("a"), None) if link is None else link
+    link = link_at(node)
     return weigh(
         WEIGHTS,
         unproven=True,

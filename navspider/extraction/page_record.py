@@ -9,12 +9,12 @@ from navspider.page import Node, Page, text_of
 from navspider.page.content import content_text, heading_of, is_logo, main_of
 from navspider.page.structured import things
 from navspider.page.urls import site_of
+from navspider.page.words import run_together
 
 DESCRIPTION_CHARACTERS = 512
 _MAX_HEADINGS = 30
 _TITLE_PARTS = re.compile(r"\s+(?:[-|–—·•»«/]|::)\s+|\s*[|｜]\s*")
 _KEYWORD_SEPARATORS = re.compile(r"[,;，、]")
-_NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 def page_record(page: Page, models: str | None) -> dict[str, Any]:
@@ -54,15 +54,15 @@ def _name(page: Page) -> str:
 
 def _opens(heading: str, title: str, first_part: str) -> bool:
     """Whether the title begins with the heading, and that is all of its first part."""
-    letters = _letters(heading)
-    return len(letters) >= len(_letters(first_part)) > 0 and _letters(title).startswith(letters)
+    letters = run_together(heading)
+    return len(letters) >= len(run_together(first_part)) > 0 and run_together(title).startswith(letters)
 
 
 def _label(heading: Node) -> str:
     """Without the sign that documentation tools append as a link to the heading itself."""
     text = text_of(heading)
     for link in heading.iter("a"):
-        if (sign := text_of(link)) and not _letters(sign):
+        if (sign := text_of(link)) and not run_together(sign):
             text = text.removesuffix(sign).removeprefix(sign).strip()
     return text
 
@@ -75,8 +75,4 @@ def _is_above(page: Page) -> bool:
 def _names_the_site(page: Page, text: str) -> bool:
     host = site_of(page.url)
     names = (page.meta.get("og:site_name", ""), host, host.partition(".")[0])
-    return bool(text) and _letters(text) in map(_letters, filter(None, names))
-
-
-def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text.lower())
+    return bool(text) and run_together(text) in map(run_together, filter(None, names))

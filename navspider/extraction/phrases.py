@@ -58,6 +58,11 @@ class Phrases:
                 found[kept:] = [Found(kind, start + first, start + last)]
         return found
 
+    def leading(self, folded: str) -> Found | None:
+        """The phrase that the text starts with."""
+        found = self.find(folded)
+        return found[0] if found and found[0].start == 0 else None
+
     def kinds(self, folded: str) -> frozenset[str]:
         return frozenset([found.kind for found in self.find(folded)])
 

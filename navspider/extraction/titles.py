@@ -8,6 +8,7 @@ from navspider.extraction.declared import main_product, text
 from navspider.extraction.wording import MAX_COMPARED, share_in, tidy
 from navspider.page.page import Page, per_page
 from navspider.page.urls import site_of
+from navspider.page.words import run_together
 
 _TITLE_BREAK = re.compile(r"\s+(?:[|–—•·»:-]|::|//)\s+|\s*[|｜]\s*|[:–]\s+")
 # A dash may be part of a name. A bar never is, and neither is a price set off by a dash.
@@ -58,15 +59,11 @@ def _without_shop(page: Page, title: str) -> str:
 
 @lru_cache(maxsize=256)
 def _spellings(name: str) -> list[str]:
-    return [_letters(spelling).removeprefix("www") for spelling in {name, _COUNTRY_OR_SHOP.sub("", name)}]
+    return [run_together(spelling).removeprefix("www") for spelling in {name, _COUNTRY_OR_SHOP.sub("", name)}]
 
 
 @lru_cache(maxsize=256)
 def _shop_names(declared: str, site: str) -> frozenset[str]:
     labels = site.partition(":")[0].split(".")
     hosts = ("".join(labels[start:end]) for start in (0, 1) for end in (start + 1, None) if start < len(labels) - 1)
-    return frozenset(map(_letters, (declared, *hosts))) - {""}
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))
+    return frozenset(map(run_together, (declared, *hosts))) - {""}

@@ -48,8 +48,8 @@ class Fetcher:
     ) -> list[tuple[str, Reply]]:
         """The user's own URL and those that it redirects to, with their replies. `or_http`: if https has no answer."""
         way = await self._follow(url, requests)
-        first = way[0][1]
-        if or_http and url.startswith("https:") and not first.status and first.refusal in (None, "robots-unavailable"):
+        _, first = way[0]
+        if or_http and url.startswith("https:") and first.is_unanswered:
             return await self._follow(url.replace("https:", "http:", 1), requests)
         return way
 

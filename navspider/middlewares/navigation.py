@@ -63,7 +63,7 @@ class NavigationMiddleware:
     def _plain_http(self, visit: Visit, reply: Reply) -> Reply | None:
         """A bare domain is tried with https first. Without an answer there, it is as if it redirected to http."""
         site = self._spider.job.traffic.sites.get(visit.site)
-        if site is None or reply.refusal not in (None, "robots-unavailable") or not visit.url.startswith("https:"):
+        if site is None or not reply.is_unanswered or not visit.url.startswith("https:"):
             return None
         typed = site.seed.inputs.get(visit.url)
         if not typed or not all(may_use_http(text, site.seed.settings) for text in typed):

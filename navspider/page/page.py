@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from navspider.page.layout import Layout, layout_of
 from navspider.page.lazy import lazy
 from navspider.page.links import Link, find_links
-from navspider.page.tree import Node, parse, text_of
+from navspider.page.tree import Node, by_tag, parse, text_of
 from navspider.page.urls import resolve
 
 P = ParamSpec("P")
@@ -118,11 +118,8 @@ class Page:
 
     @lazy
     def _unshown(self) -> dict[object, list[Node]]:
-        """The elements that speak to machines, by their tag, found in one walk."""
-        found: dict[object, list[Node]] = {"script": [], "meta": [], "base": [], "link": []}
-        for node in self.root.iter("script", "meta", "base", "link"):
-            found[node.tag].append(node)
-        return found
+        """The elements that speak to machines."""
+        return by_tag(self.root, ("script", "meta", "base", "link"))
 
     @lazy
     def _link_elements(self) -> dict[str, list[Node]]:

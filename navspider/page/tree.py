@@ -45,6 +45,20 @@ def way_down(node: Node, known: Container[Node | None]) -> tuple[Node | None, li
     return above, below[::-1]
 
 
+def by_tag(node: Node, tags: tuple[str, ...]) -> dict[object, list[Node]]:
+    """The node's elements that have these tags, found in one walk."""
+    found: dict[object, list[Node]] = {tag: [] for tag in tags}
+    for element in node.iter(*tags):
+        found[element.tag].append(element)
+    return found
+
+
+def link_at(node: Node) -> Node | None:
+    """The first link within the node, or else the one around it."""
+    link = next(node.iter("a"), None)
+    return next(node.iterancestors("a"), None) if link is None else link
+
+
 def raw_text(node: Node) -> str:
     """All text in the node as it is written, a script's too. It is ten times cheaper than `text_of`."""
     return etree.tostring(node, method="text", encoding=str, with_tail=False) if len(node) else node.text or ""

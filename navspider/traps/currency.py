@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from navspider.extraction.signs import currencies_by_sign
 from navspider.page import Page
 from navspider.state import SiteState, Table
 from navspider.traps.split_url import split_url
@@ -39,4 +40,5 @@ def _chosen(url: str) -> str:
 
 
 def _is_a_code(text: str) -> bool:
-    return any(text.upper() in line.upper().partition(":")[0].split() for line in words("currency_signs"))
+    code = text.upper()
+    return code in currencies_by_sign().get(code, ())
