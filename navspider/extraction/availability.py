@@ -50,8 +50,12 @@ _BEST_FIRST = ("InStock", "BackOrder", "PreOrder", "OutOfStock")
 @per_page
 def availability_candidates(page: Page) -> list[Candidate[str]]:
     """One candidate for each state, with the strongest evidence of each kind for it."""
+    stated, notes, refusals = list(_stated(page)), _note_lines(focus_of(page)), list(_sold_out_inputs(page))
+    states = {*(each.value for each in stated), *(_STATES[note.kind] for note in notes.values())}
+    if states <= {"InStock"} and not refusals and (undisputed := stated or _pressable(page)):
+        return undisputed[:1]
     by_state: dict[str, list[Candidate[str]]] = {}
-    for candidate in (*_stated(page), *ranked(_notes(page)), *_controls(page)):
+    for candidate in (*stated, *ranked(_notes(page, notes)), *(_pressable(page) or refusals)):
         others = by_state.setdefault(candidate.value, [])
         if candidate.score > 0 and all(other.source != candidate.source for other in others):
             others.append(candidate)
@@ -96,39 +100,41 @@ def read_stock(written: str | None) -> str | None:
     return next((_STATES[note.kind] for note in notes if note.kind in _STATES), None)
 
 
-def _controls(page: Page) -> Iterator[Candidate[str]]:
-    if control := [control for control in buy_controls(page) if not is_disabled(control)]:
-        yield Candidate("InStock", "control", weigh(WEIGHTS, buy_control=True), control[0])
-    else:
-        # An input's label is no part of the page's text.
-        for node in page.root.iter("input"):
-            says_out = node.get("type") in ("submit", "button") and read_stock(node.get("value")) == "OutOfStock"
-            if says_out and is_disabled(node) and not focus_of(page).is_elsewhere(node):
-                yield Candidate(
-                    "OutOfStock",
-                    "control",
-                    weigh(WEIGHTS, stock_note=True, on_the_button=True, nothing_to_press=True),
-                    node,
-                )
+def _pressable(page: Page) -> list[Candidate[str]]:
+    controls = (control for control in buy_controls(page) if not is_disabled(control))
+    return [Candidate("InStock", "control", weigh(WEIGHTS, buy_control=True), control) for control in controls]
 
 
-def _notes(page: Page) -> Iterator[Candidate[str]]:
-    focus = focus_of(page)
-    shown = focus.shown
+def _sold_out_inputs(page: Page) -> Iterator[Candidate[str]]:
+    """An input's label is no part of the page's text."""
+    for node in page.root.iter("input"):
+        is_dead = node.get(b"type") in ("submit", "button") and is_disabled(node)
+        if is_dead and read_stock(node.get("value")) == "OutOfStock" and not focus_of(page).is_elsewhere(node):
+            evidence = weigh(WEIGHTS, stock_note=True, on_the_button=True, nothing_to_press=True)
+            yield Candidate("OutOfStock", "control", evidence, node)
+
+
+def _note_lines(focus: Focus) -> dict[int, Found]:
+    """The first phrase about the stock in each line."""
     found: dict[int, Found] = {}
     for note in focus.find("stock_notes", LINES_AFTER):
-        line = shown.line_at(note.start)
+        line = focus.shown.line_at(note.start)
         if note.kind == "bare" and _is_a_stock_line(focus, line, note):
             note = note._replace(kind="in")
-        if note.kind in _STATES:
+        if note.kind in _STATES and len(focus.shown.lines[line]) <= MAX_NOTE_LENGTH:
             found.setdefault(line, note)
+    return found
+
+
+def _notes(page: Page, found: dict[int, Found]) -> Iterator[Candidate[str]]:
+    focus = focus_of(page)
+    shown = focus.shown
     notes = {
         line: note
         for line, note in found.items()
-        if len(shown.lines[line]) <= MAX_NOTE_LENGTH
         if "hidden" not in focus.hints(shown.nodes[line]) and not focus.is_elsewhere(shown.nodes[line])
     }
-    can_press = any(not is_disabled(control) for control in buy_controls(page))
+    can_press = bool(_pressable(page))
     several = len(variants(page)) > 1 and any(variant.availability == "InStock" for variant in variants(page))
     for line, note in notes.items():
         node, state = shown.nodes[line], _STATES[note.kind]

@@ -17,15 +17,16 @@ LINES_AFTER = 400
 
 @per_page
 def buy_controls(page: Page) -> list[Node]:
-    """The visible ones that are for the page's product, the closest to its title first. They may be disabled."""
+    """The product's visible ones, from the closest to its title up to the first that is not disabled."""
     focus = focus_of(page)
     for found in (_by_text(focus), _by_attributes(page)):
         closest = sorted(dict.fromkeys(found), key=lambda control: -focus.nearness(focus.shown.position(control)))
-        own = [
-            node
-            for node in closest[:MAX_CONSIDERED]
-            if "hidden" not in focus.hints(node) and not focus.is_elsewhere(node)
-        ]
+        own = []
+        for control in closest[:MAX_CONSIDERED]:
+            if "hidden" not in focus.hints(control) and not focus.is_elsewhere(control):
+                own.append(control)
+                if not is_disabled(control):
+                    break
         if own:
             return own
     return []

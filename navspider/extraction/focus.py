@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from decimal import Decimal
 from functools import partial
 from itertools import islice, takewhile
 
@@ -53,17 +54,27 @@ class Focus:
     @lazy
     def prices(self) -> list[ShownPrice]:
         """Those closest to the title, in document order. Beyond them there are only other products'."""
-        after: list[ShownPrice] = []
-        lines_before = LINES_BEFORE
-        for price in islice(shown_prices(self.shown, self.line, self._end(PRICE_LINES_AFTER)), PRICES_AFTER):
-            after.append(price)
-            if self._is_own_price(price):
-                rest = shown_prices(self.shown, price.line, price.line + BUY_BOX_LINES, price.end)
-                after += islice(takewhile(lambda other: not self.in_card(other.node), rest), PRICES_AFTER - len(after))
-                if price.line < self.line + BUY_BOX_LINES:
-                    lines_before = BUY_BOX_LINES_BEFORE
-                break
+        after, lines_before = list(self._up_to_own[0]), LINES_BEFORE
+        if own := self.own_price:
+            rest = shown_prices(self.shown, own.line, own.line + BUY_BOX_LINES, own.end)
+            after += islice(takewhile(lambda other: not self.in_card(other.node), rest), PRICES_AFTER - len(after))
+            if own.line < self.line + BUY_BOX_LINES:
+                lines_before = BUY_BOX_LINES_BEFORE
         return [*deque(shown_prices(self.shown, self.line - lines_before, self.line), maxlen=PRICES_BEFORE), *after]
+
+    @property
+    def own_price(self) -> ShownPrice | None:
+        """The first after the title that is marked as the product's."""
+        return self._up_to_own[1]
+
+    @lazy
+    def _up_to_own(self) -> tuple[list[ShownPrice], ShownPrice | None]:
+        passed = []
+        for price in islice(shown_prices(self.shown, self.line, self._end(PRICE_LINES_AFTER)), PRICES_AFTER):
+            passed.append(price)
+            if self._is_own_price(price):
+                return passed, price
+        return passed, None
 
     def _is_own_price(self, price: ShownPrice) -> bool:
         hints = self.close_hints(price.node)
@@ -120,6 +131,11 @@ class Focus:
 @per_page
 def focus_of(page: Page) -> Focus:
     return Focus(page)
+
+
+@per_page
+def shown_amounts(page: Page) -> frozenset[Decimal]:
+    return frozenset([price.amount for price in focus_of(page).prices])
 
 
 def _alike(one: Node, other: Node) -> bool:

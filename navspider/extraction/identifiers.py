@@ -48,6 +48,7 @@ WEIGHTS = {
     "in_a_chooser": -5.0,
     "also_shown": 2.0,
 }
+_BEST_OF_MARKED = WEIGHTS["marked_as_sku"] + WEIGHTS["near_title"] + WEIGHTS["unproven"]
 _SKU_SIGNS = {
     "sku": "called_sku",
     "item": "called_item",
@@ -94,7 +95,10 @@ def sku_candidates(page: Page) -> list[Candidate[str]]:
         # Some shops call their own code a UPC. A real one starts with a digit.
         if found.kind != "gtin" or (code[0].isalpha() and _DIGIT.search(code) and (found.punctuated or found.in_table))
     )
-    found = ranked([*labelled, *stated, *_marked_skus(page)])
+    found = ranked([*labelled, *stated])
+    if found and found[0].score > _BEST_OF_MARKED:
+        return found
+    found = ranked([*found, *_marked_skus(page)])
     return found if winner(found) else ranked([*found, *_form_skus(page), *_script_skus(page)])
 
 

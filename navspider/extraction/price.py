@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from navspider.extraction.controls import buy_controls
 from navspider.extraction.evidence import Candidate, ranked, weigh, winner
-from navspider.extraction.focus import ELSEWHERE, focus_of
+from navspider.extraction.focus import ELSEWHERE, focus_of, shown_amounts
 from navspider.extraction.price_context import NOT_THE_PRICE, Sighting, sightings
 from navspider.extraction.shown import ShownText, nearness
 from navspider.extraction.stated_prices import embedded_price, stated_prices
@@ -64,6 +64,9 @@ REGULAR_WEIGHTS = {
 @per_page
 def price_candidates(page: Page) -> list[Candidate[Decimal]]:
     stated = stated_prices(page)
+    # Where the page shows no other amount than the one that it states, there is nothing to weigh.
+    if len(stated.leading) == 1 and shown_amounts(page) <= {0, *stated.leading} and (own := focus_of(page).own_price):
+        return [Candidate(own.amount, "text", weigh(WEIGHTS, stated=True, marked_as_price=True), own.node)]
     candidates = list(_shown_candidates(page))
     disowned = {each.value for each in candidates if "struck" in each.evidence or "taxed_beside" in each.evidence}
     candidates += [
@@ -74,7 +77,7 @@ def price_candidates(page: Page) -> list[Candidate[Decimal]]:
         )
         for amount, source in stated.leading.items()
     ]
-    if not winner(ranked(candidates)) and (amount := embedded_price(page)):
+    if not any(each.score > 0 for each in candidates) and (amount := embedded_price(page)):
         candidates.append(Candidate(amount, "script", weigh(WEIGHTS, only_embedded=True)))
     return ranked(candidates)
 
@@ -84,11 +87,17 @@ def regular_price_candidates(page: Page) -> list[Candidate[Decimal]]:
     paid = winner(price_candidates(page))
     if paid is None:
         return []
-    shown = focus_of(page).shown
-    places = [seen for seen in sightings(page) if seen.price.amount == paid.value and not seen.in_card]
     stated = stated_prices(page).former.get(paid.value, ())
     candidates = [Candidate(amount, "markup", weigh(REGULAR_WEIGHTS, stated=True)) for amount in stated]
-    for seen in sightings(page):
+    if max(shown_amounts(page), default=0) > paid.value:
+        candidates += _shown_regular_prices(page, paid.value)
+    return ranked(candidate for candidate in candidates if paid.value < candidate.value <= paid.value * MAX_REDUCTION)
+
+
+def _shown_regular_prices(page: Page, paid: Decimal) -> Iterator[Candidate[Decimal]]:
+    shown = focus_of(page).shown
+    places = [seen for seen in sightings(page) if seen.price.amount == paid and not seen.in_card]
+    for seen in [seen for seen in sightings(page) if seen.price.amount > paid]:
         lines_away = min((abs(seen.price.line - place.price.line) for place in places), default=3 * PAIR_LINES)
         if seen.is_plain and lines_away <= 2 * PAIR_LINES:
             evidence = weigh(
@@ -102,8 +111,7 @@ def regular_price_candidates(page: Page) -> list[Candidate[Decimal]]:
                 ),
                 is_price_with_tax=not seen.is_former and any(_is_with_tax(seen, place) for place in places),
             )
-            candidates.append(Candidate(seen.price.amount, "text", evidence, seen.price.node))
-    return ranked(candidate for candidate in candidates if paid.value < candidate.value <= paid.value * MAX_REDUCTION)
+            yield Candidate(seen.price.amount, "text", evidence, seen.price.node)
 
 
 def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:

@@ -18,7 +18,7 @@ from navspider.extraction.declared import (
     values,
 )
 from navspider.extraction.embedded import MAX_MENTIONS, json_at, scripts
-from navspider.extraction.focus import focus_of
+from navspider.extraction.focus import focus_of, shown_amounts
 from navspider.extraction.money import decimal_string, read_money
 from navspider.extraction.name import product_name
 from navspider.extraction.wording import share_in
@@ -72,20 +72,13 @@ def stated_amount(page: Page, written: object) -> Decimal | None:
     if not isinstance(written, (str, int, float)):
         return None
     number = str(written).strip()
-    if _MAYBE_THOUSANDS.fullmatch(number) and (thousands := Decimal(number.replace(".", ""))) in _shown_amounts(page):
+    if _MAYBE_THOUSANDS.fullmatch(number) and (thousands := Decimal(number.replace(".", ""))) in shown_amounts(page):
         return thousands
     if _MACHINE_NUMBER.fullmatch(number):
         amount = Decimal(number)
-        return (
-            amount if amount == round(amount, 2) or amount in _shown_amounts(page) or amount < 1 else round(amount, 2)
-        )
+        return amount if amount == round(amount, 2) or amount in shown_amounts(page) or amount < 1 else round(amount, 2)
     money = read_money(number) if any(map(str.isdigit, number)) and not number.startswith("-") else None
     return money.amount if money else None
-
-
-@per_page
-def _shown_amounts(page: Page) -> frozenset[Decimal]:
-    return frozenset(price.amount for price in focus_of(page).prices)
 
 
 def _from_markup(page: Page) -> list[Variant]:
