@@ -38,6 +38,7 @@ NAVIGATOR_SETTINGS: dict[str, Any] = {
         f"{_STOCK}.redirect.RedirectMiddleware": None,
         f"{_STOCK}.redirect.MetaRefreshMiddleware": None,
     },
+    "DOWNLOAD_HANDLERS": {"https": "navspider.handler.HttpsHandler"},
     "DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS": True,
     "DOWNLOAD_MAXSIZE": 10 * 1024 * 1024,
     "DOWNLOAD_TIMEOUT": 30,

@@ -23,6 +23,7 @@ _MESSAGES = {
     "COMPRESSION_MAX_ENCODINGS": "compressed more than once",
     "CONNECT tunnel": "the proxy refused the connection",
     "certificate": "TLS certificate not accepted",
+    "VerificationError": "TLS certificate is for another host",
     "OpenSSL": "TLS handshake failed",
     "SSL routines": "TLS handshake failed",
 }

@@ -1,5 +1,6 @@
 """A web site on loopback, written as a function from a request to an answer."""
 
+import ssl
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -41,7 +42,8 @@ def as_answer(given):
 
 
 @contextmanager
-def serving(site: Callable[[Hit], Answer | str | None]):
+def serving(site: Callable[[Hit], Answer | str | None], certificate=None):
+    """With a certificate of `trustme`, it speaks HTTPS."""
     hits = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -49,7 +51,7 @@ def serving(site: Callable[[Hit], Answer | str | None]):
         disable_nagle_algorithm = True
 
         def handle(self):
-            with suppress(ConnectionError):
+            with suppress(ConnectionError, ssl.SSLError):
                 super().handle()
 
         def do_GET(self):
@@ -69,8 +71,11 @@ def serving(site: Callable[[Hit], Answer | str | None]):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if certificate:
+            certificate.configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+            server.socket = context.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
-            yield Server(f"http://127.0.0.1:{server.server_port}", hits)
+            yield Server(f"{'https' if certificate else 'http'}://127.0.0.1:{server.server_port}", hits)
         finally:
             server.shutdown()
