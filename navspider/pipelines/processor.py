@@ -8,7 +8,7 @@ from scrapy.pipelines import ItemPipelineManager
 from twisted.python.failure import Failure
 
 from navspider.items import Record
-from navspider.pipelines.signalling import send_in_turn
+from navspider.signals import Signals
 from navspider.spiders.navigator import navigator_of
 from navspider.store.store import StoreError
 from navspider.targets.target import Finding
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 class Processor(ItemPipelineManager):
     async def deliver(self, item: Finding | Record, response: object) -> None:
         """Returns when the item is through: a checkpoint must know that, and a spider that yields never does."""
-        assert self.crawler
+        assert self.crawler and isinstance(self.crawler.signals, Signals)
         send = self.crawler.signals.send_catch_log_async
         spider = self.crawler.spider
         try:
@@ -32,8 +32,8 @@ class Processor(ItemPipelineManager):
             logger.exception("Could not make a record of %s.", item.url if isinstance(item, Finding) else item["url"])
             await send(signals.item_error, item=item, response=response, spider=spider, failure=Failure())
         else:
-            failures = await send_in_turn(
-                self.crawler, signals.item_scraped, item=record, response=response, spider=spider
+            failures = await self.crawler.signals.send_in_turn(
+                signals.item_scraped, item=record, response=response, spider=spider
             )
             if failures:  # going on would end the run with a part of its output missing
                 cause = failures[0].strerror or failures[0]

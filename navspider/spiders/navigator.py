@@ -17,6 +17,7 @@ from navspider.errors import UserError
 from navspider.jobs.job import Job
 from navspider.jobs.recorder import Deliver
 from navspider.options.options import Options
+from navspider.signals import Signals
 from navspider.spiders.configuration import read_job_settings, read_options
 from navspider.spiders.wiring import wire
 from navspider.store import open_store
@@ -38,6 +39,7 @@ class Navigator(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
         wire(crawler.settings)  # `scrapy crawl` has since put the project's component lists back
+        crawler.signals = Signals(crawler)
         # The arguments do not become attributes, as they usually do: `start` would replace the method.
         spider = super().from_crawler(crawler)
         spider.options = read_options(arguments, crawler.settings)
