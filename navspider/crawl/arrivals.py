@@ -26,9 +26,11 @@ class Arrivals:
         """Follows a redirect, if it is one that leads somewhere new."""
         parts = self._parts
         lead = parts.frontier.leads[key]
-        location, via = redirect_of(lead.url, reply), [*(lead.via or []), lead.url]
+        if (location := redirect_of(lead.url, reply)) is None:
+            return False
+        via = [*(lead.via or []), lead.url]
         # Coming back once is how sites set a cookie.
-        if location is None or len(via) > MAX_REDIRECTS or via.count(location) > 1:
+        if len(via) > MAX_REDIRECTS or via.count(location) > 1:
             return False
         parts.traps.redirected(lead.url, location)
         new_key = parts.gate.admit(location)

@@ -199,16 +199,12 @@ def _stated(declared: str | None, in_meta: str | None) -> Iterator[Candidate[str
 
 def _named(page: Page, part: str) -> Iterator[Node]:
     """The first elements with that in their class, then in their id."""
-    yield from _holding(page, page.classes, part)
-    yield from _holding(page, _ids(page), part)
-
-
-def _holding(page: Page, names: list[str | None], part: str) -> Iterator[Node]:
-    wanted = {name for name in set(names) if name and part in name}
-    found = compress(page.elements, map(wanted.__contains__, names)) if wanted else ()
-    return islice((node for node in found if node is not page.body), MAX_NAMED)
+    if wanted := {name for name in page.distinct_classes if part in name}:
+        found = compress(page.elements, map(wanted.__contains__, page.classes))
+        yield from islice((node for node in found if node is not page.body), MAX_NAMED)
+    yield from islice((node for name, node in _ids(page) if part in name), MAX_NAMED)
 
 
 @per_page
-def _ids(page: Page) -> list[str | None]:
-    return [node.get(b"id") for node in page.elements]
+def _ids(page: Page) -> list[tuple[str, Node]]:
+    return [(name, node) for node in page.elements[1:] if (name := node.get(b"id"))]

@@ -7,7 +7,7 @@ from navspider.extraction.hints import hints_of
 from navspider.extraction.phrases import fold, phrases
 from navspider.extraction.titles import declared_name, is_shop_name, slug, titles
 from navspider.extraction.wording import share_in, tidy, word_set
-from navspider.page.page import Page
+from navspider.page.page import Page, per_page
 from navspider.page.tree import Node, text_of
 from navspider.words import words
 
@@ -18,6 +18,7 @@ _ASIDES = frozenset({"hidden", "unseen", "price", "sku", "badge", "review", "sub
 _CODE_AFTER_LABEL = re.compile(r"[ .:#]+\S*\d\S*")
 
 
+@per_page
 def heading_text(page: Page, node: Node) -> str:
     declared = declared_name(page)
     pieces = list(_pieces(node, levels=6))

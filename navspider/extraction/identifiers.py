@@ -65,6 +65,7 @@ _WORDY_CODE = re.compile(r"(?:[^\W\d_]+ ){1,3}[\w./-]*\d[\w./-]*")
 _SCRIPT_SKU = re.compile(r"""["']?\b(?:product_?)?(?:sku|SKU|Sku)["']?\s*:\s*["']([\w ./-]{2,64})["']""")
 # After "Model:", fashion shops give the height of the person in the picture.
 _MEASURE = re.compile(r"(?:^| )(?:\d{1,3}(?:\.\d+)? ?(?:cm|kg|ft)|[12]m\d\d|[12]\.\d\d ?m)$", re.I)
+_SEPARATOR = re.compile("[: #.]")
 _DIGIT = re.compile(r"\d")
 _DIGIT_GROUPS = re.compile(r"[0-9][0-9 -]{6,18}[0-9Xx]")
 # An element that is only marked as the code, with no label, stands close to the title.
@@ -192,10 +193,10 @@ def _declared(page: Page, name: str) -> str | None:
 
 def _unlabelled(written: str | None) -> str | None:
     """Microdata often takes in the label: `SKU: 123`."""
-    if not written:
-        return None
+    if not written or not _SEPARATOR.search(written):
+        return plain_code(written)
     label = phrases("field_labels").leading(fold(written[:MAX_CODE_LENGTH]))
-    if label and written[label.end : label.end + 1] in (":", " ", "#", "."):
+    if label and _SEPARATOR.match(written, label.end):
         written = written[label.end :].lstrip(". ")
     return plain_code(written)
 

@@ -115,7 +115,12 @@ def _declared_options(thing: Thing, product: str) -> dict[str, str]:
 
 def _from_scripts(page: Page) -> list[Variant]:
     """The product JSON of Shopify and of the shop systems that copied its shape."""
-    lists = ((script, match) for script in scripts(page) for match in _VARIANT_LIST.finditer(script))
+    lists = (
+        (script, match)
+        for script in scripts(page)
+        if '"variants"' in script
+        for match in _VARIANT_LIST.finditer(script)
+    )
     best: list[Variant] = []
     for script, match in islice(lists, MAX_MENTIONS):
         rows = [row for row in listed(json_at(script, match.end())) if isinstance(row, dict) and "price" in row]

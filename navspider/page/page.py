@@ -55,6 +55,10 @@ class Page:
         return [node.get(b"class") for node in self.elements]
 
     @lazy
+    def distinct_classes(self) -> set[str]:
+        return {names for names in set(self.classes) if names is not None}
+
+    @lazy
     def scripts(self) -> list[Node]:
         return self._unshown["script"]
 
@@ -111,7 +115,7 @@ class Page:
 
     @lazy
     def layout(self) -> Layout:
-        return layout_of(self.body, self.classes)
+        return layout_of(self.body, self.distinct_classes)
 
     def resolve(self, href: str) -> str | None:
         return resolve(self.base_url, href, self.encoding)

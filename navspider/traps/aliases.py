@@ -43,12 +43,12 @@ class Aliases:
         self._answers: dict[str, bool] = {}
 
     def learn(self, url: str, content: str) -> None:
-        parts = _parts(url)
-        for name, value in parts:
-            expected = self._content.get(value)
-            if expected:
-                self._score(name, url, expected == content)
-        for _, value in parts:
+        values = _values(url)
+        for part, value in values.items():
+            if expected := self._content.get(value):
+                for name in _rule_names(url, part):
+                    self._score(name, url, expected == content)
+        for value in values.values():
             self._content[value] = content if self._content.get(value, content) == content else _AMBIGUOUS
 
     def is_known(self, url: str) -> bool:
@@ -101,16 +101,24 @@ class Aliases:
 
 def _parts(url: str) -> list[tuple[str, str]]:
     """Each rule that could apply, with the value that it goes by."""
+    return [(name, value) for part, value in _values(url).items() for name in _rule_names(url, part)]
+
+
+def _rule_names(url: str, part: str) -> tuple[str, str]:
+    """The second serves aliases whose folders are made up as well."""
+    names = "&".join(f"{name}=*" for name in split_url(url).names)
+    return f"{kin_of(url).text} {part}", f"/**{names and '?'}{names} {part}"
+
+
+def _values(url: str) -> dict[str, str]:
+    """By the part of the URL that has them."""
     address = split_url(url)
-    paging = names = ""
+    paging = ""
     parts = {}
     if address.pairs:
         paging = "&".join(f"{name}={value}" for name, value in address.pairs if is_pager(name))
-        names = "?" + "&".join(f"{name}=*" for name in address.names)
         parts = {f"?{name}": f"{name}={value}" for name, value in address.pairs if not is_pager(name)}
     edition = "/".join(filter(_EDITION.fullmatch, address.segments[:-1]))
-    # The second look serves aliases whose folders are made up as well.
-    looks = (kin_of(url).text, f"/**{names}")
     parts["path"] = address.path
     if address.segments:
         parts["name"] = address.segments[-1]
@@ -119,6 +127,4 @@ def _parts(url: str) -> list[tuple[str, str]]:
         parts["id"], parts["last-id"] = max(ids, key=len), ids[-1]
     if len(address.segments) > 2:
         parts["folder"] = address.segments[-2]
-    return [
-        (f"{look} {part}", f"{value} {paging} {edition}") for part, value in parts.items() if value for look in looks
-    ]
+    return {part: f"{value} {paging} {edition}" for part, value in parts.items() if value}

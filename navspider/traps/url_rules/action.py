@@ -5,7 +5,7 @@ so /product/vote-for-pedro-shirt and ?q=delete are pages like any other.
 """
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from navspider.traps.split_url import SplitUrl
@@ -35,9 +35,12 @@ def acts(address: SplitUrl) -> bool:
 @lru_cache(maxsize=5_000)
 def _role(segment: str) -> Role:
     word = _SEPARATORS.sub("", _SCRIPT_ENDING.sub("", segment.lower().partition(";")[0]))
-    if word.isdigit():
-        return "id"
-    return next((role for name, role in _ROLES.items() if word in words(name)), "")
+    return "id" if word.isdigit() else _roles_by_word().get(word, "")
+
+
+@cache
+def _roles_by_word() -> dict[str, Role]:
+    return {word: role for name, role in reversed(_ROLES.items()) for word in words(name)}
 
 
 @lru_cache(maxsize=1_000)
