@@ -171,7 +171,11 @@ class Yields:
         own, group = self.of(name), self.groups[name]
         # One menu is split over many groups, by layout and by nesting, so its URL pattern speaks for the untried ones.
         is_menu = group.kind == Kind.LINK and not group.level
-        proof = self.of(self._keys[name][0]) if is_menu and not own.branches else own
+        proof = own
+        if is_menu and not own.branches:
+            # Categories that only head others lead to nothing new, but their childless siblings list targets.
+            alike, one_deeper = self.of(pattern := self._keys[name][0]), self.of(f"{pattern}/*")
+            proof = one_deeper if not alike.branches and pattern.count("/") > 1 else alike
         return bool(proof.branches) and all(
             tally.requests <= REQUESTS_PER_BRANCH * (tally.branches + 1) for tally in (own, proof)
         )
