@@ -104,12 +104,17 @@ def _headings(page: Page) -> list[Candidate[str]]:
 
 
 def _is_beyond_doubt(page: Page, only_h1: Node, name: str) -> bool:
-    """A title has its very words, and so has the markup, or else the URL. Most pages need no weighing."""
+    """A title has its very words, and the markup or the URL agrees. Most pages need no weighing."""
     if declared := declared_name(page):
         is_repeated = name == declared and any(name in title for title in titles(page))
     else:
         is_repeated = name in titles(page) and _like_url(page, name) > 0.5
+        is_repeated = is_repeated or (is_marked_as_name(only_h1) and _leads_a_title(page, name))
     return is_repeated and 1 < len(name) <= MAX_NAME_LENGTH and "hidden" not in hints_of(only_h1)
+
+
+def _leads_a_title(page: Page, name: str) -> bool:
+    return len(word_set(name)) > 1 and any(title.startswith(f"{name} ") for title in titles(page))
 
 
 def _evidence(page: Page, node: Node, name: str, inherited: InheritedHints) -> dict[str, float]:

@@ -9,8 +9,8 @@ T = TypeVar("T")
 class lazy(Generic[T]):
     """`functools.cached_property` without the lock that makes it, before Python 3.12, dearer than most values."""
 
-    def __init__(self, compute: Callable[[Any], T]) -> None:
-        self._compute, self._name, self.__doc__ = compute, compute.__name__, compute.__doc__
+    def __init__(self, compute: Callable[[Any], T], name: str = "") -> None:
+        self._compute, self._name, self.__doc__ = compute, name or compute.__name__, compute.__doc__
 
     def __get__(self, instance: object, owner: type | None = None) -> T:
         value = instance.__dict__[self._name] = self._compute(instance)

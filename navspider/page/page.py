@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Mapping
 from datetime import UTC, datetime
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from operator import attrgetter
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from navspider.page.layout import Layout, layout_of
 from navspider.page.lazy import lazy
@@ -136,12 +137,11 @@ class Page:
 
 def per_page(function: Callable[Concatenate[Page, P], T]) -> Callable[Concatenate[Page, P], T]:
     """Computes `function(page, ...)` once for each page and set of arguments, so that its callers share the work."""
-
-    def alone(page: Page) -> T:
-        result: T = page.memo.get(function, _UNKNOWN)
-        if result is _UNKNOWN:
-            result = page.memo[function] = function(page)  # type: ignore[call-arg]
-        return result
+    if function.__code__.co_argcount == 1:
+        # A page makes some hundred such calls. As an attribute, a known result is found without running any Python.
+        name = f"{function.__module__} {function.__qualname__}".replace(".", " ")
+        setattr(Page, name, lazy(function, name))
+        return cast("Callable[..., T]", attrgetter(name))
 
     def with_arguments(page: Page, /, *args: P.args, **kwargs: P.kwargs) -> T:
         key = (function, *args, *kwargs.items())
@@ -150,5 +150,4 @@ def per_page(function: Callable[Concatenate[Page, P], T]) -> Callable[Concatenat
             result = page.memo[key] = function(page, *args, **kwargs)
         return result
 
-    # A page makes some hundred such calls, and packing arguments would double their cost.
-    return wraps(function)(alone if function.__code__.co_argcount == 1 else with_arguments)
+    return wraps(function)(with_arguments)
