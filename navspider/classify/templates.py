@@ -11,7 +11,7 @@ from navspider.page.layout import Layout, LayoutRange
 # So many pages of a template must each have been sure of the same type, and none of another.
 PROOF = 8
 SURE = 0.9
-# After that, one page in so many is still classified; once that has gone well as often, one in four times as many.
+# After that, one page in so many is still classified; after four such audits, one in four times as many.
 AUDIT_EVERY = 16
 
 
@@ -33,7 +33,7 @@ class _Template:
         if self.sure.pages < PROOF or layout not in self.sure:
             return False
         self.spared += 1
-        return self.spared % (AUDIT_EVERY if self.spared <= AUDIT_EVERY**2 else 4 * AUDIT_EVERY) > 0
+        return self.spared % (AUDIT_EVERY if self.spared <= 4 * AUDIT_EVERY else 4 * AUDIT_EVERY) > 0
 
 
 class Templates:
@@ -44,15 +44,16 @@ class Templates:
         self._models, self._confirms = models, confirms
         self._templates: dict[int, _Template] = {}
 
-    def page_type(self, page: Page, cluster: int) -> PageType:
-        """A page that is spared gets the mean probabilities of its template."""
+    def presumed(self, page: Page, cluster: int) -> PageType | None:
+        """The mean probabilities of the page's template, if it may be spared."""
         template = self._templates.get(cluster)
         if template and template.kind and template.spares(page.layout) and self._confirms(page, template.kind):
-            means = {kind: total / template.sure.pages for kind, total in template.sums.items()}
-            return PageType(template.kind, means)
+            return PageType(template.kind, {kind: total / template.sure.pages for kind, total in template.sums.items()})
+        return None
+
+    def classified(self, page: Page, cluster: int) -> PageType:
         judged = page_type(page, self._models)
-        template = self._templates.setdefault(cluster, _Template(judged.kind))
-        template.learn(page.layout, judged)
+        self._templates.setdefault(cluster, _Template(judged.kind)).learn(page.layout, judged)
         return judged
 
     def has_proven(self, kind: str) -> bool:

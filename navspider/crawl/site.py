@@ -24,6 +24,7 @@ class SiteCrawl(Unit):
         self._parts = Parts(seed, state, options, steering)
         self._opener = Opener(self._parts, claims)
         self._arrivals = Arrivals(self, self._parts)
+        self._may_skim = not options.thorough and options.scope != "web"  # these need all of every page
 
     @property
     def name(self) -> str:
@@ -50,12 +51,16 @@ class SiteCrawl(Unit):
     def next_visit(self) -> Visit | None:
         if len(self._parts.dispatcher.flying) < self.concurrency and not self.out_of_budget and self._has_next():
             self.spend()
-            return self._parts.dispatcher.send()
+            visit = self._parts.dispatcher.send()
+            visit.skim = self._parts.target.skim if self._may_skim and self._parts.opened else None
+            return visit
         return None
 
     def digest(self, visit: Visit, reply: Reply) -> list[Finding]:
         parts = self._parts
         key = parts.dispatcher.flying.pop(visit)
+        if visit.skim and reply.good_page:
+            reply.page = visit.skim(reply.good_page)
         if reply.robots:
             parts.gate.robots[origin_of(visit.url)] = reply.robots
         if reply.refusal:

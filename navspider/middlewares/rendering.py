@@ -52,12 +52,12 @@ class RenderingMiddleware:
         return cls(crawler)
 
     def process_response(self, request: Request, response: Response) -> Response | Awaitable[Response]:
-        if response.status != 200 or not visit_of(request) or not isinstance(response, HtmlResponse):
+        if response.status != 200 or not (visit := visit_of(request)) or not isinstance(response, HtmlResponse):
             return response
         mode, kind = self._sites.of(request.url).render or self._mode, None
-        if mode == "auto" and (b"<script" in response.body or b"<SCRIPT" in response.body):
-            page = page_of(response)
-            kind = self._policies[site_of(request.url)].kind_to_render(page) if page else None
+        may_have_gaps = mode == "auto" and (b"<script" in response.body or b"<SCRIPT" in response.body)
+        if may_have_gaps and (page := page_of(response)):
+            kind = self._policies[site_of(request.url)].kind_to_render(visit.skim(page) if visit.skim else page)
         if not kind and mode != "always":
             return response
         if not self._chromium:
