@@ -17,6 +17,7 @@ from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
 from navspider.middlewares.exchange import NOTE, VISIT, Refused, headers_of, reply_of
 from navspider.middlewares.failures import describe_failure
 from navspider.page.urls import site_of
+from navspider.renderer import Renderer
 from navspider.report.text import printable
 
 logger = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ logger = logging.getLogger(__name__)
 class Fetcher:
     def __init__(self, crawler: Crawler) -> None:
         self._engine = crawler.engine
+        self._renderer = Renderer(crawler)
         self.on_reply: Callable[[str, Reply], None] = lambda url, reply: None  # hears of robots.txt too
         crawler.signals.connect(self._received, signals.response_received)
 
@@ -33,6 +35,7 @@ class Fetcher:
         request = Request(visit.url, headers={"Referer": visit.referer} if visit.referer else None, meta=meta)
         try:
             response = await self._engine.download_async(request)
+            response = await self._renderer.finished(response.request or request, response)
         except Refused as refused:
             return Reply(refusal=refused.reason, error=str(refused))
         except Exception as error:

@@ -26,7 +26,6 @@ NAVIGATOR_SETTINGS: dict[str, Any] = {
     **POLITE_SETTINGS,
     "DOWNLOADER_MIDDLEWARES": {
         **POLITE_MIDDLEWARES,
-        f"{_OURS}.rendering.RenderingMiddleware": 540,
         f"{_OURS}.limits.LimitsMiddleware": 560,
         f"{_OURS}.cookies.CookiesMiddleware": 700,
         f"{_OURS}.proxy.ProxyMiddleware": 750,

@@ -15,6 +15,7 @@ from navspider.downloader import Closing
 from navspider.middlewares.exchange import NOTE, ROBOTS, Refused, reply_of, visit_of
 from navspider.middlewares.failures import describe_failure
 from navspider.options.addresses import may_use_http
+from navspider.renderer import Renderer
 from navspider.spiders.navigator import navigator_of
 
 logger = logging.getLogger(__name__)
@@ -31,6 +32,7 @@ class OverBudget(IgnoreRequest):
 class NavigationMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._spider = navigator_of(crawler)
+        self._renderer = Renderer(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -43,8 +45,15 @@ class NavigationMiddleware:
             else:
                 yield output
         if response is not None and response.request and (visit := visit_of(response.request)):
-            meta = response.request.meta
-            await self._spider.job.traffic.digest(visit, _reply(response), response, meta.get(NOTE))
+            await self._arrived(visit, response.request, response)
+
+    async def _arrived(self, visit: Visit, request: Request, response: Response) -> None:
+        try:
+            response = await self._renderer.finished(request, response)
+        except Exception as error:
+            await self._failed(request, error)
+        else:
+            await self._spider.job.traffic.digest(visit, _reply(response), response, request.meta.get(NOTE))
 
     async def _failed(self, request: Request, error: BaseException | None) -> None:
         traffic, visit, robots = self._spider.job.traffic, visit_of(request), request.meta.get(ROBOTS)

@@ -9,6 +9,7 @@ from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
 from navspider.middlewares.exchange import NOTE, ROBOTS, VISIT, headers_of
 from navspider.middlewares.failures import describe_failure
 from navspider.page.urls import site_of
+from navspider.renderer import Renderer
 
 
 class Visitor(Spider):
@@ -16,6 +17,7 @@ class Visitor(Spider):
     custom_settings = {**NAVIGATOR_SETTINGS, "USER_AGENT": "navspider/test"}  # noqa: RUF012
 
     async def start(self):
+        self.renderer = Renderer(self.crawler)
         self.waiting = [self.request(Visit(**{"site": site_of(one["url"]), **one})) for one in json.loads(self.visits)]
         while self.waiting:
             yield self.waiting.pop(0)
@@ -26,7 +28,8 @@ class Visitor(Spider):
         meta = {VISIT: visit, "dont_redirect": True, "handle_httpstatus_all": True}
         return Request(visit.url, meta=meta, errback=self.failed, dont_filter=True)
 
-    def parse(self, response):
+    async def parse(self, response):
+        response = await self.renderer.finished(response.request, response)
         robots = response.meta.get(ROBOTS)
         found = {
             "status": response.status,

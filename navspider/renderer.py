@@ -2,12 +2,10 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable
-from typing import TYPE_CHECKING, Self, get_args
+from typing import TYPE_CHECKING, get_args
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 from scrapy.settings import BaseSettings
 
@@ -33,25 +31,25 @@ def render_mode(settings: BaseSettings) -> str:
     return mode
 
 
-class RenderingMiddleware:
-    """The browser is given the response that we already have, so a rendered page costs no second request."""
+class Renderer:
+    """The browser is given the response that we already have, so a rendered page costs no second request.
+
+    It is no downloader middleware: there, all pages in flight would be parsed before the first is read, and their
+    trees would push each other out of the processor's cache.
+    """
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._mode = render_mode(crawler.settings)
         self._sites = parse_sites(crawler.settings.get("NAVSPIDER_SITES"))
-        if self._mode == "never" and not any(own.render for own in self._sites.entries.values()):
-            raise NotConfigured
-        self._chromium = find_chromium(crawler.settings.get("NAVSPIDER_CHROMIUM"))
+        may_render = self._mode != "never" or any(own.render for own in self._sites.entries.values())
+        self._chromium = find_chromium(crawler.settings.get("NAVSPIDER_CHROMIUM")) if may_render else None
         self._policies: dict[str, RenderPolicy] = defaultdict(RenderPolicy)
         self._browser: Browser | None = None
         crawler.signals.connect(self._close, signals.spider_closed)
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
-
-    def process_response(self, request: Request, response: Response) -> Response | Awaitable[Response]:
+    async def finished(self, request: Request, response: Response) -> Response:
+        """Raises Closing if the crawl does not wait for the browser."""
         if response.status != 200 or not (visit := visit_of(request)) or not isinstance(response, HtmlResponse):
             return response
         mode, kind = self._sites.of(request.url).render or self._mode, None
@@ -63,7 +61,7 @@ class RenderingMiddleware:
         if not self._chromium:
             request.meta[NOTE] = f"Some pages seem to need JavaScript, but no browser was found. {HOW_TO_INSTALL}"
             return response
-        return self._render(request, response, self._chromium, kind)
+        return await self._render(request, response, self._chromium, kind)
 
     async def _render(self, request: Request, response: HtmlResponse, chromium: str, kind: Kind | None) -> Response:
         from navspider.browser.browser import Browser
