@@ -8,13 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
+import certifi
+import trustme
+
 from benchmarks.sites import HELP_PAGES, HeavyShop, ScriptedShop, TinyShop, forum, replayed, start_of
 from benchmarks.stock_spider import structured_data
 from benchmarks.stores import fill_store
-from benchmarks.timing import Cost, measured, navspider, served, with_orphans
+from benchmarks.timing import Cost, Served, measured, navspider, served, with_orphans
 from navspider import extract as read_page
 from navspider.lab.recording import Recording
 from tests.support.mongod import Mongod, require
+from tests.support.server import serving
 
 FEATURES = {}
 
@@ -108,6 +112,18 @@ def sites(job):
     (start := job.folder / "sites.txt").write_text("\n".join(f"http://shop{n}.test/" for n in range(job.size)))
     with served(TinyShop(10), start) as many, served(TinyShop(10 * job.size)) as one:
         yield "many sites", many.navigator(job.folder / "many"), "as one site", one.navigator(job.folder / "one")
+
+
+@feature(size=5000)
+def https(job):
+    authority = trustme.CA()
+    (trusted := job.folder / "trusted.pem").write_bytes(Path(certifi.where()).read_bytes() + authority.cert_pem.bytes())
+
+    def crawl(name, certificate=None):
+        with serving(TinyShop(job.size), certificate) as server:
+            return Served(server, server.url, SSL_CERT_FILE=str(trusted)).navigator(job.folder / name)
+
+    yield "crawl over HTTPS", crawl("https", authority.issue_cert("127.0.0.1")), "over HTTP", crawl("http")
 
 
 @feature(size=5000)

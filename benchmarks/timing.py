@@ -77,12 +77,10 @@ def navspider(folder, *words) -> Cost:
 
 
 class Served:
-    """A site behind a proxy on loopback, so that no request leaves this machine, whatever its host."""
-
-    def __init__(self, server, start):
+    def __init__(self, server, start, **variables):
         self.server = server
         self.start = start
-        self.variables = environment(http_proxy=server.url, https_proxy=server.url)
+        self.variables = environment(**variables)
 
     def navigator(self, folder, settings=None, meanwhile=None, **arguments) -> Cost:
         words = command({**SETTINGS, **(settings or {})}, **{"start": self.start, **arguments})
@@ -108,5 +106,6 @@ class Served:
 
 @contextmanager
 def served(site, start="http://site.test/"):
+    """Behind a proxy on loopback, so that no request leaves this machine, whatever its host."""
     with serving(site) as server:
-        yield Served(server, start)
+        yield Served(server, start, http_proxy=server.url, https_proxy=server.url)

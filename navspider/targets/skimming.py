@@ -3,6 +3,7 @@
 from collections import Counter
 
 from navspider.classify.outline import window
+from navspider.extraction.controls import buy_controls
 from navspider.extraction.name import product_name
 from navspider.extraction.product import explain_product, product_fields
 from navspider.page import Node, Page
@@ -76,10 +77,10 @@ def _reading(page: Page) -> tuple[object, ...]:
 
 
 def _own_part(page: Page) -> tuple[Node, Node]:
-    """From the first to the last element of the main content and of all that may be a field."""
+    """From the first to the last element of the main content, the buy button and all that may be a field."""
     places = {node: place for place, node in enumerate(page.elements)}
     start = window(page).headline
-    candidates = (each for ranking in explain_product(page).values() for each in ranking if each.score > 0)
-    used = [places[node] for each in candidates if each.node in places for node in each.node.iter()]
+    sources = [each.node for ranking in explain_product(page).values() for each in ranking if each.score > 0]
+    used = [places[node] for source in (*sources, *buy_controls(page)) if source in places for node in source.iter()]
     used += [start, start + len(content_nodes(page))]
     return page.elements[max(min(used) - MARGIN, 0)], page.elements[min(max(used), len(places) - 1)]

@@ -10,6 +10,7 @@ from navspider.navigate.layouts import Layouts
 from navspider.navigate.places import Places, Region
 from navspider.navigate.prior import link_distances
 from navspider.navigate.sitemaps import MAX_BYTES, read_sitemap
+from navspider.navigate.yields import Kind, Yields
 from navspider.page import Page
 from navspider.page.urls import resolve
 from navspider.state import SiteState
@@ -108,3 +109,17 @@ def test_any_sitemap_gives_only_urls_that_can_be_taken_apart(start, pieces):
     for url in sitemap.urls if sitemap else []:
         assert resolve(url, url) == url
         assert address_of(url).pattern.startswith("/")
+
+
+def test_a_menus_links_one_folder_above_proven_categories_are_skeleton_until_they_have_had_their_tries():
+    yields = Yields(SiteState())
+    lower, upper, other = (
+        yields.group(Kind.LINK, 0, "ul.menu>li>a", pattern) for pattern in ("/range/*/*", "/range/*", "/news/*")
+    )
+    assert not yields.is_skeleton(upper)
+    yields.spend(lower, 0.4, showed_target=False, new=False)
+    yields.note_branch(lower)
+    assert (yields.is_skeleton(upper), yields.is_skeleton(other)) == (True, False)
+    for _ in range(3):
+        yields.spend(upper, 0.4, showed_target=False, new=False)
+    assert not yields.is_skeleton(upper)
