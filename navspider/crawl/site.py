@@ -59,7 +59,7 @@ class SiteCrawl(Unit):
     def digest(self, visit: Visit, reply: Reply) -> list[Finding]:
         parts = self._parts
         key = parts.dispatcher.flying.pop(visit)
-        if visit.skim and reply.good_page:
+        if key and visit.skim and reply.good_page:  # a probe is compared with whole pages
             reply.page = visit.skim(reply.good_page)
         if reply.robots:
             parts.gate.robots[origin_of(visit.url)] = reply.robots
