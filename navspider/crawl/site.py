@@ -1,5 +1,7 @@
 """One site's crawl, from its first request to its outcome."""
 
+from dataclasses import replace
+
 from navspider.crawl.arrivals import Arrivals
 from navspider.crawl.ending import Tale, ending
 from navspider.crawl.health import Health
@@ -59,8 +61,9 @@ class SiteCrawl(Unit):
     def digest(self, visit: Visit, reply: Reply) -> list[Finding]:
         parts = self._parts
         key = parts.dispatcher.flying.pop(visit)
-        if key and visit.skim and reply.good_page:  # a probe is compared with whole pages
-            reply.page = visit.skim(reply.good_page)
+        # A probe has no key, and is compared with whole pages.
+        if key and visit.skim and (page := reply.good_page) and (skimmed := visit.skim(page)) is not page:
+            reply = replace(reply, page=skimmed)
         if reply.robots:
             parts.gate.robots[origin_of(visit.url)] = reply.robots
         if reply.refusal:

@@ -27,7 +27,7 @@ class Visit:
     skim: Callable[[Page], Page] | None = None  # gives the page as the crawl will read it, so that it is parsed once
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Reply:
     status: int = 0  # 0: there was no response
     headers: Mapping[str, str] = field(default_factory=dict)  # names in lower case

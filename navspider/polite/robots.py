@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from urllib.parse import quote
 
 from protego import Protego
@@ -29,19 +29,15 @@ class Robots:
     """The rules for one crawler. An empty body, or one that is no robots.txt at all, allows everything."""
 
     def __init__(self, body: bytes = b"", agent: str = PRODUCT_TOKEN) -> None:
-        self._agent = product_token(agent)
-        self._rules = Protego.parse("\n".join(_lines_for(self._agent, _lines(body))))
-        self.sitemaps: list[str] = list(dict.fromkeys(self._rules.sitemaps))  # as written: they may be relative
-        self.crawl_delay: float = self._rules.crawl_delay(self._agent) or 0.0
+        agent = product_token(agent)
+        rules = Protego.parse("\n".join(_lines_for(agent, _lines(body))))
+        self.sitemaps: list[str] = list(dict.fromkeys(rules.sitemaps))  # as written: they may be relative
+        self.crawl_delay: float = rules.crawl_delay(agent) or 0.0
+        # The crawl asks before it makes a request, and the downloader asks again.
+        self._allows = lru_cache(maxsize=16)(partial(rules.can_fetch, user_agent=agent))
 
     def allows(self, url: str) -> bool:
-        return _allows(self, url)
-
-
-# The crawl asks before it makes a request, and the downloader asks again.
-@lru_cache(maxsize=256)
-def _allows(robots: Robots, url: str) -> bool:
-    return robots._rules.can_fetch(url, robots._agent)
+        return self._allows(url)
 
 
 def _lines(body: bytes) -> Iterator[str]:
