@@ -108,13 +108,14 @@ def _is_beyond_doubt(page: Page, only_h1: Node, name: str) -> bool:
     if declared := declared_name(page):
         is_repeated = name == declared and any(name in title for title in titles(page))
     else:
-        is_repeated = name in titles(page) and _like_url(page, name) > 0.5
-        is_repeated = is_repeated or (is_marked_as_name(only_h1) and _leads_a_title(page, name))
+        is_repeated = (name in titles(page) and _like_url(page, name) > 0.5) or _leads_a_title(page, only_h1, name)
     return is_repeated and 1 < len(name) <= MAX_NAME_LENGTH and "hidden" not in hints_of(only_h1)
 
 
-def _leads_a_title(page: Page, name: str) -> bool:
-    return len(word_set(name)) > 1 and any(title.startswith(f"{name} ") for title in titles(page))
+def _leads_a_title(page: Page, heading: Node, name: str) -> bool:
+    """A shop's name may do that too, so the heading must be marked as a product's name, and be no link."""
+    is_products = hints_of(heading) & {"name", "logo"} == {"name"} and link_at(heading) is None
+    return is_products and len(word_set(name)) > 1 and any(title.startswith(f"{name} ") for title in titles(page))
 
 
 def _evidence(page: Page, node: Node, name: str, inherited: InheritedHints) -> dict[str, float]:

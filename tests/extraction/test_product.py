@@ -279,3 +279,12 @@ def test_a_read_page_is_freed_without_the_garbage_collector() -> None:
 def test_a_photo_that_opens_a_lightbox_is_the_image() -> None:
     gallery = '<div class="image magnific-popup"><a href="/big.jpg"><img src="/kettle.jpg"></a></div>'
     assert fields_of(gallery)["image"] == "https://hearth.example/kettle.jpg"
+
+
+@pytest.mark.parametrize(
+    "masthead", ['<h1 itemprop="name"><a href="/">Acme Tools</a></h1>', '<h1 class="logo product-name">Acme Tools</h1>']
+)
+def test_a_shops_name_that_leads_the_title_is_not_taken_for_the_products(masthead):
+    main = '<main><h2>Jack Plane No. 5</h2><p class="price">$45.00</p></main>'
+    html = f"<title>Acme Tools - Jack Plane No. 5</title><body><header>{masthead}</header>{main}"
+    assert product_fields(Page(html, "http://shop.example/p/jack-plane-no-5"))["name"] == "Jack Plane No. 5"
