@@ -58,9 +58,6 @@ class HeavyShop(TinyShop):
     def page(self, title, main):
         return super().page(title, main).replace("</body>", self._furniture)
 
-    def product(self, n):
-        return super().product(n).replace("</h1>", f"</h1><p>SKU: JS-{n:05}</p>")
-
 
 class ScriptedShop(TinyShop):
     """Its listings are built by a script, and its product pages are plain."""

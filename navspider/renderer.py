@@ -50,12 +50,12 @@ class Renderer:
 
     async def finished(self, request: Request, response: Response) -> Response:
         """Raises Closing if the crawl does not wait for the browser."""
-        if response.status != 200 or not (visit := visit_of(request)) or not isinstance(response, HtmlResponse):
+        if response.status != 200 or not visit_of(request) or not isinstance(response, HtmlResponse):
             return response
         mode, kind = self._sites.of(request.url).render or self._mode, None
         may_have_gaps = mode == "auto" and (b"<script" in response.body or b"<SCRIPT" in response.body)
         if may_have_gaps and (page := page_of(response)):
-            kind = self._policies[site_of(request.url)].kind_to_render(visit.skim(page) if visit.skim else page)
+            kind = self._policies[site_of(request.url)].kind_to_render(page)
         if not kind and mode != "always":
             return response
         if not self._chromium:

@@ -44,16 +44,15 @@ class Templates:
         self._models, self._confirms = models, confirms
         self._templates: dict[int, _Template] = {}
 
-    def presumed(self, page: Page, cluster: int) -> PageType | None:
-        """The mean probabilities of the page's template, if it may be spared."""
+    def page_type(self, page: Page, cluster: int) -> PageType:
+        """A page that is spared gets the mean probabilities of its template."""
         template = self._templates.get(cluster)
         if template and template.kind and template.spares(page.layout) and self._confirms(page, template.kind):
-            return PageType(template.kind, {kind: total / template.sure.pages for kind, total in template.sums.items()})
-        return None
-
-    def classified(self, page: Page, cluster: int) -> PageType:
+            means = {kind: total / template.sure.pages for kind, total in template.sums.items()}
+            return PageType(template.kind, means)
         judged = page_type(page, self._models)
-        self._templates.setdefault(cluster, _Template(judged.kind)).learn(page.layout, judged)
+        template = self._templates.setdefault(cluster, _Template(judged.kind))
+        template.learn(page.layout, judged)
         return judged
 
     def has_proven(self, kind: str) -> bool:

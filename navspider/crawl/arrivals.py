@@ -52,9 +52,7 @@ class Arrivals:
         page = reply.good_page if own_key and not redirects else None
         layout = parts.layouts.cluster_of(page.layout) if page else -1
         verdict = self._judge(page, layout) if page else Verdict()
-        if page and not verdict.shows:
-            page = page.whole
-        wall = wall_of(reply.page.whole) if reply.page and not verdict.shows and not verdict.listing else None
+        wall = wall_of(reply.page) if reply.page and not verdict.shows and not verdict.listing else None
         trouble = trouble_of(reply, wall)
         again = reply.status >= 500 and not wall and parts.navigator.may_try_later(key)
         self._mind_health(key, lead, reply, trouble, verdict, lost=not again)

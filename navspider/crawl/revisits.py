@@ -109,7 +109,7 @@ class Revisits:
             del self.known[name]  # `keep` brings it back if it is still of use
             return []
         self._answered(name)
-        not_found = reply.status in (404, 410) or (reply.page is not None and says_not_found(reply.page.whole))
+        not_found = reply.status in (404, 410) or (reply.page is not None and says_not_found(reply.page))
         self._visited[name] = moved_on or not_found
         return [self._finding(name, site, "unchanged")] if reply.status == 304 else []
 

@@ -1,7 +1,5 @@
 """One site's crawl, from its first request to its outcome."""
 
-from dataclasses import replace
-
 from navspider.crawl.arrivals import Arrivals
 from navspider.crawl.ending import Tale, ending
 from navspider.crawl.health import Health
@@ -26,7 +24,6 @@ class SiteCrawl(Unit):
         self._parts = Parts(seed, state, options, steering)
         self._opener = Opener(self._parts, claims)
         self._arrivals = Arrivals(self, self._parts)
-        self._may_skim = not options.thorough and options.scope != "web"  # these need all of every page
 
     @property
     def name(self) -> str:
@@ -53,17 +50,12 @@ class SiteCrawl(Unit):
     def next_visit(self) -> Visit | None:
         if len(self._parts.dispatcher.flying) < self.concurrency and not self.out_of_budget and self._has_next():
             self.spend()
-            visit = self._parts.dispatcher.send()
-            visit.skim = self._parts.target.skim if self._may_skim and self._parts.opened else None
-            return visit
+            return self._parts.dispatcher.send()
         return None
 
     def digest(self, visit: Visit, reply: Reply) -> list[Finding]:
         parts = self._parts
         key = parts.dispatcher.flying.pop(visit)
-        # A probe has no key, and is compared with whole pages.
-        if key and visit.skim and (page := reply.good_page) and (skimmed := visit.skim(page)) is not page:
-            reply = replace(reply, page=skimmed)
         if reply.robots:
             parts.gate.robots[origin_of(visit.url)] = reply.robots
         if reply.refusal:

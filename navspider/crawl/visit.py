@@ -1,6 +1,6 @@
 """What a crawl asks of the network, and what it gets back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -24,7 +24,6 @@ class Visit:
     referer: str | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
     chosen_by_user: bool = False  # a start or example URL, so it may have a private address
-    skim: Callable[[Page], Page] | None = None  # gives the page as the crawl will read it, so that it is parsed once
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,15 +37,6 @@ class Page:
         self.fetched_at = fetched_at or datetime.now(UTC)
         self.memo: dict[Hashable, Any] = {}
 
-    @property
-    def whole(self) -> "Page":
-        """The page itself, unless it was skimmed."""
-        return self
-
-    def unparsed(self) -> "Page":
-        """A copy that keeps no tree in memory."""
-        return Page(self.html, self.url, encoding=self.encoding, headers=self.headers, fetched_at=self.fetched_at)
-
     @lazy
     def root(self) -> Node:
         return parse(self.html)

@@ -69,10 +69,10 @@ class RenderPolicy:
 
     def kind_to_render(self, page: Page) -> Kind | None:
         """None for a page that will do as it is."""
-        template = self._template_of(page.layout) if len(page.whole.html) > BIG_PAGE else None
+        template = self._template_of(page.layout) if len(page.html) > BIG_PAGE else None
         if template and template.spares(page.layout):
             return None
-        gap = find_gap(page.whole)
+        gap = find_gap(page)
         if template and gap:
             template.has_gaps = True
         elif template:

@@ -60,7 +60,7 @@ class DistinctTarget(Target):
         is_awaited = thing in self._waiting and (was_needed or not is_foreign)
         if is_awaited:
             del self._waiting[thing]
-        finding = Finding(thing, self.record_type, page.url, self.site, lambda: self.fields_of(page), page.whole)
+        finding = Finding(thing, self.record_type, page.url, self.site, lambda: self.fields_of(page), page)
         aliases = [] if thing in self._waiting else _aliases(page, signs)
         return Verdict(thing, new=is_new, findings=[finding] if is_new or is_awaited else [], aliases=aliases)
 

@@ -124,7 +124,7 @@ class Identities:
     def _content_key(self, page: Page) -> str:
         """Pages that read the same have the same sku, so reading them is of use only where that tells nothing."""
         sku = self._sku_of(page)
-        return "" if sku and not self._is_shared("sku", sku) else digest("content", main_content(page.whole))
+        return "" if sku and not self._is_shared("sku", sku) else digest("content", main_content(page))
 
     def _is_shared(self, kind: str, sign: str) -> bool:
         return self._ids.get(digest(kind, sign)) == SHARED

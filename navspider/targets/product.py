@@ -13,7 +13,6 @@ from navspider.page import Page
 from navspider.state import SiteState, Table
 from navspider.targets.distinct import DistinctTarget
 from navspider.targets.signs import is_side_page
-from navspider.targets.skimming import Skimmer
 from navspider.targets.target import Fields, Verdict
 from navspider.traps.walls import says_not_found
 
@@ -33,29 +32,10 @@ class ProductTarget(DistinctTarget):
         super().__init__(site, seed, state, models)
         self._votes: Table[list[float]] = state.table("product.layouts")  # pages, and the sum of their probabilities
         self._templates = Templates(models, self._confirms)
-        self._skimmer = Skimmer()
-
-    def skim(self, page: Page) -> Page:
-        return page if self.seed.settings.fields else self._skimmer.skim(page)
 
     def judge(self, page: Page, layout: int) -> Verdict:
         self.note_language(page)
-        presumed = self._templates.presumed(page, layout)
-        if presumed is None or presumed.kind != "product":
-            page = page.whole
-        verdict = self._verdict(page, layout, (presumed or self._templates.classified(page, layout)).probabilities)
-        # Without a code, a product is told from its copies by all of its content.
-        self._skimmer.learn(page, may_be_skimmed=bool(verdict.shows and self.sku_of(page)))
-        return verdict
-
-    def fields_of(self, page: Page) -> Fields:
-        return {**product_fields(page, self.seed.settings.locale), "probability": round(page.memo[ProductTarget], 3)}
-
-    def sku_of(self, page: Page) -> str | None:
-        code = sku(page)
-        return code if code and any(digit in code for digit in "123456789") else None
-
-    def _verdict(self, page: Page, layout: int, shares: dict[str, float]) -> Verdict:
+        shares = self._templates.page_type(page, layout).probabilities
         own = shares["product"]
         if own > SURELY_NOT and (is_side_page(page) or (own < SURELY and says_not_found(page))):
             return Verdict()
@@ -63,6 +43,13 @@ class ProductTarget(DistinctTarget):
         if probability < 0.5:
             return Verdict(listing=shares["category"] >= MIN_LISTING)
         return self.wanted(page, product_name(page))
+
+    def fields_of(self, page: Page) -> Fields:
+        return {**product_fields(page, self.seed.settings.locale), "probability": round(page.memo[ProductTarget], 3)}
+
+    def sku_of(self, page: Page) -> str | None:
+        code = sku(page)
+        return code if code and any(digit in code for digit in "123456789") else None
 
     def _confirms(self, page: Page, kind: str) -> bool:
         """A product shows a name and a price of its own. A listing is one if products have another template."""

@@ -139,16 +139,11 @@ def _in_card(page: Page, field: Node) -> bool:
     return False
 
 
-def content_nodes(page: Page) -> list[Node]:
-    """From the headline on, up to what is only recommended."""
-    _, start, end = window(page)
-    return [page.elements[start], *takewhile(_is_own_content, page.elements[start + 1 : end])]
-
-
 @per_page
 def main_content(page: Page) -> str:
-    """The text and first picture of the content, without links."""
-    nodes = content_nodes(page)
+    """The text and first picture that follow the headline, without links and without what is only recommended."""
+    _, start, end = window(page)
+    nodes = [page.elements[start], *takewhile(_is_own_content, page.elements[start + 1 : end])]
     pieces = [f"{'' if node.tag in ('a', 'script', 'style') else node.text or ''} {node.tail or ''}" for node in nodes]
     text = " ".join(" ".join(pieces).split())
     picture = page.meta.get("og:image") or next((node.get("src", "") for node in nodes if node.tag == "img"), "")

@@ -56,10 +56,6 @@ class Target(ABC):
     def judge(self, page: Page, layout: int) -> Verdict:
         """Called for each HTML page with status 200. `layout` numbers its cluster in the site map."""
 
-    def skim(self, page: Page) -> Page:
-        """A lighter page for `judge`, if one will do. A page that shows no target is then read whole."""
-        return page
-
     @staticmethod
     def shuns(url: str) -> bool:
         """The URL itself says that it neither is a target nor is needed to reach one."""

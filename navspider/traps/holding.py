@@ -25,8 +25,8 @@ class Holding:
         names = {"type": finding.type, "url": finding.url, "site": finding.site}
         self._held[finding.id] = {**names, "fields": finding.read(), "family": family, "barren": barren}
         self._by_family[family] = [*self._by_family.pop(family, ()), finding.id]
-        if finding.page:  # for per-field overrides
-            self._pages[finding.id] = finding.page.unparsed()
+        if page := finding.page:  # for per-field overrides; a new Page, so that the parsed tree is let go
+            self._pages[finding.id] = Page(page.html, page.url, encoding=page.encoding, headers=page.headers)
         if len(self._held) > MAX_HELD_ON_A_SITE:
             self.release(next(iter(self._by_family)))
 

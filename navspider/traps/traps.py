@@ -89,7 +89,7 @@ class Traps:
         if copy and self._irrelevant.was_fetched(url):
             return  # it was under way when its session id was learned
         if self._exhaustive or self._is_worth_reading(trace, verdict, bounded):
-            self._frame.learn(page := page.whole)
+            self._frame.learn(page)
             if not content:
                 content, new = self._originals.of(page)
                 copy = not new

@@ -221,7 +221,7 @@ def test_a_catalogue_that_is_all_in_another_language_is_not_held_back():
 )
 def test_a_layout_decides_only_for_a_page_in_doubt(monkeypatch, others, own, found):
     run, shares = Run(), iter([others] * 10 + [own])
-    monkeypatch.setattr(Templates, "classified", lambda *_: PageType("other", {"product": next(shares), "category": 0}))
+    monkeypatch.setattr(Templates, "page_type", lambda *_: PageType("other", {"product": next(shares), "category": 0}))
     verdicts = [run.judge(product(f"/p/{n}", f"Plane {n}")) for n in range(11)]
     assert bool(verdicts[-1].findings) == found
 
