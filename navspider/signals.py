@@ -7,6 +7,7 @@ from typing import Any
 
 from pydispatch.dispatcher import getAllReceivers, liveReceivers
 from scrapy.exceptions import StopDownload
+from scrapy.extensions.feedexport import FeedExporter
 from scrapy.signalmanager import SignalManager
 from scrapy.utils.defer import ensure_awaitable
 from twisted.python.failure import Failure
@@ -48,7 +49,7 @@ class Signals(SignalManager):
         return results
 
     async def send_in_turn(self, signal: object, **kwargs: Any) -> list[OSError]:
-        """Gives the receivers' failures to write, and logs their other errors.
+        """Gives the feeds' failures to write, and logs all other errors.
 
         `send_catch_log_async` makes a task of each receiver, which costs more than storing a record.
         """
@@ -57,10 +58,11 @@ class Signals(SignalManager):
             try:
                 if (result := receiver(**arguments)) is not None:
                     await ensure_awaitable(result)
-            except OSError as failure:
-                failures.append(failure)
-            except Exception:
-                logger.exception("Error caught on signal handler: %s", receiver)
+            except Exception as error:
+                if isinstance(error, OSError) and isinstance(getattr(receiver, "__self__", None), FeedExporter):
+                    failures.append(error)
+                else:
+                    logger.exception("Error caught on signal handler: %s", receiver)
         return failures
 
     def _calls(self, signal: object, sent: dict[str, Any]) -> list[tuple[Receiver, dict[str, Any]]]:

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from scrapy import signals
 from scrapy.exceptions import StopDownload
+from scrapy.extensions.feedexport import FeedExporter
 from scrapy.signalmanager import SignalManager
 
 from navspider.signals import Signals
@@ -12,24 +13,30 @@ class Crawler:
     """Only the sender of the signals."""
 
 
-def test_every_receiver_is_reached_whatever_the_others_raise(caplog):
+class FullFeeds(FeedExporter):
+    def __init__(self):
+        pass
+
+    async def item_scraped(self):
+        raise OSError("disk full")
+
+
+def test_every_receiver_is_reached_and_only_a_feeds_failure_to_write_is_given_back(caplog):
     manager, seen = Signals(Crawler()), []
 
     def faulty():
-        raise ValueError("a user's mistake")
-
-    async def disk_full():
-        raise OSError("disk full")
+        raise ConnectionRefusedError("a user's webhook is down")
 
     async def slow(item):
         await asyncio.sleep(0)
         seen.append(item)
 
-    for receiver in (faulty, disk_full, slow):
+    feeds = FullFeeds()
+    for receiver in (faulty, feeds.item_scraped, slow):
         manager.connect(receiver, signals.item_scraped)
     failures = asyncio.run(manager.send_in_turn(signals.item_scraped, item="saw", spider=None))
     assert ([str(failure) for failure in failures], seen) == (["disk full"], ["saw"])
-    assert "a user's mistake" in caplog.text
+    assert "a user's webhook is down" in caplog.text
 
 
 @pytest.mark.parametrize("kind", [Signals, SignalManager])
