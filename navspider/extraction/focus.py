@@ -20,6 +20,8 @@ from navspider.page.urls import resolve
 ELSEWHERE = frozenset({"frame", "related", "basket", "popup"})
 # A teaser for another product is a small box: a picture, a name, prices, stars and a button.
 MAX_CARD_ELEMENTS = 120
+# A price, the element that marks it, and its box.
+TEASER_LEVELS = 3
 # Half of all prices, codes and stock notes are within about this many lines after the title.
 HALF_NEAR_AFTER = 30
 HALF_NEAR_BEFORE = 6
@@ -108,6 +110,14 @@ class Focus:
             found = self._in_card[below] = found or self._is_card(below)
         return found
 
+    def in_lone_teaser(self, node: Node) -> bool:
+        """Whether a small box around the node has a picture and a name that lead to the same other page."""
+        for box in takewhile(lambda box: box not in self.around_title, lineage(node, TEASER_LEVELS)):
+            if self._teaser_size(box):
+                links = [(link.get("href", ""), next(link.iter("img"), None) is None) for link in box.iter("a")]
+                return any(is_name and (href, False) in links and self._leads_away(href) for href, is_name in links)
+        return False
+
     def _is_card(self, node: Node) -> bool:
         if not len(node):
             return False
@@ -123,9 +133,12 @@ class Focus:
             pictured = next(node.iter("img", "picture"), None) is not None
             size = len(list(islice(node.iter(), MAX_CARD_ELEMENTS))) if pictured else 0
             hrefs = (link.get("href", "") for link in node.iter("a")) if 0 < size < MAX_CARD_ELEMENTS else ()
-            leads = any(not _NOT_A_PAGE.search(href) and self._resolve(href) != self._url for href in hrefs)
+            leads = any(map(self._leads_away, hrefs))
             self._teaser_sizes[node] = size if leads else 0
         return self._teaser_sizes[node]
+
+    def _leads_away(self, href: str) -> bool:
+        return not _NOT_A_PAGE.search(href) and self._resolve(href) != self._url
 
 
 @per_page

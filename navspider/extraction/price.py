@@ -47,6 +47,7 @@ WEIGHTS = {
     "in_choice": -2.5,
     "elsewhere": -3.5,
     "in_card": -4.0,
+    "in_lone_teaser": -4.0,
     "only_stated": 3.5,
     "only_embedded": 1.5,
 }
@@ -164,6 +165,7 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             in_choice="choice" in seen.region,
             elsewhere=not seen.region.isdisjoint(ELSEWHERE),
             in_card=seen.in_card,
+            in_lone_teaser=not seen.in_card and price.amount not in stated.all and focus.in_lone_teaser(price.node),
         )
         yield Candidate(price.amount, "text", evidence, price.node)
 

@@ -5,6 +5,8 @@ from babel.numbers import format_currency
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from navspider.extraction.product import product_fields
+from navspider.page import Page
 from tests.support.product_pages import BUY, NAME, URL, cards, fields_of, json_ld, offer, product
 
 
@@ -240,3 +242,16 @@ def test_a_price_below_a_long_list_of_sizes_is_found() -> None:
     sizes = "".join(f"<p>Size {letter}{other}</p>" for letter in "ABCDEFGHIJ" for other in "KLMNOPQRST")
     fields = fields_of(f'<p>Free shipping over $50</p>{sizes}<s>$59.00</s> <b class="price">$39.00</b>{BUY}')
     assert (fields["price"], fields["regular_price"]) == ("39.00", "59.00")
+
+
+def teaser(href, name):
+    return f'<div class="box"><a href="{href}"><img src="/t.jpg"></a><a href="{href}">{name}</a><b class="price">£20.06</b></div>'
+
+
+def test_a_single_side_box_lends_no_price_to_a_product_without_one():
+    html = f"<title>Jack Plane</title><div><h1>Jack Plane</h1><p>Ask us.</p></div><h3>Our tip</h3>{'<p>Tools</p>' * 12}"
+    assert product_fields(Page(html + teaser("/p/tarp", "Maple Tarp"), "http://shop.example/p/plane"))["price"] is None
+
+
+def test_a_price_beside_its_brands_linked_logo_and_name_is_still_the_products():
+    assert fields_of(teaser("/brands/acme", "Acme") + BUY)["price"] == "20.06"
