@@ -36,8 +36,10 @@ class Gate:
 
     def key(self, url: str) -> str | None:
         """Equal for URLs that are known to show the same page. None for a URL of another site."""
-        origin = self._origins.get(site_of(url))
-        return self._traps.key(origin + url[len(origin_of(url)) :]) if origin else None
+        if not (origin := self._origins.get(site_of(url))):
+            return None
+        # Where it can, the key is the URL's own string: a million copies take 100 MB.
+        return self._traps.key(url if origin == origin_of(url) else origin + url[len(origin_of(url)) :])
 
     def admit(self, url: str) -> str | None:
         """The key of a link that is worth filing."""

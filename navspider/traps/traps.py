@@ -79,6 +79,7 @@ class Traps:
         self._redirects.answered(url)
         trace = families.lineage.trace(url, referer, page.layout)
         family = families[trace.family]
+        trace.family = family.pattern  # equal, and kept once
         family.pages += 1
         family.unpaid += 1
         content, copy = (verdict.shows, not verdict.new) if verdict else (None, False)

@@ -245,7 +245,8 @@ def test_a_price_below_a_long_list_of_sizes_is_found() -> None:
 
 
 def teaser(href, name):
-    return f'<div class="box"><a href="{href}"><img src="/t.jpg"></a><a href="{href}">{name}</a><b class="price">£20.06</b></div>'
+    links = f'<a href="{href}"><img src="/t.jpg"></a><a href="{href}">{name}</a>'
+    return f'<div class="box">{links}<b class="price">£20.06</b></div>'
 
 
 def test_a_single_side_box_lends_no_price_to_a_product_without_one():
