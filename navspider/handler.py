@@ -5,7 +5,7 @@ from functools import lru_cache
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 
-# As many as are crawled at a time by default. Each holds the trusted certificates, which take a megabyte.
+# As many as are crawled at a time by default. Each holds its own copy of the trusted certificates.
 REMEMBERED_HOSTS = 32
 
 

@@ -11,7 +11,7 @@ from scrapy.settings import BaseSettings
 
 from navspider.downloader import Closing, is_closing
 from navspider.errors import UserError
-from navspider.middlewares.exchange import NOTE, page_of, visit_of
+from navspider.middlewares.exchange import NOTE, page_of
 from navspider.options.options import Render
 from navspider.options.site_settings import parse_sites
 from navspider.page.urls import site_of
@@ -49,8 +49,8 @@ class Renderer:
         crawler.signals.connect(self._close, signals.spider_closed)
 
     async def finished(self, request: Request, response: Response) -> Response:
-        """Raises Closing if the crawl does not wait for the browser."""
-        if response.status != 200 or not visit_of(request) or not isinstance(response, HtmlResponse):
+        """For a visit's response. Raises Closing if the crawl does not wait for the browser."""
+        if response.status != 200 or not isinstance(response, HtmlResponse):
             return response
         mode, kind = self._sites.of(request.url).render or self._mode, None
         may_have_gaps = mode == "auto" and (b"<script" in response.body or b"<SCRIPT" in response.body)

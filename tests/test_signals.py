@@ -25,6 +25,9 @@ def test_every_receiver_is_reached_and_only_a_feeds_failure_to_write_is_given_ba
     manager, seen = Signals(Crawler()), []
 
     def faulty():
+        raise ValueError("a user's mistake")
+
+    def cut_off():
         raise ConnectionRefusedError("a user's webhook is down")
 
     async def slow(item):
@@ -32,10 +35,11 @@ def test_every_receiver_is_reached_and_only_a_feeds_failure_to_write_is_given_ba
         seen.append(item)
 
     feeds = FullFeeds()
-    for receiver in (faulty, feeds.item_scraped, slow):
+    for receiver in (faulty, cut_off, feeds.item_scraped, slow):
         manager.connect(receiver, signals.item_scraped)
     failures = asyncio.run(manager.send_in_turn(signals.item_scraped, item="saw", spider=None))
     assert ([str(failure) for failure in failures], seen) == (["disk full"], ["saw"])
+    assert "a user's mistake" in caplog.text
     assert "a user's webhook is down" in caplog.text
 
 

@@ -100,6 +100,7 @@ def read_stock(written: str | None) -> str | None:
     return next((_STATES[note.kind] for note in notes if note.kind in _STATES), None)
 
 
+@per_page
 def _pressable(page: Page) -> list[Candidate[str]]:
     controls = (control for control in buy_controls(page) if not is_disabled(control))
     return [Candidate("InStock", "control", weigh(WEIGHTS, buy_control=True), control) for control in controls]

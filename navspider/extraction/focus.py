@@ -56,8 +56,9 @@ class Focus:
     @lazy
     def prices(self) -> list[ShownPrice]:
         """Those closest to the title, in document order. Beyond them there are only other products'."""
-        after, lines_before = list(self._up_to_own[0]), LINES_BEFORE
-        if own := self.own_price:
+        passed, own = self._up_to_own
+        after, lines_before = list(passed), LINES_BEFORE
+        if own:
             rest = shown_prices(self.shown, own.line, own.line + BUY_BOX_LINES, own.end)
             after += islice(takewhile(lambda other: not self.in_card(other.node), rest), PRICES_AFTER - len(after))
             if own.line < self.line + BUY_BOX_LINES:
@@ -67,7 +68,8 @@ class Focus:
     @property
     def own_price(self) -> ShownPrice | None:
         """The first after the title that is marked as the product's."""
-        return self._up_to_own[1]
+        _, own = self._up_to_own
+        return own
 
     @lazy
     def _up_to_own(self) -> tuple[list[ShownPrice], ShownPrice | None]:

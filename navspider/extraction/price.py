@@ -78,7 +78,7 @@ def price_candidates(page: Page) -> list[Candidate[Decimal]]:
         )
         for amount, source in stated.leading.items()
     ]
-    if not any(each.score > 0 for each in candidates) and (amount := embedded_price(page)):
+    if not winner(ranked(candidates)) and (amount := embedded_price(page)):
         candidates.append(Candidate(amount, "script", weigh(WEIGHTS, only_embedded=True)))
     return ranked(candidates)
 
@@ -98,7 +98,8 @@ def regular_price_candidates(page: Page) -> list[Candidate[Decimal]]:
 def _shown_regular_prices(page: Page, paid: Decimal) -> Iterator[Candidate[Decimal]]:
     shown = focus_of(page).shown
     places = [seen for seen in sightings(page) if seen.price.amount == paid and not seen.in_card]
-    for seen in [seen for seen in sightings(page) if seen.price.amount > paid]:
+    dearer = [seen for seen in sightings(page) if seen.price.amount > paid]
+    for seen in dearer:
         lines_away = min((abs(seen.price.line - place.price.line) for place in places), default=3 * PAIR_LINES)
         if seen.is_plain and lines_away <= 2 * PAIR_LINES:
             evidence = weigh(

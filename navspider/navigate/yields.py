@@ -171,14 +171,17 @@ class Yields:
         own, group = self.of(name), self.groups[name]
         # One menu is split over many groups, by layout and by nesting, so its URL pattern speaks for the untried ones.
         is_menu = group.kind == Kind.LINK and not group.level
-        proof = own
-        if is_menu and not own.branches:
-            # Categories that only head others lead to nothing new, but their childless siblings list targets.
-            alike, one_deeper = self.of(pattern := self._keys[name][0]), self.of(f"{pattern}/*")
-            proof = one_deeper if not alike.branches and pattern.count("/") > 1 else alike
+        proof = self._menu_proof(name) if is_menu and not own.branches else own
         return bool(proof.branches) and all(
             tally.requests <= REQUESTS_PER_BRANCH * (tally.branches + 1) for tally in (own, proof)
         )
+
+    def _menu_proof(self, name: str) -> Tally:
+        """Categories that only head others lead to nothing new, but their childless siblings list targets."""
+        pattern = self._keys[name][0]
+        alike = self.of(pattern)
+        is_in_a_folder = pattern.count("/") > 1  # at the root, `/*` stands for any page
+        return self.of(f"{pattern}/*") if is_in_a_folder and not alike.branches else alike
 
     def credit(self, name: str, gain: float) -> None:
         for key in (name, *self._keys[name]):

@@ -3,16 +3,13 @@
 import re
 from functools import lru_cache
 from itertools import chain
-from typing import Any
 
 from navspider.page.tree import Node
 
 Layout = frozenset[str]
 
 # Pages with few classes still differ in which of these they have, and where.
-_LANDMARKS: dict[Any, str] = {
-    tag: f"<{tag}>" for tag in ("h1", "h2", "h3", "form", "table", "article", "aside", "time", "button", "select", "dl")
-}
+_LANDMARKS = ("h1", "h2", "h3", "form", "table", "article", "aside", "time", "button", "select", "dl")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -45,4 +42,5 @@ def likeness(one: Layout, other: Layout) -> float:
 
 
 def layout_of(body: Node, classes: set[str]) -> Layout:
-    return frozenset(chain(map(class_name, classes), [_LANDMARKS[node.tag] for node in body.iter(*_LANDMARKS)]))
+    landmarks = [f"<{tag!s}>" for tag in {node.tag for node in body.iter(*_LANDMARKS)}]
+    return frozenset(chain(map(class_name, classes), landmarks))

@@ -46,8 +46,8 @@ class Aliases:
         values = _values(url)
         for part, value in values.items():
             if expected := self._content.get(value):
-                for name in _rule_names(url, part):
-                    self._score(name, url, expected == content)
+                for look in _looks(url):
+                    self._score(f"{look} {part}", url, expected == content)
         for value in values.values():
             self._content[value] = content if self._content.get(value, content) == content else _AMBIGUOUS
 
@@ -101,13 +101,14 @@ class Aliases:
 
 def _parts(url: str) -> list[tuple[str, str]]:
     """Each rule that could apply, with the value that it goes by."""
-    return [(name, value) for part, value in _values(url).items() for name in _rule_names(url, part)]
+    looks = _looks(url)
+    return [(f"{look} {part}", value) for part, value in _values(url).items() for look in looks]
 
 
-def _rule_names(url: str, part: str) -> tuple[str, str]:
+def _looks(url: str) -> tuple[str, str]:
     """The second serves aliases whose folders are made up as well."""
     names = "&".join(f"{name}=*" for name in split_url(url).names)
-    return f"{kin_of(url).text} {part}", f"/**{names and '?'}{names} {part}"
+    return kin_of(url).text, f"/**?{names}" if names else "/**"
 
 
 def _values(url: str) -> dict[str, str]:
