@@ -27,7 +27,7 @@ class Parts:
         self.identity = state.table("site", lasting=True)
         self.facts = state.table("run")
         self.health = Health(state)
-        self.traps = Traps(state, exhaustive)
+        self.traps = Traps(state, exhaustive, options.models)
         self.gate = Gate(state, seed.settings, self.traps, self.kind.shuns)
         self.revisits = Revisits(state)
         self.layouts = Layouts(state)

@@ -63,7 +63,8 @@ class TrapMiddleware:
     def _traps_of(self, url: str) -> Traps:
         site = site_of(url)
         if site not in self._sites:
-            self._sites[site] = Traps(SiteState(), exhaustive=True)
+            models = self._crawler.settings.get("NAVSPIDER_MODELS")
+            self._sites[site] = Traps(SiteState(), exhaustive=True, models=models)
         return self._sites[site]
 
     async def _probe(self, traps: Traps, url: str, like: Request) -> None:

@@ -27,12 +27,12 @@ VIEWS_TRIED_AT_ONCE = 2
 
 
 class Families:
-    def __init__(self, state: SiteState, key: Callable[[str], str], frame: Frame) -> None:
+    def __init__(self, state: SiteState, key: Callable[[str], str], frame: Frame, models: str | None) -> None:
         self.convictions = Convictions(state)
         self.holding = Holding(state)
         self.trials = Trials()
         self.lineage = Lineage(key, self._has_an_end)
-        self._reader = Reader(key, frame)
+        self._reader = Reader(key, frame, models)
         self._families: dict[Pattern, Family] = {}
         self._appeals: set[Pattern] = set()
         self._first_views: dict[Pattern, set[str]] = {}

@@ -42,8 +42,9 @@ _MAX_PRICES_OF_A_PRODUCT = 3
 class Reader:
     """Its memory is not checkpointed: after a resume pages look fresh for a while, which convicts nobody."""
 
-    def __init__(self, key: Callable[[str], str], frame: Frame) -> None:
+    def __init__(self, key: Callable[[str], str], frame: Frame, models: str | None) -> None:
         self._key = key
+        self._models = models
         self._frame = frame
         self._phrases = Sieve()
         self._words = Sieve()
@@ -77,7 +78,7 @@ class Reader:
             features=features[:_MAX_FEATURES].copy(),
             prose=wording.prose[:_MAX_PROSE].copy(),
             listing=listing,
-            for_sale=not copy and 1 <= prices <= _MAX_PRICES_OF_A_PRODUCT and (not listing or _is_a_product(page)),
+            for_sale=not copy and 1 <= prices <= _MAX_PRICES_OF_A_PRODUCT and (not listing or self._is_product(page)),
             fresh=new_phrases >= MIN_FRESH_PHRASES or new_picture,
             new_words=self._words.add(np.concatenate([own_words, hashes(images[:1]), figures[:1]])),
             items=len(away),
@@ -85,6 +86,9 @@ class Reader:
             offspring=offspring,
             leads=sum(url not in boxes for url in leads),
         )
+
+    def _is_product(self, page: Page) -> bool:
+        return page_type(page, self._models).kind == "product"
 
     def _shown_elsewhere(self, prose: list[str], url: str) -> set[str]:
         """Passages that were first seen in another part of the site: a tip of the day, a teaser."""
@@ -103,7 +107,3 @@ class Reader:
 def _is_item(url: str, trace: Trace) -> bool:
     """Whether a link into the page's own folder looks like something that it lists."""
     return kin_of(url) != kin_of(trace.url) and split_url(url).path != split_url(trace.url).path
-
-
-def _is_a_product(page: Page) -> bool:
-    return page_type(page, None).kind == "product"

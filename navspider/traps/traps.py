@@ -26,7 +26,7 @@ _TWINS = "twins"
 
 
 class Traps:
-    def __init__(self, state: SiteState, exhaustive: bool) -> None:
+    def __init__(self, state: SiteState, exhaustive: bool, models: str | None = None) -> None:
         """`exhaustive`: no stop rule starves what is barren, so every page is read."""
         self._exhaustive = exhaustive
         self._irrelevant = Irrelevant(state)
@@ -35,7 +35,7 @@ class Traps:
         self._redirects = RedirectChains(state)
         self._frame = Frame()
         self._originals = Originals(SiteState(), self._frame)  # a cache: forgetting costs a few requests
-        self._families = Families(state, self._irrelevant.key, self._frame)
+        self._families = Families(state, self._irrelevant.key, self._frame, models)
 
     def key(self, url: str) -> str:
         """Equal for URLs that show the same page. Not for fetching."""
