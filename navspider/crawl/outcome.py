@@ -26,6 +26,17 @@ class Skipped:
 
 
 @dataclass(frozen=True)
+class Unread:
+    """A wanted URL that gave no page, with the evidence."""
+
+    url: str
+    state: Literal["absent", "refused", "failed"]
+    cause: str  # in a few words
+    status: int = 0  # 0: there was no response
+    title: str = ""
+
+
+@dataclass(frozen=True)
 class Cluster:
     """Pages of one layout: a node of the site map."""
 
@@ -72,3 +83,5 @@ class Outcome:
     clusters: list[Cluster] = field(default_factory=list)
     routes: list[Route] = field(default_factory=list)
     curve: list[tuple[int, int]] = field(default_factory=list)  # (requests, targets), thinned out
+    missing: int = 0  # about so many records were wanted and not read; what a budget left over is not counted
+    unread: list[Unread] = field(default_factory=list)

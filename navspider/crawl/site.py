@@ -98,6 +98,10 @@ class SiteCrawl(Unit):
             parts.revisits.keep(parts.navigator.promising_links(), fetched=False)
         return [*findings, *parts.revisits.gone(self.name)]
 
+    def unrecorded(self, finding: Finding, cause: str) -> None:
+        super().unrecorded(finding, cause)
+        self._parts.health.lose(finding.url, cause)
+
     def progress(self) -> Progress:
         queued = len(self._parts.frontier.leads) + len(self._parts.revisits)
         return Progress(

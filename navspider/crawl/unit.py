@@ -49,6 +49,10 @@ class Unit(ABC):
         """A visit was charged and never sent."""
         self.count("requests", -1)
 
+    def unrecorded(self, finding: Finding, cause: str) -> None:
+        """A finding that was handed in could not be made a record. It may come after `close`."""
+        self.count("records", -1)
+
     def count(self, what: str, amount: int = 1) -> None:
         self._counts[what] = self._counts.get(what, 0) + amount
 

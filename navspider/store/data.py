@@ -8,7 +8,7 @@ from hashlib import blake2b
 from time import time
 from typing import Any, NamedTuple, Self
 
-from navspider.crawl.outcome import Cluster, Outcome, Route, Skipped, Trap
+from navspider.crawl.outcome import Cluster, Outcome, Route, Skipped, Trap, Unread
 from navspider.items import HISTORY_FIELDS, OFFER_FIELDS, Record
 
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -60,7 +60,8 @@ class SiteRun:
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> Self:
         outcome = dict(plain["outcome"])
-        for name, kind in {"traps": Trap, "skipped": Skipped, "clusters": Cluster, "routes": Route}.items():
+        lists = {"traps": Trap, "skipped": Skipped, "clusters": Cluster, "routes": Route, "unread": Unread}
+        for name, kind in lists.items():
             outcome[name] = [kind(**known_to(kind, entry)) for entry in outcome.get(name, [])]
         outcome["curve"] = [tuple(point) for point in outcome.get("curve", [])]
         return cls(**known_to(cls, plain | {"outcome": Outcome(**known_to(Outcome, outcome))}))
