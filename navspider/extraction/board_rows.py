@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from hashlib import blake2b
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 from navspider.extraction.dates import TIME, find_date, machine_date
@@ -24,14 +24,17 @@ MAX_ROW_LINKS = 40
 MAX_NEWS_LENGTH = 60
 
 _COUNT = re.compile(r"\(?(?:[^\W\d]+:? )?\d[\d,. ]*[km]?(?: [^\W\d]+)?\)?", re.I)
+_PINNED = re.compile(r"(?<![a-z])(?<!not[-_])(?<!no[-_])(?:sticky|pinned|announce)", re.I)
 _WORDS = re.compile(r"[A-Z]?[a-z]+(?![^\W\d_])|[A-Z]?[a-z]+(?=[A-Z])|[^\W\d_]+")
 
 
 class BoardRow(NamedTuple):
     digest: str  # a new reply changes it; readers and the clock do not
-    counts: int  # how many numbers it shows, other than views
+    counts: list[str]  # the numbers that it shows, other than views
     urls: list[str]  # the one with the longest label first: mostly what the row is about
     in_main_list: bool  # and not, say, the board's statistics
+    dates: list[str]  # as written
+    pinned: bool
 
 
 def board_rows(page: Page) -> list[BoardRow]:
@@ -43,7 +46,8 @@ def board_rows(page: Page) -> list[BoardRow]:
     for row, links in rows.items():
         counts = _counts(row, page.language, heads_views)
         urls = dict.fromkeys(link.url for link in sorted(links, key=lambda link: -len(text_of(link.node))))
-        found.append(BoardRow(_digest(row, links, counts), len(counts), list(urls), _kind(row) == main))
+        dates, pinned = _dates(row, links, page.language), _is_pinned(row)
+        found.append(BoardRow(_digest(row, links, counts), counts, list(urls), _kind(row) == main, dates, pinned))
     return found
 
 
@@ -147,6 +151,23 @@ def _counts(row: Node, language: str, heads_views: Callable[[Node], bool]) -> li
     if len(kept) == len(counts) > 1 and unlinked and heads_views(_list_of(row)):
         kept.remove(unlinked[-1])  # under a heading, views come after replies
     return [text for text, _ in kept]
+
+
+def _dates(row: Node, links: list[Link], language: str) -> list[str]:
+    """A title may name a day too, so dates in the longest label count only if it is nothing else."""
+    if stamps := [stamp for node in row.iter("time") if (stamp := node.get("datetime"))]:
+        return stamps
+    title = max((text_of(link.node) for link in links), key=lambda text: (find_date(text, language) != 0, len(text)))
+    texts = [text for text, _ in _texts(row) if len(text) < MAX_NEWS_LENGTH and text != title]
+    return [
+        f"{text[start:]} {after if TIME.fullmatch(after.strip(', ')) else ''}".strip()
+        for text, after in pairwise([*texts, ""])
+        if (start := find_date(text, language)) is not None
+    ]
+
+
+def _is_pinned(row: Node) -> bool:
+    return bool(_PINNED.search(" ".join(node.get("class", "") for node in (row, *row))))
 
 
 def _digest(row: Node, links: list[Link], counts: list[str]) -> str:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from navspider.words import words
 
 Order = Literal["DMY", "MDY"]
+ORDERS: tuple[Order, ...] = ("DMY", "MDY")
 
 _ENGLISH = "january february march april may june july august september october november december"
 _WORD = r"[^\W\d_]{3,12}"
@@ -83,6 +84,12 @@ def order_shown(texts: Iterable[str]) -> Order | None:
         for first, _, second, _ in _YEAR_LAST.findall(text):
             votes += (int(second) <= 12 < int(first) <= 31) - (int(first) <= 12 < int(second) <= 31)
     return None if not votes else "DMY" if votes > 0 else "MDY"
+
+
+def is_ambiguous(text: str) -> bool:
+    """Whether its day and month can be read either way."""
+    match = None if _YEAR_FIRST.search(text) else _YEAR_LAST.search(text)
+    return match is not None and int(match[1]) != int(match[3]) and max(int(match[1]), int(match[3])) <= 12
 
 
 def machine_date(value: str) -> str | None:

@@ -11,6 +11,7 @@ from navspider.page import Link, Page
 from navspider.page.lazy import lazy
 from navspider.page.pager import pager
 from navspider.page.paging import numbers_in, paging_of, shape_of, without_session
+from navspider.page.script_pagers import unlinked_pages
 from navspider.page.urls import origin_of
 
 
@@ -48,6 +49,22 @@ class ThreadPage:
         counted = flips.previous and len(unexplained) == 1 and min(unexplained).isdigit()
         return url if any(map(str.isdigit, named.rest - home)) and (counted or not unexplained) else None
 
+    @lazy
+    def extent(self) -> tuple[int | None, int]:
+        """This page's number, and how many pages the thread has at least, where links do not show that."""
+        flips = pager(self.page)
+        # A button's or an option's address is worked out, and the site may answer it with the same page.
+        least = (flips.last or 0) if any(link.node.tag not in ("a", "link") for link in flips.links) else 0
+        if flips.next:
+            return flips.current, least
+        stated = unlinked_pages(self.page, {node for region in self.cut.regions for node in region.frame})
+        if flips:
+            return (
+                flips.current,
+                stated.last if stated and stated.wording and stated.current == flips.current else least,
+            )
+        return (stated.current, stated.last) if stated else (None, 0)
+
     def _is_titled(self, link: Link) -> bool:
         label = link.node[0].text if len(link.node) == 1 else link.node.text
         return (label or "").strip() == self.title
@@ -73,5 +90,5 @@ def thread_fields(page: Page) -> dict[str, Any]:
         "board": shown.board,
         "posts": [shown.post_fields(post, order) for post in shown.cut.posts],
         "pages": 1,
-        "complete": bool(shown.cut.posts) and not pager(page),
+        "complete": bool(shown.cut.posts) and not pager(page) and shown.extent[1] <= 1,
     }

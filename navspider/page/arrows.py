@@ -1,15 +1,14 @@
-"""What leads one page on or back where no row of numbers does: arrows, icons, addresses and "Page 2 of 9"."""
+"""What leads one page on or back where no row of numbers does: arrows, icons and addresses."""
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
 
 from navspider.page.links import Link
-from navspider.page.page import Page, per_page
+from navspider.page.page import Page
 from navspider.page.paging import paging_of
-from navspider.page.tree import Node
+from navspider.page.tree import Node, raw_text
 from navspider.words import words
 
 MAX_LABEL = 30
@@ -20,13 +19,13 @@ _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _DIRECTION = re.compile(r"(next|older)|prev(?!iew)|newer", re.I)
 _ICON = re.compile(r"(?:chevron|angle|arrow|caret)[\w-]*?(?:(right|forward|next)|left|back|prev)", re.I)
 _ARROWS = dict.fromkeys(">›»→▶►⟩❯", 1) | dict.fromkeys("<‹«←◀◄⟨❮", -1) | {">>": 1, "<<": -1}
-_GAP = r"(?:\s|&nbsp;|<[^<>]{1,200}>){0,12}"
 
 
-class Stated(NamedTuple):
-    current: int
-    last: int
-    wording: str  # as in the HTML
+def label_of(node: Node) -> str:
+    text = raw_text(node)
+    if not text and node.tag == "input":
+        return node.get("value", "").strip()
+    return text.strip() if len(text) <= MAX_LABEL else " ".join(text.split())
 
 
 def labelled_step(label: str) -> int:
@@ -63,11 +62,11 @@ def _icon_step(name: str | None) -> int:
     return 0 if not match else 1 if match[1] else -1
 
 
-def counting_links(page: Page) -> Iterator[tuple[Link, int]]:
+def counting_links(page: Page, links: list[Link]) -> Iterator[tuple[Link, int]]:
     """Links to this very address with a page number that is one more or one less, however they are labelled."""
     here, size = paging_of(page.url), len(page.url)
     stem = page.url[: max(0, size - MAX_PAGE_PART)]
-    for link in page.links:
+    for link in links:
         if abs(len(link.url) - size) <= MAX_PAGE_PART and link.url.startswith(stem) and link.url != page.url:
             there = paging_of(link.url)
             # Shorter names, such as `p`, also number posts and products.
@@ -75,19 +74,3 @@ def counting_links(page: Page) -> Iterator[tuple[Link, int]]:
                 step = there.value - (1 if here.value is None else here.value)
                 if abs(step) == 1:
                     yield link, step
-
-
-@cache
-def _statement() -> re.Pattern[str]:
-    pairs = [line.split() for line in sorted(words("pager_totals"))]
-    nouns, links = ("|".join(dict.fromkeys(column)) for column in zip(*pairs, strict=True))
-    return re.compile(rf"(?:{nouns}):?{_GAP}(\d{{1,6}}){_GAP}(?:{links}|/){_GAP}(\d{{1,6}})\b")
-
-
-@per_page
-def stated_pages(page: Page) -> Stated | None:
-    """Where the page says that it is one of several."""
-    match = _statement().search(page.html)
-    if not match or not 1 <= int(match[1]) <= int(match[2]) or int(match[2]) < 2:
-        return None
-    return Stated(int(match[1]), int(match[2]), match[0])

@@ -12,6 +12,7 @@ from navspider.page.page import Page
 from navspider.page.paging import page_number, paging_of, shape_of
 from navspider.page.same_list import is_same_list, list_address
 from navspider.page.tree import Node, text_of
+from navspider.page.widgets import PAGER_NAME
 
 # From a number to the bar around it: <ul><li><span><a>, or a row of table cells.
 MAX_BAR_DEPTH = 4
@@ -26,7 +27,6 @@ _NUMBER = re.compile(
 _DIGITS = re.compile(r"\d+")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _CURRENT = re.compile(r"(?<!in)(?<!not_)(?<!un)(?:current|active|selected|highlight)", re.I)
-_PAGER_CLASS = re.compile(r"pagin|pager|paging|page-?_?(?:nav|link|num)", re.I)
 
 
 class PageLink(NamedTuple):
@@ -83,7 +83,7 @@ class Bar:
             1.5 * bool(self.marked)
             + 1.5 * self.own
             + 1.0 * bool(paging_of(self.urls[max(self.urls)]).word)
-            + 1.0 * any(_PAGER_CLASS.search(f"{node.get('class')} {node.get('id')}") for node in around)
+            + 1.0 * any(PAGER_NAME.search(f"{node.get('class')} {node.get('id')}") for node in around)
             + 1.0 * any(link.url in self.urls.values() for link, _ in self.arrows)
             + 0.5 * (1 in (self.current, *self.urls))
             - 2.0 * (len(shapes) > 2)
@@ -96,7 +96,7 @@ class Bar:
         parent = self.node.getparent()
         near = set(islice((self.node if parent is None else parent).iter("a"), 200))
         near -= {link.node for link in self.links}
-        others = [link for link in self.page.links if link.node in near]
+        others = [link for link in self.page.anchors if link.node in near]
         counted = [PageLink(url, number, node) for url, node in others if (number := page_number(url, self.urls))]
         return self.links + counted
 

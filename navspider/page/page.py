@@ -89,8 +89,16 @@ class Page:
         return found
 
     @lazy
-    def links(self) -> list[Link]:
+    def anchors(self) -> list[Link]:
+        """The links that are written as links."""
         return find_links(self.root, self.base_url, self.encoding)
+
+    @lazy
+    def links(self) -> list[Link]:
+        """With those of a pager that is made of buttons or a drop-down list."""
+        from navspider.page.pager import control_links  # it reads pages, so it imports this module
+
+        return self.anchors + control_links(self)
 
     @lazy
     def base_url(self) -> str:

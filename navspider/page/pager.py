@@ -1,14 +1,17 @@
 """The page-flipping links of the listing or thread that a page shows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from navspider.page.arrows import MAX_LABEL, counting_links, declared_step, stated_pages
+from navspider.page.arrows import MAX_LABEL, counting_links, declared_step, label_of
+from navspider.page.buttons import page_buttons
+from navspider.page.drop_downs import drop_down
 from navspider.page.links import Link
 from navspider.page.number_bars import Bar, PageLink, numbered_rows, read_label
 from navspider.page.page import Page, per_page
 from navspider.page.paging import numbers_in, paging_of, shape_of
 from navspider.page.same_list import flips, is_same_list, list_address
-from navspider.page.tree import Node, raw_text
+from navspider.page.stated import stated_pages
+from navspider.page.tree import Node
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,42 +31,58 @@ class Pager:
 
 @per_page
 def pager(page: Page) -> Pager:
+    linked = _among(page, page.anchors)
+    if linked.next:
+        return linked
+    controls = page_buttons(page)
+    if listed := drop_down(page):
+        found = _assemble(page, listed.current, listed.links, [], [Link(link.url, link.node) for link in listed.links])
+        return replace(found, nodes=found.nodes | linked.nodes | {link.node for link in controls})
+    return (_among(page, page.anchors + controls) if controls else linked) or linked
+
+
+def control_links(page: Page) -> list[Link]:
+    """The pager's links that are buttons or options."""
+    others = [Link(link.url, link.node) for link in pager(page).links if link.node.tag != "link"]
+    written = {link.url for link in page.anchors} if others else set()
+    return [link for link in others if link.url not in written]
+
+
+def _among(page: Page, links: list[Link]) -> Pager:
     numbered: list[PageLink] = []
     arrows = [(link, step) for rel, step in (("next", 1), ("prev", -1)) for link in page.related(rel)]
-    for link in page.links:
-        label = _label_of(link.node)
+    for link in links:
+        label = label_of(link.node)
         if len(label) <= MAX_LABEL:
             number, step = read_label(label)
             if number:
                 numbered.append(PageLink(link.url, number, link.node))
             elif step := step or declared_step(link.node, labelled=bool(label)):
                 arrows.append((link, step))
-    bars = [bar for node, links in numbered_rows(numbered).items() if (bar := Bar(page, node, links, arrows)).current]
+    bars = [bar for node, row in numbered_rows(numbered).items() if (bar := Bar(page, node, row, arrows)).current]
     best = max(bars, key=Bar.evidence, default=None)
     if best and best.evidence() >= Bar.ENOUGH:
-        return _assemble(page, best.current, best.page_links(), arrows)
-    lone = _assemble(page, None, [], [*arrows, *counting_links(page)])
-    return lone or (arrows and _by_statement(page, arrows)) or lone
+        return _assemble(page, best.current, best.page_links(), arrows, links)
+    lone = _assemble(page, None, [], [*arrows, *counting_links(page, links)], links)
+    return lone or (arrows and _by_statement(page, arrows, links)) or lone
 
 
-def _by_statement(page: Page, arrows: list[tuple[Link, int]]) -> Pager:
+def _by_statement(page: Page, arrows: list[tuple[Link, int]], shown: list[Link]) -> Pager:
     """Beside "Page 4 of 9", an arrow to a URL that ends in 5 flips the page, though no word in the URL says so."""
-    if not (stated := stated_pages(page)):
+    near = [(link, step) for link, step in arrows if is_same_list(page, link.url)]
+    if not near or not (stated := stated_pages(page)):
         return Pager()
     links = [
         PageLink(url, stated.current + step, node)
-        for (url, node), step in arrows
-        if numbers_in(url)[-1:] == [stated.current + step] and is_same_list(page, url)
+        for (url, node), step in near
+        if numbers_in(url)[-1:] == [stated.current + step]
     ]
-    return _assemble(page, stated.current, links, [])
+    return _assemble(page, stated.current, links, [], shown)
 
 
-def _label_of(node: Node) -> str:
-    text = raw_text(node)
-    return text.strip() if len(text) <= MAX_LABEL else " ".join(text.split())
-
-
-def _assemble(page: Page, current: int | None, links: list[PageLink], arrows: list[tuple[Link, int]]) -> Pager:
+def _assemble(
+    page: Page, current: int | None, links: list[PageLink], arrows: list[tuple[Link, int]], shown: list[Link]
+) -> Pager:
     numbers = {link.url: link.number for link in links}
     shapes = {shape_of(url) for url in numbers}
     steps: dict[int, str] = {}
@@ -90,7 +109,7 @@ def _assemble(page: Page, current: int | None, links: list[PageLink], arrows: li
     if not others:
         return Pager()
     last = max(filter(None, (current, *numbers.values())), default=None)
-    nodes = frozenset(link.node for link in page.links if link.url in others)
+    nodes = frozenset(link.node for link in shown if link.url in others)
     return Pager(list(others.values())[::-1], current, steps.get(1), steps.get(-1), last, nodes)
 
 

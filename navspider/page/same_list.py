@@ -4,8 +4,11 @@ import re
 
 from navspider.page.page import Page
 from navspider.page.paging import paging_of
+from navspider.page.urls import site_of
+from navspider.words import words
 
 _ONE_COUNT = re.compile(r"[?&;][a-z_]+=\d+")
+_NO_PAGE_WORDS = ("action_commands", "action_verbs", "action_weak_verbs", "pager_parts")
 
 
 def list_address(page: Page) -> str:
@@ -38,3 +41,9 @@ def flips(page: Page, url: str) -> bool:
     if there.word == "p" and (there.value is None or abs(there.value - (here.value or 1)) > 1):
         return False
     return is_same_list(page, url) or (there.value is None and len(there.word) > 2 and here.rest <= there.rest)
+
+
+def only_shows(page: Page, url: str) -> bool:
+    """A button may do anything. Its URL must stay on the site, and add no word for an action or a script's data."""
+    added = paging_of(url).rest - paging_of(page.url).rest
+    return site_of(url) == site_of(page.url) and all(added.isdisjoint(words(name)) for name in _NO_PAGE_WORDS)

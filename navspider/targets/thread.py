@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 
 from navspider.classify.page_type import page_type
-from navspider.extraction.dates import Order, order_shown
+from navspider.extraction.dates import Order
 from navspider.extraction.post_regions import regions_at
 from navspider.extraction.thread import ThreadPage
 from navspider.options.options import Seed
 from navspider.page import Page
-from navspider.page.arrows import stated_pages
 from navspider.page.pager import pager
 from navspider.page.paging import paging_of, without_first_page, without_session
 from navspider.state import SiteState, Table
 from navspider.targets.closed_boards import ClosedBoards
 from navspider.targets.target import Fields, Finding, Target, Verdict
 from navspider.targets.thread_copies import Copies, digest
+from navspider.targets.thread_dates import DateOrder, has_open_dates, with_date
 from navspider.targets.thread_evidence import ENOUGH, is_needless, names_another_view, thread_evidence
 from navspider.targets.thread_stitching import Part, Stitched, Stitcher
 from navspider.traps.walls import wall_of
@@ -40,7 +40,7 @@ class ThreadTarget(Target):
         self.emitted: Table[str] = state.table("thread.emitted")  # by identity, the thread's title
         self.counts: Table[int] = state.table("thread.counts")
         self.identities: Table[str] = state.table("thread.identities", lasting=True)  # by a later page's URL
-        self.habits: Table[Order] = state.table("thread.habits", lasting=True)
+        self.dates = DateOrder(state)
 
     def judge(self, page: Page, layout: int) -> Verdict:
         awaited = self.stitcher.awaited_position(page.url)
@@ -64,7 +64,11 @@ class ThreadTarget(Target):
                 return self._no_thread(page, kinds)
         self.copies.remember(shown, mark)
         self._learn(shown, layout)
-        return self._file(shown, mark, awaited)
+        is_settled_now = self.dates.learn_from_posts(shown.cut.posts)
+        verdict = self._file(shown, mark, awaited)
+        if is_settled_now:
+            verdict.findings.extend(finding for key in sorted(self.stitcher.open) for finding in self._findings(key))
+        return verdict
 
     def missed(self, url: str) -> list[Finding]:
         return self._findings(self.stitcher.give_up(url))
@@ -73,7 +77,9 @@ class ThreadTarget(Target):
         self.closed_boards.saw_wall(url)
 
     def finish(self) -> list[Finding]:
-        return [finding for key in sorted(self.stitcher.open) for finding in self._close(key)]
+        keys = sorted(self.stitcher.open)
+        order = self.dates.likeliest([self.stitcher.posts_held(key) for key in keys])
+        return [finding for key in keys for finding in self._close(key, order)]
 
     def notes(self) -> list[str]:
         notes = self.closed_boards.notes()
@@ -99,8 +105,7 @@ class ThreadTarget(Target):
             self.walled(page.url)
         if listing:
             self.closed_boards.saw_board(page.url)
-        if listing and "order" not in self.habits:
-            self._learn_order([page.text])
+            self.dates.learn_from_board(page)
         return Verdict(listing=listing, findings=self.missed(page.url))
 
     def _learn(self, shown: ThreadPage, layout: int) -> None:
@@ -109,12 +114,6 @@ class ThreadTarget(Target):
         if len(shown.cut.posts) > 1 and not pager(shown.page).previous:
             template = "|".join([str(len(shown.cut.regions[0].path)), *shown.cut.places])
             self.templates[template] = self.templates.get(template, 0) + 1
-        if "order" not in self.habits:
-            self._learn_order([post.date or "" for post in shown.cut.posts])
-
-    def _learn_order(self, texts: list[str]) -> None:
-        if order := order_shown(texts):
-            self.habits["order"] = order
 
     def _file(self, shown: ThreadPage, mark: str, awaited: int | None) -> Verdict:
         page, posts, flips = shown.page, shown.cut.posts, pager(shown.page)
@@ -140,19 +139,24 @@ class ThreadTarget(Target):
         first = flips.current == 1 or (
             flips.current is None and not flips.previous and (awaited is None or bool(flips))
         )
-        current, total = (flips.current, 0) if flips else _without_pager(shown)
+        current, total = shown.extent
         first = first and current in (None, 1)
         position = 1 if first else current or awaited or paging_of(page.url).value or SOMEWHERE
-        order = self.habits.get("order")
-        posts = [{**shown.post_fields(post, order), "number": post.number} for post in shown.cut.posts]
+        posts = [{**self.dates.fields(shown, post), "number": post.number} for post in shown.cut.posts]
         numbered = first or current is not None
         return Part(page.url, position, numbered, first, shown.title, shown.board, _identity(shown), posts, total)
 
     def _findings(self, key: str | None) -> list[Finding]:
-        return self._close(key) if key and self.stitcher.is_ready(key) else []
+        """A thread with a date that can be read two ways waits until the site has shown which."""
+        if not key or not self.stitcher.is_ready(key):
+            return []
+        order = self.dates.settled
+        return self._close(key, order) if order or not has_open_dates(self.stitcher.posts_held(key)) else []
 
-    def _close(self, key: str) -> list[Finding]:
+    def _close(self, key: str, order: Order | None) -> list[Finding]:
         thread = self.stitcher.close(key)
+        for part in thread.parts:
+            part.posts = [with_date(post, order) for post in part.posts]
         head = thread.parts[0]
         identity, title = self._lasting_identity(thread), digest(head.title)
         if self.emitted.get(identity, title) != title:  # the template's ids were not the posts' own after all
@@ -191,14 +195,6 @@ def _identity(shown: ThreadPage) -> str:
     if opening.permalink and not shown.canonical:
         return opening.permalink.partition("://")[2].partition("/")[2]
     return without_session(shown.canonical or shown.page.url).partition("://")[2].partition("/")[2]
-
-
-def _without_pager(shown: ThreadPage) -> tuple[int | None, int]:
-    """A pager that only a script works may still say "Page 1 of 3". So may a post, which counts for nothing."""
-    stated = stated_pages(shown.page)
-    if not stated or any(stated.wording in post.text for post in shown.cut.posts):
-        return None, 0
-    return stated.current, stated.last
 
 
 def _neighbours(page: Page, position: int) -> dict[str, int]:

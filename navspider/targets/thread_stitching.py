@@ -22,8 +22,8 @@ class Part:
     title: str | None
     board: str | None
     identity: str  # of the thread, if this is its first page
-    posts: list[dict[str, Any]]  # the record's fields, and `number`
-    total: int = 0  # the pages that it says the thread has, where it links to none of them
+    posts: list[dict[str, Any]]  # the record's fields, `number`, and `readings` of an ambiguous date
+    total: int = 0  # the pages that it says the thread has, whether or not it links to them
 
 
 @dataclass
@@ -130,6 +130,10 @@ class Stitcher:
 
     def numbers_held(self, key: str) -> set[int]:
         return {part.position for mark in self.open[key].parts if (part := self.parts[mark]).numbered}
+
+    def posts_held(self, key: str) -> list[dict[str, Any]]:
+        parts = sorted((self.parts[mark] for mark in self.open[key].parts), key=lambda part: part.position)
+        return [post for part in parts for post in part.posts]
 
     def is_ready(self, key: str) -> bool:
         """A thread without its first page waits for the end of the run: that page may be in under another URL."""

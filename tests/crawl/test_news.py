@@ -95,3 +95,75 @@ def test_rows_that_cannot_show_a_reply_vouch_for_nothing(hidden):
     forum.reply(thread, "One more thought on this.")
     said = [finding.read()["posts"][-1]["text"] for finding in crawl(site, memory).findings if finding.kind == "read"]
     assert "One more thought on this." in said
+
+
+class Ranked(Forum):
+    """Boards in any order. `shows` is the post whose date and link a row has."""
+
+    def __init__(self, rank, shows=-1):
+        super().__init__(150)
+        self.rank, self.shows = rank, shows
+
+    def _in_board(self, board):
+        return sorted(in_board(self, board), key=lambda n: self.rank(n, self.threads[n]))
+
+    def __call__(self, path):
+        html = super().__call__(path)
+        if html and self.shows == 0 and path.startswith("/board"):
+            return re.sub(r'(href="/thread/(\d+)".*?class="views">\d+</td>).*?</tr>', self._opened, html)
+        return html
+
+    def _opened(self, row):
+        return f"{row[1]}<td>{self.threads[int(row[2])].posts[0].written:%d %b %Y, %H:%M}</td></tr>"
+
+
+def latest_first(n, thread):
+    return -thread.posts[-1].id
+
+
+ORDERS = {
+    "oldest first": lambda: Ranked(lambda n, thread: n),
+    "newest first": lambda: Ranked(lambda n, thread: -n),
+    "newest first, with the day that each was opened": lambda: Ranked(lambda n, thread: -n, shows=0),
+    "by title": lambda: Ranked(lambda n, thread: thread.title),
+    "by votes": lambda: Ranked(lambda n, thread: n * 37 % 101),
+    "a page of stickies": lambda: Ranked(lambda n, thread: (n > 6 * THREADS_PER_PAGE, latest_first(n, thread))),
+}
+
+
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("start", ["/", "/board/0"])
+def test_replies_are_found_on_a_board_in_any_order(order, start):
+    forum, memory = ORDERS[order](), Memory()
+    replay(lambda hit: forum(hit.path), memory, target="thread", start=start)
+    for places in ([0, -2], [-9]):
+        threads = [forum._in_board(0)[place] for place in places]
+        for thread in threads:
+            forum.reply(thread, "Does this still hold?")
+        again = replay(lambda hit: forum(hit.path), memory, target="thread", start=start)
+        assert {f"/thread/{thread}" for thread in threads} <= set(again.paths("read"))
+        assert len(again.paths("read")) <= len(threads) + 1  # and the one that the index names
+
+
+@pytest.mark.parametrize(
+    "dates", [lambda html: html, lambda html: re.sub(r"\d+ \w+ 202\d, [\d:]+", "4 May 2021", html)]
+)
+def test_a_board_with_the_latest_first_is_read_only_as_far_as_its_news(dates):
+    forum, memory = Ranked(latest_first), Memory()
+
+    def site(path):
+        return (html := forum(path)) and dates(html)
+
+    crawl(site, memory)
+    for place in (-1, 20):
+        thread = in_board(forum, 0)[place]
+        forum.reply(thread, "Does this still hold?")
+        again = crawl(site, memory)
+        assert (again.paths("read"), again.count("/board/0")) == ([f"/thread/{thread}"], 1)
+
+
+def test_a_board_is_read_until_its_rows_show_why_its_counts_changed():
+    forum, memory = Ranked(latest_first), Memory()
+    crawl(forum, memory)
+    forum.threads[quietly := in_board(forum, 0)[-3]].posts.insert(1, forum.threads[quietly].posts[0])
+    assert f"/thread/{quietly}" in crawl(forum, memory).paths("read")

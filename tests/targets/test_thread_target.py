@@ -291,14 +291,6 @@ def test_threads_with_the_same_title_stay_apart():
     assert len({record["id"] for record in Reader(forum).read("/thread/2", "/thread/4")}) == 2
 
 
-def test_date_order_seen_in_one_thread_holds_for_the_next():
-    def dated(shown):
-        return lambda post: unlinked_names(post).replace(f"2021-03-{post.day} 21:05:00", shown)
-
-    site = {"/t/1": thread_html(dated("13/04/2020"), said(2)), "/t/2": thread_html(dated("03/04/2020"), said(5)[3:])}
-    assert Reader(site.get).read("/t/1", "/t/2")[1]["posts"][0]["date"] == "2020-04-03"
-
-
 def test_later_page_that_misses_the_first_still_joins_it():
     forum = Forum()
     reader, ids = Reader(forum), ids_in(forum, 5)
@@ -315,3 +307,97 @@ def test_members_only_board_is_named_and_a_login_page_is_not():
     reader = Reader(lambda path: wall if path in ("/board/9", "/board/new", "/account") else forum(path))
     reader.read("/", "/board/9", "/board/new", "/account", "/board/1")
     assert reader.target.notes() == [f"Boards for members only were left: {SITE}/board/9."]
+
+
+def dated(*days):
+    shown = iter(days)
+    return lambda post: unlinked_names(post).replace(f"2021-03-{post.day} 21:05:00", next(shown))
+
+
+def dates_of(records):
+    return sorted(post["date"] for record in records for post in record["posts"])
+
+
+def test_date_order_seen_in_one_thread_holds_for_the_next():
+    site = {
+        "/t/1": thread_html(dated("13/04/2020", "13/04/2020"), said(2)),
+        "/t/2": thread_html(dated("03/04/2020", "03/04/2020"), said(5)[3:]),
+    }
+    assert Reader(site.get).read("/t/1", "/t/2")[1]["posts"][0]["date"] == "2020-04-03"
+
+
+@pytest.mark.parametrize("start", ["/t/7", "/t/7?page=2"])
+def test_date_on_a_later_page_settles_the_order_of_the_first(start):
+    site = paged([said(4)[:2], said(4)[2:]], dated("2/6/2019", "3/6/2019", "9/6/2019", "24/6/2019"))
+    assert dates_of(Reader(site).read(start)) == ["2019-06-02", "2019-06-03", "2019-06-09", "2019-06-24"]
+
+
+@pytest.mark.parametrize(("telling", "month"), [("24/6/2019", "06"), ("6/24/2019", "03")])
+def test_thread_waits_for_another_to_show_the_date_order_even_across_a_resume(telling, month):
+    site = {
+        "/t/1": thread_html(dated("3/6/2019", "3/6/2019"), said(2)),
+        "/t/2": thread_html(dated(telling, telling), said(5)[3:]),
+    }
+    before = Reader(site.get)
+    assert before.read("/t/1") == []
+    records = Reader(site.get, before.checkpoint()).read("/t/2")
+    assert {post["date"][5:7] for post in records[1]["posts"]} == {month}
+    assert set(records[1]["posts"][0]) == {"author", "text", "date", "url"}
+
+
+@pytest.mark.parametrize(
+    ("days", "dates"),
+    [
+        (["9/1/2019", "2/3/2019"], ["2019-01-09", "2019-03-02"]),
+        (["1/9/2019", "3/2/2019"], ["2019-01-09", "2019-03-02"]),
+    ],
+)
+def test_where_no_date_tells_the_order_replies_follow_what_they_answer(days, dates):
+    reader = Reader({"/t/1": thread_html(dated(*days), said(2))}.get)
+    reader.read("/t/1")
+    assert dates_of(finding.read() for finding in reader.target.finish()) == dates
+
+
+@pytest.mark.parametrize(
+    "flip",
+    [
+        "<button onclick=\"location.href='/t/7?page={to}'\">Next</button>",
+        '<span data-href="?page={to}">Weiter</span>',
+        '<form><input type="hidden" name="page" value="{to}"><button>Næste side</button></form>',
+    ],
+)
+def test_thread_whose_pager_is_a_button_is_read_whole(flip):
+    pages = {"/t/7": (0, flip.format(to=2)), "/t/7?page=2": (2, flip.format(to=3)), "/t/7?page=3": (4, "")}
+    site = {path: thread_html(articles, said(6)[at : at + 2], below) for path, (at, below) in pages.items()}
+    (record,) = Reader(site.get).read("/t/7")
+    assert (len(record["posts"]), record["complete"]) == (6, True)
+
+
+def test_drop_down_whose_address_shows_the_same_page_leaves_the_thread_incomplete():
+    html = thread_html(articles, said(3), '<select name="page"><option>1</option><option>2</option></select>')
+    (record,) = Reader(lambda path: html).read("/t/7")
+    assert record["complete"] is False
+
+
+@pytest.mark.parametrize(
+    ("below", "complete"),
+    [
+        ('<button onclick="flip(2)">Next</button>', False),
+        ('<a href="#" onclick="flip(2)">下一页</a>', False),
+        ("<p><b>1</b> <a href=\"javascript:__doPostBack('list','Page$2')\">2</a></p>", False),
+        ('<div class="pager"><button data-page="2"><i class="icon-chevron-right"></i></button></div>', False),
+        ('<button onclick="goToPage(2)">Järgmine</button>', False),
+        ("<button>Load 12 more replies</button>", False),
+        ('<form method="post"><select name="page"><option>1</option><option>2</option></select></form>', False),
+        ('<form method="post"><button name="page" value="2">Next</button></form>', False),
+        ('<button disabled onclick="flip(2)">Next</button>', True),
+        ('<ul class="pagination"><li>1</li><li><a href="#">Next</a></li></ul>', True),
+        ('<div class="lightbox"><button>Next</button> 1 / 5</div>', True),
+        ('<p class="rating"><button>1</button><button>2</button><button>3</button></p>', True),
+        ('<a href="#">More</a>', True),
+        ('<p>Page 1 of 1 <button onclick="flip(2)">Next</button></p>', True),
+    ],
+)
+def test_pager_that_cannot_be_followed_leaves_the_thread_incomplete(below, complete):
+    (record,) = Reader({"/t/7": thread_html(articles, said(3), below)}.get).read("/t/7")
+    assert record["complete"] is complete

@@ -1,0 +1,133 @@
+"""A pager's buttons: whatever is clicked to flip the page, and has its address elsewhere than in an `href`."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from lxml import etree
+
+from navspider.page.arrows import MAX_LABEL, declared_step, label_of
+from navspider.page.forms import form_of, submitted, with_parameters
+from navspider.page.handlers import addresses_in, looks_like_address
+from navspider.page.links import Link
+from navspider.page.number_bars import read_label
+from navspider.page.page import Page, per_page
+from navspider.page.paging import paging_of
+from navspider.page.same_list import is_same_list, only_shows
+from navspider.page.stated import stated_pages
+from navspider.page.tree import Node, lineage
+from navspider.page.widgets import is_in_gallery, is_in_pager
+from navspider.words import words
+
+MAX_CONTROLS = 5_000
+
+_NOT_BUTTONS = ("a", "button", "input", "select", "option", "form")
+_HANDLERS = ("onclick", "onchange", "onmousedown")
+# Any element may have these. Searching the tree for one costs ten times as much as searching the HTML.
+_CLICKABLE = {
+    name: etree.XPath(f"descendant::*/@{name.lower()}/..")
+    for name in ("onclick", "onClick", "ONCLICK", "data-href", "data-url", "data-link", "data-next", "hx-get")
+}
+_SWITCHED_OFF = re.compile(r"disabled|inactive|\b(?:hidden|hide|d-none)\b(?![-:])|hide-imp", re.I)
+_NOT_SHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_NUMBERED = re.compile(r"""[=/_-](?:\d|['"] ?\+)""")
+_CALLS_WITH_A_NUMBER = re.compile(r"\('?\d{1,4}'?\)")
+
+
+@per_page
+def controls(page: Page) -> list[Node]:
+    """What can be clicked, is no link, and has a short label or none."""
+    linked = {link.node for link in page.anchors}
+    found = [node for node in page.body.iter("a") if node not in linked and not _is_link(node)]
+    found += page.body.iter("button")
+    found += [node for node in page.body.iter("input") if node.get(b"type") in ("submit", "button", "image")]
+    for name, find in _CLICKABLE.items():
+        if name in page.html:
+            found += [node for node in find(page.body) if node.tag not in _NOT_BUTTONS]
+    return [node for node in found[:MAX_CONTROLS] if len(label_of(node)) <= MAX_LABEL]
+
+
+@per_page
+def page_buttons(page: Page) -> list[Link]:
+    """Those that may flip the page. Whether they do is judged as for links."""
+    found = []
+    for node in controls(page):
+        label = label_of(node)
+        number, step = read_label(label)
+        is_labelled = bool(number or step or declared_step(node, labelled=bool(label)))
+        if is_labelled or _mentions_paging(page, node):
+            urls = (url for url in urls_of(page, node) if _may_flip(page, node, url, number, is_labelled))
+            if (url := next(urls, None)) and node.get("disabled") is None:
+                found.append(Link(url, node))
+    return found
+
+
+def urls_of(page: Page, node: Node, value: str = "") -> Iterator[str]:
+    """Wherever the control may lead. `value` is that of a drop-down list's option."""
+    written = [text for name, text in node.items() if name.startswith(("data-", "hx-get")) or name == "value"]
+    written = [*filter(looks_like_address, [value, *written])]
+    if (href := node.get("href", "").strip()).lower().startswith("javascript:"):
+        written += addresses_in(page, unquote(href))
+    for code in filter(None, map(node.get, _HANDLERS)):
+        written += addresses_in(page, code, value)
+    for address in written:
+        if address.startswith("&"):
+            name, _, number = address[1:].partition("=")
+            yield with_parameters(page.url, [(name, number)], page.encoding)
+        elif url := page.resolve(address):
+            yield url
+    if _submits(page, node) and (url := submitted(page, node, value or node.get("value", ""))):
+        yield url
+
+
+def is_switched_off(node: Node) -> bool:
+    return any(
+        one.get("disabled") is not None
+        or one.get("hidden") is not None
+        or one.get("aria-disabled") == "true"
+        or _SWITCHED_OFF.search(" ".join(name for name in one.get("class", "").split() if ":" not in name))
+        or _NOT_SHOWN.search(one.get("style", ""))
+        for one in lineage(node, 3)
+    )
+
+
+def _is_link(node: Node) -> bool:
+    href = node.get(b"href")
+    return href is not None and href[:1] not in ("", "#") and href[:11].lower() != "javascript:"
+
+
+def _submits(page: Page, node: Node) -> bool:
+    if node.tag in ("select", "input") and node.get("type") not in ("submit", "image", "button"):
+        return bool(node.get("name"))
+    is_button = node.tag in ("button", "input") and node.get("type") not in ("button", "reset")
+    return is_button and (node.get("formaction") is not None or form_of(page, node) is not None)
+
+
+def _mentions_paging(page: Page, node: Node) -> bool:
+    """For a label in a language that no list has. Most buttons end here, so it only looks at what is at hand."""
+    for name, text in node.items():
+        if name == "name" and text.lower() in words("pager_parameters"):
+            return True
+        if ("?" in text or "/" in text) and _NUMBERED.search(text) and paging_of(text[:300].replace("'", ";")).word:
+            return True
+        if name in ("onclick", "href") and _CALLS_WITH_A_NUMBER.search(text):
+            return True
+    return any(form in _forms_with_a_page(page) for form in node.iterancestors("form"))
+
+
+@per_page
+def _forms_with_a_page(page: Page) -> set[Node]:
+    forms = (form for form in page.body.iter("form") if form.get("method", "get").lower() == "get")
+    names = words("pager_parameters")
+    return {form for form in forms if any(field.get("name", "").lower() in names for field in form.iter("input"))}
+
+
+def _may_flip(page: Page, node: Node, url: str, number: int, is_labelled: bool) -> bool:
+    here, there = paging_of(page.url), paging_of(url)
+    if not only_shows(page, url) or is_in_gallery(node):
+        return False
+    if not is_labelled:  # "sort by price" and "24 a page" also name a page, but more than that
+        return bool(there.word) and there.rest == here.rest
+    if there.word:
+        return there.value is None or there.value >= number - 1
+    return is_same_list(page, url) and (is_in_pager(node) or stated_pages(page) is not None)

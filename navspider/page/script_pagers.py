@@ -1,0 +1,87 @@
+"""Notices a pager that only a script or a POST can work, so that its page is not taken for the whole."""
+
+import re
+
+from navspider.page.arrows import declared_step, label_of
+from navspider.page.buttons import controls, is_switched_off
+from navspider.page.drop_downs import current_option, is_for_pages, numbered_options
+from navspider.page.number_bars import read_label
+from navspider.page.page import Page
+from navspider.page.paging import numbers_in
+from navspider.page.stated import Stated, statement
+from navspider.page.tree import Node, lineage, text_of
+from navspider.page.widgets import BAR_REACH, is_beside_pictures, is_in_gallery, is_in_pager
+from navspider.words import words
+
+# "Previous 1 2 3 ... 12 Next", with room to spare.
+MAX_BAR_TEXT = 120
+
+_NAMES_A_PAGE = re.compile(r"pag(?:e|in)|seite", re.I)
+_ASIDES = ("aside", "template", "dialog")
+
+
+def unlinked_pages(page: Page, items: set[Node]) -> Stated | None:
+    """This page's number, and the fewest pages that there are. What is within the `items` is the items' own."""
+    if said := statement(page, _text_outside(page.body, items)):
+        return said
+    for select in page.body.iter("select"):
+        if (options := numbered_options(select)) and is_for_pages(select) and _is_the_pages(select, items):
+            return Stated(current_option(select, options) or 1, max(options), "")
+    for node in controls(page):
+        if _leads_on(node) and not is_switched_off(node) and _is_the_pages(node, items):
+            return Stated(1, 2, "")
+    return None
+
+
+def _text_outside(body: Node, items: set[Node]) -> str:
+    holders = {above for item in items for above in item.iterancestors()}
+    pieces: list[str] = []
+    waiting: list[Node | str | None] = [body]
+    while waiting:
+        node = waiting.pop()
+        if node is None or isinstance(node, str):
+            pieces += (node or "").split()
+        elif node in holders:
+            waiting += [*(part for child in reversed(node) for part in (child.tail, child)), node.text]
+        elif node not in items and node.tag != "script" and (text := text_of(node)):
+            pieces.append(text)
+    return " ".join(pieces)
+
+
+def _is_the_pages(node: Node, items: set[Node]) -> bool:
+    is_inner = any(above in items or above.tag in _ASIDES for above in node.iterancestors())
+    return not is_inner and not is_in_gallery(node) and (is_in_pager(node) or not is_beside_pictures(node))
+
+
+def _leads_on(node: Node) -> bool:
+    label = label_of(node)
+    number, step = read_label(label)
+    if number:
+        return number > 1 and _bar_numbers(node)[:2] == [1, 2] and not _is_a_rating(node)
+    wording = " ".join(re.sub(r"[\W\d_]+", " ", label).lower().split())
+    if wording in words("pager_more_posts"):
+        return True
+    code = " ".join(f"{name} {text}" for name, text in node.items() if name.startswith(("on", "data-", "href")))
+    names_a_page = bool(_NAMES_A_PAGE.search(code))
+    if label and not step and not names_a_page:
+        return False
+    is_pager = names_a_page or is_in_pager(node)
+    if not step and is_pager and not label:
+        step = declared_step(node, labelled=False)
+    if node.tag == "a" and code.strip() in ("", "href #") and (not code or _bar_numbers(node) == [1]):
+        return False  # how a pager of one page switches its arrows off
+    if not step and label:  # in a language that no list has
+        return bool(node.get("onclick")) and numbers_in(code) == [2]
+    return step == 1 and (is_pager or (bool(wording) and wording not in words("pager_vague")))
+
+
+def _bar_numbers(node: Node) -> list[int]:
+    texts = (text_of(above) for above in lineage(node, BAR_REACH)[1:])
+    rows = [numbers_in(text) for text in texts if len(text) <= MAX_BAR_TEXT]
+    return next((row for row in rows if len(row) > 1), rows[-1] if rows else [])
+
+
+def _is_a_rating(node: Node) -> bool:
+    """A thread's rating is a row of numbers too."""
+    said = " ".join(text for above in lineage(node, 3) for _, text in above.items())
+    return not is_in_pager(node) and bool(re.search(r"\brat(?:e|ing)|star(?!t)|vote", said.replace("_", " "), re.I))
