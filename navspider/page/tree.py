@@ -5,6 +5,8 @@ from collections.abc import Container
 
 from lxml import etree
 
+from navspider.page.long_tags import without_excess_attributes
+
 Node = etree._Element
 
 # huge_tree lifts libxml2's nesting limit from 256, which real pages with unclosed tags pass, to 2,048.
@@ -23,7 +25,7 @@ _ALL_TEXT = etree.XPath("self::*[not(ancestor::template)]/descendant::text()", s
 def parse(html: str) -> Node:
     """Never fails: an empty or binary page gives a tree with little in it."""
     source = _LEFT_OUT.sub(b"", html.encode("utf-8", "replace").replace(b"\0", b""))
-    root = etree.fromstring(source, _PARSER) if source else None
+    root = etree.fromstring(without_excess_attributes(source), _PARSER) if source else None
     return root if root is not None else etree.fromstring(b"<html></html>", _PARSER)
 
 

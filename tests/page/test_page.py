@@ -1,8 +1,10 @@
+import pytest
 from ada_url import join_url
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from navspider.page import Page, per_page
+from navspider.page.long_tags import MAX_ATTRIBUTES
 from navspider.page.urls import registered_domain, resolve, site_of
 
 URL = "http://shop.example/tools/saws"
@@ -92,3 +94,14 @@ def test_style_sheets_and_icon_strokes_are_left_out_and_nothing_else():
     assert [node.tag for node in page.elements] == ["body", "p", "svg", "title", "pathway", "script"]
     assert page.text == "Saw Next kept"
     assert page.scripts[0].text.endswith("price = 5")
+
+
+@pytest.mark.parametrize("attribute", ["a{}", 'a{}="x"', "a{}='<p>'", 'a{}="a > b"', "a{}=x/", '\nA{} = "it\'s"'])
+@pytest.mark.parametrize("tag", ["div", "script"])
+def test_a_tag_keeps_only_its_first_attributes(tag, attribute):
+    data = "<script>var a = 1 <b " + "word " * 5000 + "</script>"
+    many = " ".join(map(attribute.format, range(20_000)))
+    page = Page(f'{data}<{tag} id="big" {many}></{tag}><a href="/on">On</a>', "https://shop.example/")
+    assert len(page.root.xpath("//*[@id='big']")[0].attrib) == MAX_ATTRIBUTES
+    assert [link.url for link in page.links] == ["https://shop.example/on"]
+    assert page.scripts[0].text.count("word") == 5000
