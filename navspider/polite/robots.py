@@ -7,7 +7,8 @@ from urllib.parse import quote
 
 from protego import Protego
 
-PRODUCT_TOKEN = "navspider"
+from navspider.polite.user_agent import PRODUCT_TOKEN, product_token
+
 # The RFC asks for at least 500 KiB. What lies beyond is ignored.
 MAX_ROBOTS_BYTES = 512 * 1024
 # At a slower pace a thousand pages take most of a day, so the site is skipped and the user told.
@@ -17,12 +18,6 @@ _ASCII = bytes(range(128))
 _AGENT_LINE = re.compile(r"user[- ]?agent[\s:]+(\*(?!\S)|[\w-]*)", re.IGNORECASE)
 _RULE_LINE = re.compile(r"(?:d[a-z]{4,6}w|allow)[\s:]", re.IGNORECASE)  # Protego also knows misspellings of "disallow"
 _DELAY_LINE = re.compile(r"crawl[- ]delay[\s:]", re.IGNORECASE)
-
-
-def product_token(user_agent: str) -> str:
-    """The name that robots.txt addresses: `mybot` of `MyBot/1.0` and of `Mozilla/5.0 (compatible; MyBot/1.0)`."""
-    name = re.search(r"[\w-]+", user_agent.rpartition("compatible;")[2])
-    return name[0].lower() if name and PRODUCT_TOKEN not in user_agent.lower() else PRODUCT_TOKEN
 
 
 class Robots:

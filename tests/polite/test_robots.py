@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from navspider.polite.robots import MAX_ROBOTS_BYTES, Robots, product_token
+from navspider.polite.robots import MAX_ROBOTS_BYTES, Robots
+from navspider.polite.user_agent import product_token
 
 ALL = b"User-agent: *\n"
+CHROME = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/131.0.0.0 Safari/537.36"
 
 
 @pytest.mark.parametrize(
@@ -63,6 +65,19 @@ def test_a_rule_cut_by_the_size_limit_is_dropped_whole():
         ("Mozilla/5.0 (X11; Linux) navspider/0.1", "navspider"),
         ("Mozilla/5.0 (compatible; Price-Bot/2.1)", "price-bot"),
         ("", "navspider"),
+        (CHROME, "navspider"),
+        ("Pricer", "pricer"),
+        ("Pricer/2 (+https://example.org/navspider; bot@example.org)", "pricer"),
+        ("Scrapy/2.20 Pricer/2", "pricer"),
+        (f"{CHROME} Pricer/2.1", "pricer"),
+        (f"{CHROME} Edg/131.0 Pricer (+https://example.org/bot)", "pricer"),
+        (f"{CHROME} PriceBot/2.1 Brave/1", "pricebot"),
+        (f"{CHROME} (compatible; Pricer/2.1; me@example.org)", "pricer"),
+        (CHROME.replace("Gecko", "Gecko; compatible; Pricer/2.1"), "pricer"),
+        (CHROME.replace("Safari", "Pricer/2.1 Safari"), "pricer"),
+        ("Mozilla/5.0 (Linux; Android 6.0; Nexus 5X Build/MMB29P; Pricer/2.1)", "pricer"),
+        ("Mozilla/5.0 (PriceBot; +https://example.org)", "pricebot"),
+        ("Mozilla/5.0 (compatible; MSIE 9.0; Windows NT 6.1; Trident/5.0) Pricer/2.1", "pricer"),
     ],
 )
 def test_the_product_token_comes_from_the_user_agent(user_agent, token):
@@ -75,3 +90,7 @@ def test_our_own_group_holds_after_any_bytes(pieces):
     robots = Robots(b"".join(pieces) + b"\nUser-agent: navspider\nDisallow: /a/rather/long/private/path\n")
     assert not robots.allows("https://shop.example/a/rather/long/private/path")
     assert robots.crawl_delay >= 0
+
+
+def test_the_group_for_a_name_after_a_browsers_words_is_obeyed():
+    assert not Robots(b"User-agent: pricer\nDisallow: /", f"{CHROME} Pricer/2.1").allows("https://shop.example/a")
