@@ -9,11 +9,13 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from scrapy.settings import BaseSettings
 
+from navspider.crawl.responses import read_status
 from navspider.downloader import Closing, is_closing
 from navspider.errors import UserError
 from navspider.middlewares.exchange import NOTE, page_of
 from navspider.options.options import Render
 from navspider.options.site_settings import parse_sites
+from navspider.page import Page
 from navspider.page.urls import site_of
 from navspider.render.chromium import HOW_TO_INSTALL, find_chromium
 from navspider.render.policy import Kind, RenderPolicy, has_gained
@@ -44,31 +46,33 @@ class Renderer:
         self._sites = parse_sites(crawler.settings.get("NAVSPIDER_SITES"))
         may_render = self._mode != "never" or any(own.render for own in self._sites.entries.values())
         self._chromium = find_chromium(crawler.settings.get("NAVSPIDER_CHROMIUM")) if may_render else None
-        self._policies: dict[str, RenderPolicy] = defaultdict(RenderPolicy)
+        models = crawler.settings.get("NAVSPIDER_MODELS")
+        self._policies: dict[str, RenderPolicy] = defaultdict(lambda: RenderPolicy(models))
         self._browser: Browser | None = None
         crawler.signals.connect(self._close, signals.spider_closed)
 
     async def finished(self, request: Request, response: Response) -> Response:
         """For a visit's response. Raises Closing if the crawl does not wait for the browser."""
-        if response.status != 200 or not isinstance(response, HtmlResponse):
+        if read_status(response.status) != 200 or not (page := page_of(response)):
             return response
         mode, kind = self._sites.of(request.url).render or self._mode, None
-        may_have_gaps = mode == "auto" and (b"<script" in response.body or b"<SCRIPT" in response.body)
-        if may_have_gaps and (page := page_of(response)):
+        if mode == "auto" and (b"<script" in response.body or b"<SCRIPT" in response.body):
             kind = self._policies[site_of(request.url)].kind_to_render(page)
         if not kind and mode != "always":
             return response
         if not self._chromium:
             request.meta[NOTE] = f"Some pages seem to need JavaScript, but no browser was found. {HOW_TO_INSTALL}"
             return response
-        return await self._render(request, response, self._chromium, kind)
+        return await self._render(request, response, page, self._chromium, kind)
 
-    async def _render(self, request: Request, response: HtmlResponse, chromium: str, kind: Kind | None) -> Response:
+    async def _render(
+        self, request: Request, response: Response, plain: Page, chromium: str, kind: Kind | None
+    ) -> Response:
         from navspider.browser.browser import Browser
 
         self._browser = self._browser or Browser(self._crawler, chromium)
         logger.debug("Rendering %s%s", request.url, f", which lacks {kind.gap}" if kind else "")
-        rendering = await self._browser.render(request, response)
+        rendering = await self._browser.render(request, plain.html)
         if is_closing(self._crawler) and not rendering.whole:
             raise Closing
         if rendering.note:
@@ -76,8 +80,8 @@ class Renderer:
         rendered = response
         if rendering.html is not None:
             self._crawler.stats.inc_value("navspider/rendered")
-            rendered = _with_html(response, rendering.html)
-        if kind and (plain := page_of(response)) and (page := page_of(rendered)):
+            rendered = _with_html(response, rendering.html, plain.encoding)
+        if kind and (page := page_of(rendered)):
             kind.learn(has_gained(plain, page))
         return rendered
 
@@ -86,10 +90,10 @@ class Renderer:
             await self._browser.close()
 
 
-def _with_html(response: HtmlResponse, html: str) -> HtmlResponse:
+def _with_html(response: Response, html: str, encoding: str) -> HtmlResponse:
     """The validators go: a script may show another price in a page that has not changed."""
     headers = response.headers.copy()
     for name in ("ETag", "Last-Modified", "Content-Length"):
         headers.pop(name, None)
-    body = html.encode(response.encoding, "xmlcharrefreplace")
-    return response.replace(body=body, headers=headers, flags=[*response.flags, "rendered"])
+    body, flags = html.encode(encoding, "xmlcharrefreplace"), [*response.flags, "rendered"]
+    return response.replace(cls=HtmlResponse, body=body, encoding=encoding, headers=headers, flags=flags)

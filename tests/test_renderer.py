@@ -148,3 +148,18 @@ def test_a_hung_page_costs_one_retry_and_keeps_its_plain_html(unruly):
     assert result["body"].startswith("<p>Plain</p>")
     assert "hung or crashed" in result["note"]
     assert unruly.fetched.stats["navspider/render_failures"] >= 2
+
+
+@needs_chromium
+def test_pages_are_rendered_when_playwright_has_a_thread_of_its_own_as_on_windows():
+    with serving(ScriptShop()) as shop:
+        listings = [f"{shop.url}/category/{n}" for n in range(3)]
+        fetched = fetch(listings, {"_PLAYWRIGHT_THREADED_LOOP": 1})
+    assert [len(products_in(fetched[url])) for url in listings] == [25, 25, 25]
+    assert "ERROR" not in fetched.log
+
+
+@needs_chromium
+def test_a_page_without_its_type_and_with_status_203_is_rendered():
+    with serving(lambda _: Answer(SHELL, 203, {"Content-Type": "application/octet-stream"})) as server:
+        assert "Built late" in fetch([f"{server.url}/"])[f"{server.url}/"]["body"]

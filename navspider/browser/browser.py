@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable
 from contextlib import suppress
 from itertools import count
+from typing import TypeVar
 
 from playwright.async_api import Error as PlaywrightError
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import HtmlResponse
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
@@ -19,6 +20,8 @@ from navspider.page.urls import site_of
 from navspider.render.chromium import ARGUMENTS, HOW_TO_INSTALL
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 # Each open page takes about 100 MB. Half of them at most go to one site, which may be a slow one.
 MAX_TABS = 4
@@ -41,7 +44,7 @@ class Browser:
         self._numbers = count()
         self._started = asyncio.ensure_future(self._start())
 
-    async def render(self, request: Request, response: HtmlResponse) -> Rendering:
+    async def render(self, request: Request, html: str) -> Rendering:
         if not await asyncio.shield(self._started):
             return Rendering(note=f"Some pages seem to need JavaScript, but Chromium did not start. {HOW_TO_INSTALL}")
         async with self._site_tabs.setdefault(site_of(request.url), asyncio.Semaphore(MAX_TABS // 2)), self._tabs:
@@ -49,7 +52,7 @@ class Browser:
                 if is_closing(self._crawler):
                     break
                 try:
-                    return await self._attempt(Tab(self._crawler, self._fetcher, request, response))
+                    return await self._in_its_loop(self._attempt(Tab(self._crawler, self._fetcher, request, html)))
                 except (PlaywrightError, TimeoutError) as error:
                     self._crawler.stats.inc_value("navspider/render_failures")
                     logger.debug("Could not render %s: %r", request.url, error)
@@ -60,12 +63,17 @@ class Browser:
         with suppress(PlaywrightError, TimeoutError):
             await asyncio.wait_for(self._handler.close(), CLOSE_SECONDS)
 
+    async def _in_its_loop(self, work: Awaitable[T]) -> T:
+        """On Windows, Playwright has an event loop in a thread of its own, and may be used only there."""
+        result: T = await self._handler._maybe_future_from_coro(work)
+        return result
+
     async def _start(self) -> bool:
         # Its warnings come with a traceback, for failures that we retry and report.
         logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)
         try:
             await self._handler._maybe_launch_in_thread()
-            await self._launch()
+            await self._in_its_loop(self._launch())
         except (PlaywrightError, OSError) as error:
             logger.warning("Chromium did not start: %s", str(error).partition("\n")[0])
             return False
@@ -95,7 +103,7 @@ class Browser:
             "playwright_page_methods": [PageMethod(tab.finish)],
         }
         try:
-            await tab.watch(self._handler.download_request(Request(tab.url, meta=meta)))
+            await tab.watch(self._handler._download_request(Request(tab.url, meta=meta)))
             return tab.rendering
         finally:
             tab.close()

@@ -36,10 +36,15 @@ FORBIDDEN = Fetched(-1, {}, b"")  # by robots.txt
 class Fetcher:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
+        self._loop = asyncio.get_running_loop()
         self._sites = parse_sites(crawler.settings.get("NAVSPIDER_SITES"))
         self._scripts: OrderedDict[tuple[str, str], asyncio.Future[Fetched]] = OrderedDict()
 
     async def fetch(self, asked: BrowserRequest, visit: Visit) -> Fetched:
+        """May be awaited in the browser's thread: the work is done in Scrapy's."""
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._fetch(asked, visit), self._loop))
+
+    async def _fetch(self, asked: BrowserRequest, visit: Visit) -> Fetched:
         if asked.resource_type != "script":
             return await self._download(asked, visit)
         key = (site_of(visit.url), asked.url)

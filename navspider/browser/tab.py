@@ -16,7 +16,6 @@ from playwright.async_api import Request as BrowserRequest
 from playwright.async_api import Route
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import HtmlResponse
 
 from navspider.browser.fetcher import FORBIDDEN, Fetcher
 from navspider.downloader import is_closing
@@ -50,7 +49,7 @@ def _watch_script() -> str:
 
 
 class Tab:
-    def __init__(self, crawler: Crawler, fetcher: Fetcher, request: Request, response: HtmlResponse) -> None:
+    def __init__(self, crawler: Crawler, fetcher: Fetcher, request: Request, html: str) -> None:
         self.url = request.url
         self.rendering = Rendering()
         self.context_options = {
@@ -61,7 +60,7 @@ class Tab:
         self._crawler = crawler
         self._fetcher = fetcher
         self._visit = request.meta[VISIT]
-        self._document: str | None = response.text
+        self._document: str | None = html
         self._asked: Counter[tuple[str, bytes | None]] = Counter()  # since the page was last asked for more
         self._pending = 0
         self._last_sign_of_life = monotonic()

@@ -22,7 +22,16 @@ from navspider.state import SiteState
 from navspider.traps.traps import Traps
 
 # No others are kept, so that a recording can be shared: any of them might hold a cookie or a token.
-KEPT_HEADERS = ("content-type", "content-language", "location", "last-modified", "etag", "link", "x-robots-tag")
+KEPT_HEADERS = (
+    "content-type",
+    "content-language",
+    "location",
+    "refresh",
+    "last-modified",
+    "etag",
+    "link",
+    "x-robots-tag",
+)
 # A recording is for pages, so sitemaps get at most this share of the budget.
 SITEMAP_SHARE = 0.1
 SITEMAP = "sitemap"

@@ -8,14 +8,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from w3lib.encoding import html_to_unicode
+from scrapy.http import Headers, Response
 from w3lib.url import canonicalize_url
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
+from warcio.statusandheaders import StatusAndHeadersParser
 
+from navspider.crawl.responses import read_headers
 from navspider.crawl.visit import Reply
 from navspider.errors import UserError
-from navspider.page import Page
+from navspider.middlewares.exchange import reply_of
 
 ARCHIVES = ("*.warc", "*.warc.gz", "*.warc.xz")
 
@@ -47,11 +49,11 @@ class Recording:
         for path in _archives(self.folder):
             with (lzma.open if path.suffix == ".xz" else open)(path, "rb") as stream:
                 try:
-                    for record in ArchiveIterator(stream):
+                    for record in _records(stream):
                         if record.rec_type == "response" and record.http_headers:
                             found[record.rec_headers["WARC-Target-URI"]] = Recorded(
                                 int(record.http_headers.get_statuscode()),
-                                {name.lower(): value for name, value in record.http_headers.headers},
+                                _headers(record.http_headers.headers),
                                 record.content_stream().read(),
                             )
                 except (ArchiveLoadFailed, lzma.LZMAError, EOFError) as error:
@@ -67,15 +69,32 @@ class Recording:
     def reply(self, url: str) -> Reply:
         """A URL that was not recorded gets a 404."""
         recorded = self.responses.get(self.recorded_url(url) or "", Recorded(404, {}, b""))
-        content_type, page = recorded.headers.get("content-type", ""), None
-        if "html" in content_type:
-            encoding, html = html_to_unicode(content_type, recorded.body)
-            page = Page(html, url, encoding=encoding, headers=recorded.headers)
-        return Reply(recorded.status, recorded.headers, recorded.body, page)
+        return reply_of(Response(url, recorded.status, recorded.headers, recorded.body))
 
     @cached_property
     def _respelled(self) -> dict[str, str]:
         return {canonicalize_url(url): url for url in reversed(self.responses)}
+
+
+class _BytewiseParser(StatusAndHeadersParser):  # type: ignore[misc]
+    """warcio guesses each header's encoding, after which its bytes cannot be told."""
+
+    @staticmethod
+    def decode_header(line: bytes) -> str:
+        return line.decode("ascii", "surrogateescape")
+
+
+def _records(stream: object) -> Any:
+    records = ArchiveIterator(stream)
+    records.loader.http_parser = _BytewiseParser(records.loader.HTTP_TYPES, verify=False)
+    return records
+
+
+def _headers(lines: list[tuple[str, str]]) -> dict[str, str]:
+    headers = Headers()
+    for line in lines:
+        headers.appendlist(*(part.encode("ascii", "surrogateescape") for part in line))
+    return read_headers(headers.items())
 
 
 def _archives(folder: Path) -> list[Path]:

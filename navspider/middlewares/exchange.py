@@ -4,11 +4,12 @@ from weakref import WeakKeyDictionary
 
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import HtmlResponse, Response, TextResponse
 from scrapy.statscollectors import StatsCollector
 from scrapy.utils.httpobj import urlparse_cached
 
 from navspider.crawl.redirects import REDIRECT_STATUSES
+from navspider.crawl.responses import is_html, read_headers, read_status
 from navspider.crawl.visit import Reply, Visit
 from navspider.page import Page
 from navspider.page.urls import resolve
@@ -18,6 +19,7 @@ ROBOTS = "navspider_robots"  # the RobotRules of the request's origin, put there
 SERVES = "navspider_serves"  # on a request for robots.txt or a page's script: the Visit that needs it, or None
 NOTE = "navspider_note"  # a sentence from a middleware for the outcome of the request's site
 GATE = "navspider_gate"  # awaited after every wait, just before sending; it may raise IgnoreRequest
+BUSY_RETRIES_LEFT = "navspider_busy_retries_left"  # for a 429 or 503; they do not use up RETRY_TIMES
 UNSENT = "navspider_unsent"  # the request goes back to the scheduler because the crawl is closing: it costs nothing
 
 _PAGES: WeakKeyDictionary[Response, Page] = WeakKeyDictionary()
@@ -45,8 +47,8 @@ def request_origin(request: Request) -> str:
 
 
 def redirect_target(response: Response) -> str | None:
-    location = response.headers.get(b"Location") if response.status in REDIRECT_STATUSES else None
-    return resolve(response.url, location.decode("utf-8", "replace")) if location else None
+    location = headers_of(response).get("location") if response.status in REDIRECT_STATUSES else None
+    return resolve(response.url, location) if location else None
 
 
 def visit_of(request: Request) -> Visit | None:
@@ -54,23 +56,22 @@ def visit_of(request: Request) -> Visit | None:
 
 
 def headers_of(response: Response) -> dict[str, str]:
-    return {
-        name.decode("latin-1").lower(): b", ".join(values).decode("utf-8", "replace")
-        for name, values in response.headers.items()
-    }
+    return read_headers(response.headers.items())
 
 
 def page_of(response: Response) -> Page | None:
     """The same Page for every component that asks. None for what is not HTML."""
-    if not isinstance(response, HtmlResponse):
-        return None
     if (page := _PAGES.get(response)) is None:
-        page = Page(response.text, response.url, encoding=response.encoding, headers=headers_of(response))
-        _PAGES[response] = page
+        headers = headers_of(response)
+        if not is_html(headers.get("content-type", ""), response.body):
+            return None
+        html = response if isinstance(response, TextResponse) else response.replace(cls=HtmlResponse)
+        page = _PAGES[response] = Page(html.text, response.url, encoding=html.encoding, headers=headers)
     return page
 
 
 def reply_of(response: Response) -> Reply:
     page = page_of(response)
     headers = page.headers if page else headers_of(response)
-    return Reply(response.status, headers, response.body, page, robots=response.meta.get(ROBOTS))
+    robots = response.request.meta.get(ROBOTS) if response.request else None
+    return Reply(read_status(response.status), headers, response.body, page, robots=robots)

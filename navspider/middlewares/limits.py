@@ -45,8 +45,7 @@ class LimitsMiddleware:
         return cls(crawler)
 
     def process_request(self, request: Request) -> None:
-        visit = visit_of(request)
-        if visit and "sitemap" in visit.group:
+        if _is_for_sitemap(request):
             request.meta["download_maxsize"] = self._sitemap_bytes
             request.meta["download_timeout"] = self._timeout * SITEMAP_TIME_FACTOR
         elif request.meta.get("is_robotstxt_request"):
@@ -62,7 +61,8 @@ class LimitsMiddleware:
             raise GivenUp(body.given_up) from exception
 
     def _headers_received(self, headers: Headers, request: Request) -> None:
-        if visit_of(request) and is_media_type(headers.get(b"Content-Type") or b""):
+        is_media = is_media_type(headers.get(b"Content-Type") or b"")
+        if is_media and visit_of(request) and not _is_for_sitemap(request):  # a packed one may come as application/zip
             raise StopDownload(fail=False)
         self._bodies[request] = _Body(monotonic(), b"Content-Encoding" in headers)
 
@@ -78,3 +78,8 @@ class LimitsMiddleware:
             raise StopDownload(fail=True)
         if body.size > MAX_ROBOTS_BYTES and request.meta.get("is_robotstxt_request"):
             raise StopDownload(fail=False)
+
+
+def _is_for_sitemap(request: Request) -> bool:
+    visit = visit_of(request)
+    return visit is not None and "sitemap" in visit.group

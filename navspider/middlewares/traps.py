@@ -8,6 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
+from navspider.crawl.responses import read_status
 from navspider.middlewares.exchange import SERVES, page_of, refusal, visit_of
 from navspider.page.urls import resolve, site_of
 from navspider.state import SiteState
@@ -42,7 +43,8 @@ class TrapMiddleware:
             return response
         traps = self._traps_of(url)
         referer = (request.headers.get(b"Referer") or b"").decode("latin-1")
-        traps.observe(url, resolve(url, referer) if referer else None, response.status, page_of(response), None)
+        source = resolve(url, referer) if referer else None
+        traps.observe(url, source, read_status(response.status), page_of(response), None)
         # The page waits for the verdict, so that its links do not run ahead of it.
         while probe := traps.probe():
             await self._probe(traps, probe, request)
@@ -77,7 +79,7 @@ class TrapMiddleware:
             logger.debug("The probe %s got no answer: %r", url, error)
             traps.probed(url, 0, None)
         else:
-            traps.probed(url, response.status, page_of(response))
+            traps.probed(url, read_status(response.status), page_of(response))
 
     def _report(self) -> None:
         for site, traps in self._sites.items():

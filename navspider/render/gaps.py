@@ -28,7 +28,7 @@ _FOLLOWS_HEADING = etree.XPath("boolean(preceding::*[self::h1 or self::h2][1])")
 _OWN_TEXT = etree.XPath(f"descendant::text()[normalize-space()][not({_UNFRAMED})]", smart_strings=False)
 
 
-def find_gap(page: Page) -> str | None:
+def find_gap(page: Page, models: str | None = None) -> str | None:
     """What the page seems to lack, in a few words."""
     if all("json" in script.get("type", "") for script in page.scripts):
         return None
@@ -43,9 +43,9 @@ def find_gap(page: Page) -> str | None:
     has_price = any(_FIGURE.search(text_of(node)) for node in prices)
     if not has_price and _lacks_listing(main, named["listing"]):
         return "its listing"
-    if not has_price and _lacks_price(page, prices):
+    if not has_price and _lacks_price(page, prices, models):
         return "its price"
-    return "the rest of its listing" if loads_more(page, named["more"]) else None
+    return "the rest of its listing" if loads_more(page, named["more"], models) else None
 
 
 def shows_price(page: Page) -> bool:
@@ -98,11 +98,11 @@ def _with_figure(node: Node) -> Node:
     return parent if parent is not None and len((node.text or "").strip()) == 1 and len(parent) == 1 else node
 
 
-def _lacks_price(page: Page, prices: list[Node]) -> bool:
+def _lacks_price(page: Page, prices: list[Node], models: str | None) -> bool:
     return (
         any(is_hollow(node) and _FOLLOWS_HEADING(node) for node in prices)
         and not any(thing.get("price") or thing.get("lowPrice") for thing in all_things(page))
-        and page_type(page).kind != "category"
+        and page_type(page, models).kind != "category"
     )
 
 

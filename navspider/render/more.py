@@ -25,7 +25,7 @@ _FETCHES_A_PAGE = re.compile(r"(?:fetch|ajax|get|getJSON|open)\([^;]{0,120}(?:pa
 _COUNT = re.compile(r"(?<![\d.,])(\d{1,3}) ([^\W\d]+)(?! \w+ \d)")
 
 
-def loads_more(page: Page, markers: list[Node]) -> bool:
+def loads_more(page: Page, markers: list[Node], models: str | None) -> bool:
     """`markers` are the elements whose names say so. Where a plain link leads on, no browser is needed."""
     controls = (node for node in page.body.iter("button", "a") if not is_link(node))
     labelled = [
@@ -42,7 +42,7 @@ def loads_more(page: Page, markers: list[Node]) -> bool:
     length = max(lengths, default=0)
     if length < MIN_BATCH or pager(page) or _states_total(page, length):
         return False
-    return page_type(page).kind != "product"
+    return page_type(page, models).kind != "product"
 
 
 def _label(control: Node) -> str:

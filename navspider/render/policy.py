@@ -63,7 +63,8 @@ class _Template:
 class RenderPolicy:
     """One site's."""
 
-    def __init__(self) -> None:
+    def __init__(self, models: str | None = None) -> None:
+        self._models = models
         self._kinds: list[Kind] = []
         self._templates: list[_Template] = []
 
@@ -72,7 +73,7 @@ class RenderPolicy:
         template = self._template_of(page.layout) if len(page.html) > BIG_PAGE else None
         if template and template.spares(page.layout):
             return None
-        gap = find_gap(page)
+        gap = find_gap(page, self._models)
         if template and gap:
             template.has_gaps = True
         elif template:
