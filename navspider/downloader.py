@@ -1,6 +1,7 @@
 """Scrapy's downloader with one slot for each site, which keeps to that site's pace."""
 
 import logging
+from collections import defaultdict, deque
 from time import monotonic
 
 from scrapy import Request, signals
@@ -13,8 +14,8 @@ from scrapy.pqueues import DownloaderAwarePriorityQueue
 from scrapy.utils.asyncio import create_looping_call
 from scrapy.utils.httpobj import urlparse_cached
 
-from navspider.middlewares.exchange import GATE, headers_of, refusal, request_origin
-from navspider.options.site_settings import parse_sites
+from navspider.middlewares.exchange import BUSY_RETRIES_LEFT, GATE, headers_of, refusal, request_origin, visit_of
+from navspider.options.site_settings import NO_SETTINGS, parse_sites
 from navspider.page.urls import site_of
 from navspider.polite.pace import BUSY_STATUSES, Pace, retry_after
 
@@ -26,6 +27,14 @@ _CHECK_INTERVAL = 0.25
 
 class Closing(IgnoreRequest):
     """The crawl is closing, and will not wait for this request's turn."""
+
+
+class _ToSiteSlot(Exception):
+    """The request has had its turn in a slot of the user's, and must now wait in its site's."""
+
+
+def _site(request: Request) -> str:
+    return site_of(request_origin(request))
 
 
 def is_closing(crawler: Crawler) -> bool:
@@ -52,27 +61,26 @@ class PacedSlot(Slot):
     @property
     def held_back(self) -> bool:
         """Whether its queue waits for more than the delay that all sites have."""
-        pace, now = self.pace, monotonic()
-        return bool(self.queue and (self.own_delay or pace.crawl_delay or now < pace.quiet_until or pace.gap(now)))
+        return bool(self.queue and (self.own_delay or self.pace.is_slowed(monotonic())))
 
 
 class PacedDownloader(Downloader):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._sites = parse_sites(crawler.settings.get("NAVSPIDER_SITES"))
-        self._paces: dict[str, Pace] = {}
+        self._paces: dict[str, Pace] = defaultdict(Pace)
+        self._in_site_slot: set[Request] = set()  # although they name another
         self._allowed_at_once = self.total_concurrency
         self._checks = create_looping_call(self._check_waiting)
         self.signals.connect(self._start_checks, signals.spider_opened)
         self.signals.connect(self._heed, signals.response_downloaded)
 
     def pace_of(self, request: Request) -> Pace:
-        key = self.get_slot_key(request)
-        return self._paces.get(key) or self._paces.setdefault(key, Pace())
+        return self._paces[_site(request)]
 
     def get_slot_key(self, request: Request) -> str:
         key = super().get_slot_key(request)
-        return site_of(request_origin(request)) if key == urlparse_cached(request).hostname else key
+        return _site(request) if key == urlparse_cached(request).hostname or request in self._in_site_slot else key
 
     def needs_backout(self) -> bool:
         """Requests of sites that are held back do not use up CONCURRENT_REQUESTS, or they would stall the others."""
@@ -92,17 +100,40 @@ class PacedDownloader(Downloader):
         if not isinstance(slot, PacedSlot):
             if by_host := self.per_slot_settings.get(urlparse_cached(request).hostname or ""):
                 self.per_slot_settings.setdefault(key, by_host)
-            own = self._sites.of(request_origin(request))
-            slot = self.slots[key] = PacedSlot(super()._get_slot(request)[1], self.pace_of(request), own.delay)
+            own = self._sites.of(request_origin(request)) if key == _site(request) else NO_SETTINGS
+            slot = self.slots[key] = PacedSlot(super()._get_slot(request)[1], self._paces[key], own.delay)
             slot.concurrency = own.concurrency or slot.concurrency
-        if why := slot.pace.given_up(monotonic()):
+        if why := self.pace_of(request).given_up(monotonic()):
             raise refusal(self.crawler.stats, "rate-limited", why)
         return key, slot
 
+    async def _enqueue_request(self, request: Request) -> Response:
+        try:
+            return await super()._enqueue_request(request)
+        except _ToSiteSlot:
+            users_slot = request.meta[self.DOWNLOAD_SLOT]
+        self._in_site_slot.add(request)
+        try:
+            return await super()._enqueue_request(request)
+        finally:
+            self._in_site_slot.discard(request)
+            request.meta[self.DOWNLOAD_SLOT] = users_slot
+
+    def _process_queue(self, slot: Slot) -> None:
+        if len(slot.queue) > 1 and isinstance(slot, PacedSlot) and slot.pace.pages.goes_first(slot.queue[-1][0].url):
+            slot.queue.rotate()
+        super()._process_queue(slot)
+
     async def _download(self, slot: Slot, request: Request) -> Response:
+        if request.meta[self.DOWNLOAD_SLOT] != _site(request) and self._has_own_pace(request):
+            raise _ToSiteSlot
         if gate := request.meta.get(GATE):
             await gate()
         return await super()._download(slot, request)
+
+    def _has_own_pace(self, request: Request) -> bool:
+        own = self._sites.of(request_origin(request))
+        return bool(own.delay or own.concurrency) or self.pace_of(request).is_slowed(monotonic())
 
     def _end_transfer(self, slot: Slot, request: Request) -> None:
         if isinstance(slot, PacedSlot):
@@ -111,21 +142,24 @@ class PacedDownloader(Downloader):
 
     def _heed(self, response: Response, request: Request) -> None:
         """Runs before the slot sends its next request, which a middleware would not."""
-        key, now = request.meta[self.DOWNLOAD_SLOT], monotonic()
+        key, now = _site(request), monotonic()
         pace, sent_at = self._paces[key], now - request.meta.get("download_latency", 0.0)
         if response.status not in BUSY_STATUSES:
-            pace.answered(sent_at)
+            pace.answered(request.url, sent_at)
             return
         headers = headers_of(response)
         asked = retry_after(headers.get("retry-after", ""), headers.get("date", ""))
-        was_waiting = now < pace.quiet_until
-        pace.was_busy(response.status, asked, sent_at, now)
+        was_waiting, visit = now < pace.quiet_until, visit_of(request)
+        can_wait = visit is not None and not visit.chosen_by_user
+        queue = self.slots[key].queue if key in self.slots else deque()
+        queued = (other.url for other, _ in queue)
+        if not pace.was_busy(request.url, response.status, asked, sent_at, now, can_wait=can_wait, queued=queued):
+            request.meta[BUSY_RETRIES_LEFT] = 0
         self.crawler.stats.inc_value(f"navspider/busy/{response.status}")
         if why := pace.given_up(now):
-            queue = self.slots[key].queue
             while queue:
                 queue.popleft()[1].errback(refusal(self.crawler.stats, "rate-limited", why))
-        elif not was_waiting:
+        elif not was_waiting and now < pace.quiet_until:
             logger.info("%s answered %d: pausing it for %.0f s.", key, response.status, pace.quiet_until - now)
 
     def _held_back(self) -> list[Slot]:

@@ -1,9 +1,11 @@
 import time
-from itertools import pairwise
+from itertools import count, pairwise
 
 import pytest
 
 from navspider.page.urls import site_of
+from navspider.polite.broken_pages import QUICK_TRIES
+from navspider.polite.pace import MAX_TRIES
 from tests.support.fetching import fetch
 from tests.support.server import Answer, serving
 
@@ -78,3 +80,46 @@ def test_a_site_has_its_own_delay_and_concurrency(setting):
         fetch(pages(single, 4) + pages(delayed, 5), {setting: entries, "DOWNLOAD_DELAY_JITTER": 0})
     assert min(gaps(single.hits)) >= 0.2
     assert sum(gaps(delayed.hits)) >= 4 * 0.4
+
+
+class Rotator:
+    """Gives each request the slot of one of several proxies."""
+
+    turns = count()
+
+    def process_request(self, request):
+        request.meta["download_slot"] = f"proxy-{next(self.turns) % 4}"
+
+
+ROTATING = {
+    "DOWNLOADER_MIDDLEWARES_BASE": {"tests.test_downloader.Rotator": 610},
+    "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
+}
+
+
+def test_what_a_site_asks_for_holds_across_the_slots_of_a_proxy_rotator():
+    with (
+        serving(lambda _: "User-agent: *\nCrawl-delay: 0.4") as slow,
+        serving(lambda _: PAGE) as delayed,
+        serving(lambda _: PAGE) as quick,
+    ):
+        own = {"NAVSPIDER_SITES": {site_of(delayed.url): {"delay": 0.3}}}
+        fetched = fetch(pages(slow, 6) + pages(delayed, 5) + pages(quick, 12), ROTATING | own)
+    assert [result["status"] for result in fetched.results.values()] == [200] * 23
+    assert min(gaps(slow.hits)) >= 0.4
+    assert sum(gaps(delayed.hits)) >= 4 * 0.3 - 0.1
+    assert quick.hits[-1].time < slow.hits[-1].time
+
+
+def test_a_pause_holds_across_the_slots_of_a_proxy_rotator():
+    with serving(Outage(Answer(status=429, headers={"Retry-After": "3"}))) as server:
+        fetched = fetch(pages(server, 8), ROTATING, in_turn=True)
+    assert fetched.stats["navspider/busy/429"] == 1
+
+
+def test_a_page_that_always_answers_503_does_not_keep_the_others_waiting():
+    with serving(lambda hit: Answer(status=503) if hit.path == "/5" else PAGE) as server:
+        fetched = fetch(pages(server, 30), {"CONCURRENT_REQUESTS_PER_DOMAIN": 1})
+    assert [url for url, result in fetched.results.items() if result["status"] != 200] == [f"{server.url}/5"]
+    assert server.paths[6 : 7 + QUICK_TRIES] == ["/5"] * QUICK_TRIES + ["/6"]
+    assert server.paths.count("/5") == MAX_TRIES

@@ -7,12 +7,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from navspider.downloader import Closing
-from navspider.middlewares.exchange import UNSENT
-from navspider.polite.pace import BUSY_STATUSES
-
-# Six doubling pauses outlast an outage of a minute. They do not use up RETRY_TIMES.
-MAX_BUSY_RETRIES = 6
-BUSY_RETRIES_LEFT = "navspider_busy_retries_left"
+from navspider.middlewares.exchange import BUSY_RETRIES_LEFT, UNSENT
+from navspider.polite.pace import BUSY_STATUSES, MAX_TRIES
 
 
 def _again(request: Request, **meta: object) -> Request:
@@ -31,7 +27,7 @@ class BusyMiddleware:
     def process_response(self, request: Request, response: Response) -> Request | Response:
         if response.status not in BUSY_STATUSES or not self._retries or request.meta.get("dont_retry"):
             return response
-        left = request.meta.get(BUSY_RETRIES_LEFT, MAX_BUSY_RETRIES)
+        left = request.meta.get(BUSY_RETRIES_LEFT, MAX_TRIES - 1)
         is_challenge = response.headers.get(b"cf-mitigated") == b"challenge"  # no waiting lifts a bot check
         if left <= 0 or is_challenge or "cached" in response.flags:
             request.meta["dont_retry"] = True

@@ -13,8 +13,16 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import Deferred
 
 from navspider.downloader import Closing, PacedDownloader, is_closing
-from navspider.middlewares.busy import BUSY_RETRIES_LEFT
-from navspider.middlewares.exchange import ROBOTS, SERVES, Refused, redirect_target, refusal, request_origin, visit_of
+from navspider.middlewares.exchange import (
+    BUSY_RETRIES_LEFT,
+    ROBOTS,
+    SERVES,
+    Refused,
+    redirect_target,
+    refusal,
+    request_origin,
+    visit_of,
+)
 from navspider.middlewares.failures import describe_failure
 from navspider.polite.robots import MAX_CRAWL_DELAY, Robots
 
