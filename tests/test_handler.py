@@ -1,7 +1,11 @@
+import os
+
 import pytest
 import trustme
 
+from navspider.client.trust import fallback_roots
 from tests.support.crawling import crawl
+from tests.support.fetching import ROOT
 from tests.support.server import Answer, serving
 from tests.support.shop import Shop
 
@@ -42,3 +46,20 @@ def test_each_host_must_show_a_trusted_certificate_in_its_own_name(tmp_path, aut
 def test_any_certificate_will_do_once_checks_are_off(tmp_path):
     with serving(Shop(3), trustme.CA().issue_cert("shop.example")) as server:
         assert len(crawl(tmp_path, {"DOWNLOAD_VERIFY_CERTIFICATES": 0}, start=server.url).records) == 3
+
+
+def test_certifis_roots_are_trusted_where_openssl_finds_none(tmp_path, authority, trusting):
+    (tmp_path / "certifi.py").write_text(f"def where(): return {trusting['SSL_CERT_FILE']!r}")
+    path = os.pathsep.join([str(tmp_path), str(ROOT)])
+    rootless = {"SSL_CERT_FILE": str(tmp_path / "none"), "SSL_CERT_DIR": str(tmp_path / "none"), "PYTHONPATH": path}
+    with (
+        serving(Shop(3), authority.issue_cert("127.0.0.1")) as right,
+        serving(Shop(3), trustme.CA().issue_cert("127.0.0.1")) as untrusted,
+    ):
+        crawled = crawl(tmp_path, env=rootless, start=f"{right.url},{untrusted.url}")
+    assert (len(crawled.records), untrusted.hits) == (3, [])
+
+
+def test_roots_that_the_user_names_are_the_only_ones(monkeypatch, trusting):
+    monkeypatch.setenv("SSL_CERT_FILE", trusting["SSL_CERT_FILE"])
+    assert fallback_roots.__wrapped__() is None

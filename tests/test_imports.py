@@ -7,7 +7,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "navspider"
 GLUE = {"__init__", "__main__", "addon", "cli", "commands", "demo", "lab", "middlewares", "pipelines", "report"}
-GLUE |= {"browser", "downloader", "handler", "renderer", "scheduler", "settings", "signals", "spiders"}
+GLUE |= {"browser", "client", "downloader", "handler", "renderer", "scheduler", "settings", "signals", "spiders"}
 # Each may import from its own layer and from those after it.
 LAYERS = [
     GLUE,
