@@ -4,7 +4,11 @@ from typing import Any
 
 Record = dict[str, Any]
 
-COMMON_FIELDS = ("id", "type", "url", "site", "job", "run", "crawled_at", "first_seen", "change", "previous")
+COMMON_FIELDS = (
+    *("id", "type", "url", "site", "job", "run"),
+    *("crawled_at", "first_seen", "change", "previous", "checked_at"),
+)
+CHANGES = ("new", "changed", "gone")  # the other values of `change` are unchanged and unchecked
 FIELDS = {
     "product": (
         *("name", "price", "regular_price", "currency", "availability", "sku", "mpn", "gtin", "brand"),
@@ -17,12 +21,21 @@ FIELDS = {
 INPUT_FIELDS = ("input", "error")  # with scope=urls
 
 OFFER_FIELDS = ("price", "regular_price", "currency", "availability")
-HISTORY_FIELDS = ("id", "url", "site", "job", "run", "crawled_at", "change", "name", *OFFER_FIELDS)
+VARIANT_OFFER_FIELDS = ("price", "availability")
+HISTORY_FIELDS = (
+    *("id", "url", "site", "job", "run", "crawled_at", "change", "name", *OFFER_FIELDS),
+    *("checked_at", "sku", "options"),
+)
 
 
 def own_fields(record: Record) -> Record:
     """What the site says, without what we say about it."""
     return {name: value for name, value in record.items() if name not in COMMON_FIELDS}
+
+
+def unchecked(record: Record) -> Record:
+    """A stored record that a run could not confirm."""
+    return record | {"change": "unchecked", "previous": None}
 
 
 def is_filled(value: Any) -> bool:

@@ -12,6 +12,7 @@ from navspider.crawl.visit import Visit
 from navspider.middlewares.exchange import GATE, UNSENT, VISIT, visit_of
 from navspider.middlewares.navigation import OverBudget, Withheld
 from navspider.pipelines.processor import Processor
+from navspider.spiders.delivery import Delivery
 from navspider.spiders.navigator import navigator_of
 
 
@@ -26,7 +27,9 @@ class Scheduler(BaseScheduler):
         self._returned: deque[Request] = deque()
         processor = self._engine.scraper.itemproc
         assert isinstance(processor, Processor)
-        self._traffic = self._spider.begin(processor.deliver, self._wake).traffic
+        job = self._spider.begin(processor.deliver, self._wake)
+        self._traffic = job.traffic
+        self._delivery = Delivery(crawler, job)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:

@@ -48,8 +48,8 @@ class Signals(SignalManager):
             results.append((receiver, result))
         return results
 
-    async def send_in_turn(self, signal: object, **kwargs: Any) -> list[OSError]:
-        """Gives the feeds' failures to write, and logs all other errors.
+    async def send_in_turn(self, signal: object, **kwargs: Any) -> list[Exception]:
+        """Gives the feeds' errors, and logs those of all other receivers.
 
         `send_catch_log_async` makes a task of each receiver, which costs more than storing a record.
         """
@@ -59,7 +59,7 @@ class Signals(SignalManager):
                 if (result := receiver(**arguments)) is not None:
                     await ensure_awaitable(result)
             except Exception as error:
-                if isinstance(error, OSError) and isinstance(getattr(receiver, "__self__", None), FeedExporter):
+                if isinstance(getattr(receiver, "__self__", None), FeedExporter):
                     failures.append(error)
                 else:
                     logger.exception("Error caught on signal handler: %s", receiver)

@@ -25,10 +25,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "-O", "--output", metavar="FILE", help="a .jsonl, .json or .csv (default: print them)")
     parser.add_argument("--format", choices=sorted(set(FORMATS.values())), help="whatever the file's extension is")
     parser.add_argument("--gone", action="store_true", help="also the records that have left their site")
-    parser.add_argument("--since", metavar="WHEN", help="only what changed since 2026-05-31, 2026-05-31T18:00 or 7d")
+    parser.add_argument("--since", metavar="WHEN", help="what changed since 2026-05-31, 2026-05-31T18:00 or 7d")
     rows = parser.add_mutually_exclusive_group()
     rows.add_argument("--variants", action="store_true", help="a row for each variant of a product")
-    rows.add_argument("--history", action="store_true", help="a row for each price or stock level seen")
+    rows.add_argument("--history", action="store_true", help="a row for each price or stock level seen, variants too")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -10,8 +10,8 @@ from urllib.parse import parse_qsl, urlsplit
 from navspider.items import Record, is_filled, own_fields
 from navspider.words import words
 
-# Our own estimates and counts, which move without the site changing.
-NOT_COMPARED = ("probability", "pages", "complete", "page_type")
+# Our own estimates and counts, which move without the site changing; and why a fetch failed.
+NOT_COMPARED = ("probability", "pages", "complete", "page_type", "error")
 
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)$", re.IGNORECASE)
 _TOKEN = re.compile(r"(?=.*\d)[\w=~%.-]{16,}|1\d{9}(?:\d{3})?|s--.+--|version\d+|v\d{5,}")

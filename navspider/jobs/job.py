@@ -5,9 +5,9 @@ import gc
 import logging
 import math
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from navspider.crawl.crawl import Crawl
 from navspider.crawl.outcome import Outcome, Progress
@@ -15,9 +15,11 @@ from navspider.errors import UserError
 from navspider.jobs.faulty_inputs import split_faulty_inputs
 from navspider.jobs.lease import Lease
 from navspider.jobs.open_site import OpenSite
+from navspider.jobs.output import Feeds
 from navspider.jobs.recorder import Deliver, Recorder
 from navspider.jobs.runs import choose_run
 from navspider.jobs.store_link import StoreLink
+from navspider.jobs.stored_output import StoredOutput
 from navspider.jobs.traffic import Traffic
 from navspider.options.options import Options
 from navspider.store.store import Store
@@ -41,7 +43,7 @@ class JobSettings:
     open_sites: int
     lease: float
     patience: float
-    repeat_output: bool  # a resumed run outputs its earlier records again
+    feeds: Feeds
 
 
 class Job:
@@ -53,11 +55,19 @@ class Job:
         self._session = store.session(options.job)
         try:
             beginning = choose_run(store, self._session, self._options)
-            self._session.enter(beginning.run, list(self._seeds), settings.lease)
+            feeds, run = settings.feeds, beginning.run
+            # Whether these feeds have taken all that the run has stored so far.
+            self._feeds_have_all = beginning.is_new or (feeds.appends and run.output in (None, feeds.name))
+            run = replace(run, output=feeds.name if self._feeds_have_all and feeds.can_flush else "")
+            self._session.enter(run, list(self._seeds), settings.lease)
         except Exception:
             self._session.close()
             raise
-        self.run = beginning.run.number
+        self.run, self.is_resumed = run.number, beginning.resumed
+        self.before_checkpoint: Callable[[], Awaitable[None]] | None = None
+        self._repeats = bool(feeds.name) and (beginning.is_new or not (self._feeds_have_all and feeds.has_earlier))
+        self._has_ended = False  # as against being interrupted
+        self._output_whole: set[str] = set()  # the finished sites of which this process has output every change
         earlier = store.site_runs(options.job, self.run) if beginning.resumed else []
         self._closed = {one.key: one.outcome for one in earlier if one.outcome.status != "running"}
         self._link = StoreLink(self._session, settings.patience)
@@ -69,6 +79,7 @@ class Job:
         self._renewing: asyncio.Task[None] | None = None
         self.recorder = Recorder(self._link, self.run, deliver, options.emit == "changes")
         self.traffic = Traffic(self._crawl, self._link, self._lease, self.recorder, self._poked.set)
+        self._stored_output = StoredOutput(self._link, self.recorder, self._options, self.run)
 
     def progress(self) -> list[Progress]:
         closed = (Progress(o.site, o.status, o.requests, o.records, len(o.traps), 0) for o in self._closed.values())
@@ -81,8 +92,9 @@ class Job:
         """Returns when the run is over, or soon after `traffic.is_stopping`. `wake` says that there may be visits."""
         self._renewing = asyncio.create_task(self._lease.keep())
         try:
-            for key in list(self._closed):
-                await self._repeat_output(key)
+            for key in sorted(self._closed.keys() & self._seeds.keys()):
+                await self._repeat_output(key, is_finished=True)
+                self._output_whole.add(key)
             while not self.traffic.is_stopping and await self._step():
                 wake()
                 with suppress(TimeoutError):
@@ -101,7 +113,10 @@ class Job:
         try:
             sites = list(self.traffic.sites.values())
             if self.traffic.failure is None and at_limit:
+                for site in sites:
+                    site.at_limit = True
                 await self._finish(sites)
+                self._has_ended = True
                 if not await self._link.call(self._session.colleagues, self.run):
                     self._closed |= {one.key: one.outcome for one in await self._link.call(self._session.end_run)}
             elif self.traffic.failure is None:
@@ -117,6 +132,14 @@ class Job:
                 self._renewing.cancel()
             self._link.close()
 
+    def confirm_output(self, store: Store) -> None:
+        """After `stop`, once the feeds are closed. Until then a change is told again by each run that follows."""
+        job = self._options.job
+        if self._has_ended:
+            store.mark_delivered(job, self.run, self._output_whole - self._stored_output.incomplete)
+        elif self._feeds_have_all and not self._session.shared:  # a colleague may have been killed
+            store.mark_output(job, self.run, self._settings.feeds.name)
+
     async def _step(self) -> bool:
         """False when the run is over."""
         if self._link.failure:
@@ -125,6 +148,7 @@ class Job:
             logger.warning("This worker was silent for longer than its lease; others have taken over its sites.")
             for site in list(self.traffic.sites.values()):
                 site.is_lost = True
+                self._repeated.discard(site.seed.key)
                 self._close(site)
             await self._lease.start_afresh()
         if done := list(self.traffic.exhausted):
@@ -139,6 +163,7 @@ class Job:
         if self.traffic.sites or await self._link.call(self._session.unfinished, 1) > 0:
             return True
         await self._link.call(self._session.end_run)
+        self._has_ended = True
         return False
 
     async def _open_more(self) -> None:
@@ -151,18 +176,17 @@ class Job:
         if (room := wanted - len(self.traffic.sites)) <= 0:
             return
         for claim in await self._link.call(self._session.claim, set(self.traffic.sites), room):
-            saved = await self._link.call(self._session.load, claim.site)
-            if "ledger" in saved:
-                await self._repeat_output(claim.site)
+            site = await OpenSite.load(self._link, self._crawl, self.run, self._seeds[claim.site], claim.reserved)
+            if site.ledger.has_rows:
+                await self._repeat_output(claim.site, is_finished=False)
             self._repeated.add(claim.site)
             self._closed.pop(claim.site, None)
-            site = OpenSite(self._crawl, self._options, self.run, self._seeds[claim.site], saved, claim.reserved)
             self.traffic.sites[claim.site] = site
 
-    async def _repeat_output(self, key: str) -> None:
-        if self._settings.repeat_output and key not in self._repeated:
+    async def _repeat_output(self, key: str, is_finished: bool) -> None:
+        if self._repeats and key not in self._repeated:
             self._repeated.add(key)
-            await self.recorder.repeat(key, lambda: self.traffic.is_stopping)
+            await self._stored_output.repeat(self._seeds[key], is_finished, lambda: self.traffic.is_stopping)
 
     async def _finish(self, sites: list[OpenSite]) -> None:
         for site in sites:
@@ -170,6 +194,7 @@ class Job:
                 site.remarks.append(f"Inputs that are not URLs, each with a row that says so: {len(faulty):,}.")
             await self.recorder.hand_in(site, self._close(site) + faulty)
             await self.recorder.settle(site)
+            await self._stored_output.add_unconfirmed(site)
             self._closed[site.seed.key] = site.outcome()  # as interrupted, until its checkpoint is written
             site.is_finished = True
             if len(self._closed) % SITES_PER_COLLECTION == 0:
@@ -184,10 +209,13 @@ class Job:
             replies = len(self.traffic.unsaved)
             last = [site.checkpoint(last=True) for site in leaving]
             others = [site.checkpoint(last=False) for site in self.traffic.sites.values() if site.has_news]
+        if self.before_checkpoint:
+            await self.before_checkpoint()
         lost = await self._link.call(self._session.save, last + others)
         del self.traffic.unsaved[:replies]
         self._lease.lost |= bool(lost)
         self._closed |= {one.result.key: one.result.outcome for one in last if one.result.key not in lost}
+        self._output_whole |= {one.result.key for one in last if one.finished} - lost
 
     def _close(self, site: OpenSite) -> list[Finding]:
         del self.traffic.sites[site.seed.key]

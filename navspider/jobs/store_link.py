@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
+from navspider.items import Record
 from navspider.store.data import Stored
 from navspider.store.store import Session, StoreAway, StoreError
 
@@ -40,6 +41,14 @@ class StoreLink:
         keys, found = self._batch
         keys.append(key)
         return (await found).get(key)
+
+    async def records(self, site: str, runs: range) -> AsyncIterator[tuple[str, Record]]:
+        """The site's records that one of those runs saw last, with their keys."""
+        after = ""
+        while runs and (page := await self.call(self.session.site_records, site, after, runs)):
+            after = page[-1][0]
+            for entry in page:
+                yield entry
 
     def close(self) -> None:
         self._thread.shutdown()

@@ -21,7 +21,7 @@ class ExtractPipeline:
         return cls(crawler)
 
     def process_item(self, item: Finding | Record) -> Record:
-        if not isinstance(item, Finding):  # read before: held back, or repeated from the store
+        if not isinstance(item, Finding):  # repeated from the store
             return item
         fields = {} if item.kind in ("unchanged", "gone") else item.read()
         if item.page and fields:

@@ -1,6 +1,7 @@
 """Runs the item pipelines for a job, whose records do not all come with a response."""
 
 import logging
+from functools import cached_property
 
 from scrapy import signals
 from scrapy.exceptions import DropItem
@@ -8,6 +9,8 @@ from scrapy.pipelines import ItemPipelineManager
 from twisted.python.failure import Failure
 
 from navspider.items import Record
+from navspider.jobs.output import Compared, Undelivered
+from navspider.pipelines.store import StorePipeline
 from navspider.signals import Signals
 from navspider.spiders.navigator import navigator_of
 from navspider.store.store import StoreError
@@ -16,28 +19,43 @@ from navspider.targets.target import Finding
 logger = logging.getLogger(__name__)
 
 
+def unwritable(error: OSError, file: str = "") -> StoreError:
+    """Going on would end the run with a part of its output missing."""
+    cause = f"{file}: {error.strerror or error}" if file else error.strerror or error
+    return StoreError(f"The output cannot be written ({cause}); the same command will resume the crawl.")
+
+
 class Processor(ItemPipelineManager):
-    async def deliver(self, item: Finding | Record, response: object) -> None:
+    async def deliver(self, given: Finding | Record | Compared, response: object) -> None:
         """Returns when the item is through: a checkpoint must know that, and a spider that yields never does."""
         assert self.crawler and isinstance(self.crawler.signals, Signals)
         send = self.crawler.signals.send_catch_log_async
         spider = self.crawler.spider
+        pipelines, item = (self._after_store, given.record) if isinstance(given, Compared) else (self, given)
+        url = item.url if isinstance(item, Finding) else item["url"]
         try:
-            record = await self.process_item_async(item)
+            record = await pipelines.process_item_async(item)
         except DropItem as dropped:
             await send(signals.item_dropped, item=item, response=response, spider=spider, exception=dropped)
+            return
         except StoreError:
             raise
-        except Exception:
-            logger.exception("Could not make a record of %s.", item.url if isinstance(item, Finding) else item["url"])
+        except Exception as error:
+            logger.exception("Could not make a record of %s.", url)
             await send(signals.item_error, item=item, response=response, spider=spider, failure=Failure())
-        else:
-            failures = await self.crawler.signals.send_in_turn(
-                signals.item_scraped, item=record, response=response, spider=spider
-            )
-            if failures:  # going on would end the run with a part of its output missing
-                cause = failures[0].strerror or failures[0]
-                raise StoreError(f"The output cannot be written ({cause}); the same command will resume the crawl.")
+            raise Undelivered(f"an error in reading it ({type(error).__name__})") from None
+        for failure in await self.crawler.signals.send_in_turn(
+            signals.item_scraped, item=record, response=response, spider=spider
+        ):
+            if isinstance(failure, OSError):
+                raise unwritable(failure)
+            logger.error("Could not write the record of %s.", url, exc_info=failure)
+            raise Undelivered(f"an error in writing its record ({type(failure).__name__})")
+
+    @cached_property
+    def _after_store(self) -> ItemPipelineManager:
+        place = next((n for n, one in enumerate(self.middlewares, 1) if isinstance(one, StorePipeline)), 0)
+        return ItemPipelineManager(*self.middlewares[place:], crawler=self.crawler)
 
     async def close_spider_async(self) -> None:
         assert self.crawler

@@ -10,7 +10,7 @@ from navspider.spiders.navigator import navigator_of
 
 
 class NoNews(DropItem):
-    """Nothing to output: the record is unchanged and only changes are wanted, or it is held back for now."""
+    """Nothing to output: the record has not changed and only changes are wanted, or it is held back."""
 
 
 class StorePipeline:

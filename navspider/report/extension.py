@@ -109,7 +109,7 @@ class Reporter:
 
     def _what_next(self, outcomes: list[Outcome]) -> Iterator[str]:
         store, job = self._spider.store_name, self._spider.options.job
-        has_records = any(outcome.records for outcome in outcomes)
+        has_records = any(outcome.records for outcome in outcomes) or bool(self._changes["unchecked"])
         only_changes = self._spider.options.emit == "changes"
         if (has_records or self._changes) and (line := changes_line(self._changes, only_changes)):
             yield line

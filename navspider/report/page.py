@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from importlib.resources import files
 from itertools import islice
 from typing import Any
@@ -11,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from navspider.items import Record
+from navspider.report.changes import changed_values
 from navspider.report.health import JobHealth, fill_rates
 from navspider.report.plot import curves_svg
 from navspider.report.site_map import site_graph
@@ -53,6 +53,7 @@ def report_page(store: Store, health: JobHealth) -> str:
         sites_in_full=SITES_IN_FULL,
         rows=ROWS,
         harvest=harvest,
+        changed_values=changed_values,
         refusal_list=refusal_list,
         fill_rates=fill_rates,
         site_graph=site_graph,
@@ -72,7 +73,10 @@ def _changes(store: Store, health: JobHealth, counts: Counter[str]) -> list[Reco
     kinds = ("changed", "gone", "new") if any(site.before for site in health.sites) else ("changed", "gone")
     room = {kind: min(counts[kind], CHANGES) for kind in kinds}
     found: list[Record] = []
-    recent = store.records(health.job, gone=True, since=datetime.fromisoformat(health.run.started_at))
+    # A run also tells the changes of the unfinished ones just before it.
+    runs = [run for run in store.runs(health.job) if run.number <= health.run.number]
+    first = max((place for place, run in enumerate(runs[:-1], 1) if run.ended_at), default=0)
+    recent = (stored.record for _, stored in store.stored(health.job, gone=True, since=runs[first].started_at))
     for record in _of_run(recent, health) if any(room.values()) else ():
         if room.get(record["change"]):
             room[record["change"]] -= 1

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from navspider.items import COMMON_FIELDS, FIELDS, INPUT_FIELDS, Record
 
 VARIANT_FIELDS = ("options", "sku", "gtin", "price", "availability")
+ADDED_COLUMNS = ("checked_at",)  # they come last, so that the others keep their places
 
 # A spreadsheet runs a cell that starts with one of these; East Asian editions take the full-width forms too.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
@@ -22,7 +23,14 @@ def columns(types: Iterable[str], *, inputs: bool = False) -> list[str]:
     """They depend on what was asked for, never on what a record happens to hold."""
     wanted = set(types)
     own = [field for kind, fields in FIELDS.items() if kind in wanted for field in fields]
-    return list(dict.fromkeys([*COMMON_FIELDS, *own, *(INPUT_FIELDS if inputs else ())]))
+    names = dict.fromkeys([*COMMON_FIELDS, *own, *(INPUT_FIELDS if inputs else ())])
+    return sorted(names, key=ADDED_COLUMNS.__contains__)
+
+
+def is_older_header(names: list[str]) -> bool:
+    """It is that of a table that an earlier release began, and rows that are appended must fit it."""
+    first = [name for name in COMMON_FIELDS if name not in ADDED_COLUMNS]
+    return names[: len(first)] == first and not set(ADDED_COLUMNS) <= set(names)
 
 
 def cell(value: object) -> str:

@@ -2,11 +2,9 @@
 
 import math
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from scrapy.settings import BaseSettings
-from w3lib.url import file_uri_to_path
 
 from navspider.errors import UserError
 from navspider.extraction.overrides import check_overrides
@@ -14,6 +12,7 @@ from navspider.jobs.job import JobSettings
 from navspider.options.arguments import parse_arguments
 from navspider.options.options import Options
 from navspider.options.site_settings import Sites, parse_sites
+from navspider.spiders.feed_files import read_feeds
 
 
 def read_sites(settings: BaseSettings) -> Sites:
@@ -32,12 +31,11 @@ def read_options(arguments: Mapping[str, Any], settings: BaseSettings) -> Option
 
 def read_job_settings(settings: BaseSettings, options: Options) -> JobSettings:
     requests = _number(settings, "CONCURRENT_REQUESTS", least=0) or 1000  # to Scrapy, 0 is no limit
-    feeds = settings.getdict("FEEDS")
     return JobSettings(
         open_sites=math.ceil(requests / options.concurrency),
         lease=_number(settings, "NAVSPIDER_LEASE", least=1),
         patience=_number(settings, "NAVSPIDER_STORE_PATIENCE", least=0),
-        repeat_output=any(not _has_earlier_output(str(uri), feed) for uri, feed in feeds.items()),
+        feeds=read_feeds(settings),
     )
 
 
@@ -49,11 +47,3 @@ def _number(settings: BaseSettings, name: str, least: float) -> float:
     if not least <= number < math.inf:
         raise UserError(f"{name} must be a number, {least} or more, not {settings[name]!r}.")
     return number
-
-
-def _has_earlier_output(uri: str, feed: Mapping[str, Any]) -> bool:
-    """A file that `-o` appends to holds the earlier part of a resumed run already."""
-    if feed.get("overwrite") or feed.get("mode") == "overwrite":
-        return False
-    path = Path(file_uri_to_path(uri) if uri.startswith("file:") else uri)
-    return path.is_file() and path.stat().st_size > 0

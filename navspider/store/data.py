@@ -9,9 +9,11 @@ from time import time
 from typing import Any, NamedTuple, Self
 
 from navspider.crawl.outcome import Cluster, Outcome, Route, Skipped, Trap, Unread
-from navspider.items import HISTORY_FIELDS, OFFER_FIELDS, Record
+from navspider.items import CHANGES, Record
+from navspider.store.changes import Change
+from navspider.store.history import history_entry
 
-_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def timestamp(moment: datetime | None = None) -> str:
@@ -40,6 +42,7 @@ class Run:
     started_at: str
     active_at: str
     ended_at: str | None = None
+    output: str | None = None  # names the feeds that hold all that the run has stored so far. None: from format 1
 
 
 @dataclass(frozen=True)
@@ -48,14 +51,16 @@ class SiteRun:
 
     key: str
     outcome: Outcome
-    records: int = 0  # without the gone ones
+    records: int = 0  # without the gone and the unchecked ones
     filled: dict[str, int] = field(default_factory=dict)  # records with a value, by field
     changes: dict[str, int] = field(default_factory=dict)
     alarm: str | None = None  # why a mass of changes was not believed
+    at_limit: bool = False  # a budget or another limit of the user's ended it
 
     @classmethod
     def unreached(cls, key: str) -> Self:
-        return cls(key, Outcome(key, "partial", "The run was ended before this site had its turn.", 0, 0))
+        outcome = Outcome(key, "partial", "The run was ended before this site had its turn.", 0, 0)
+        return cls(key, outcome, at_limit=True)
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> Self:
@@ -85,13 +90,16 @@ class Row(NamedTuple):
     gone: bool
     record: str
     history: str | None
+    change: str | None
 
     @classmethod
-    def of(cls, record: Record, changed_at: str) -> Self:
-        news = record["change"] in ("new", "gone") or any(name in (record["previous"] or ()) for name in OFFER_FIELDS)
-        has_history = news and record["type"] == "product"
-        history = _as_json({name: record.get(name) for name in HISTORY_FIELDS}) if has_history else None
-        return cls(key_of(record), changed_at, record["change"] == "gone", _as_json(record), history)
+    def of(cls, record: Record, changed_at: str, as_compared: Record | None = None) -> Self:
+        """`as_compared` has only this run's change, where the record also repeats one of an earlier run."""
+        own = as_compared or record
+        entry = history_entry(own)
+        change = as_json(Change.of(own, changed_at)) if own["change"] in CHANGES else None
+        history = as_json(entry) if entry else None
+        return cls(key_of(record), changed_at, record["change"] == "gone", as_json(record), history, change)
 
 
 @dataclass(frozen=True)

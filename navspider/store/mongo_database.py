@@ -5,20 +5,31 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_plus
 
 from pymongo import IndexModel, MongoClient, ReadPreference, ReplaceOne, WriteConcern
-from pymongo.errors import BulkWriteError, ConnectionFailure, OperationFailure, PyMongoError, WriteConcernError
+from pymongo.errors import (
+    BulkWriteError,
+    ConfigurationError,
+    ConnectionFailure,
+    OperationFailure,
+    PyMongoError,
+    WriteConcernError,
+)
 
 from navspider.store.mongo_documents import Document
 from navspider.store.store import FORMAT, StoreAway, StoreError, check_format
 
 DEFAULT_DATABASE = "navspider"
+LEAST_VERSION = "4.4"  # the first that takes expressions in a projection
+LEAST_WIRE_VERSION = 9  # how that version names itself to a driver
 PART_BYTES = 8_000_000
 TIMEOUTS = {"serverSelectionTimeoutMS": 5_000, "connectTimeoutMS": 5_000, "socketTimeoutMS": 60_000}
 
 _INVALID_URI = "The store's MongoDB URI is not valid: check its host and options, and percent-encode its password."
+_FILE_OPTION = re.compile(r"[?&;](tls\w*File)=([^&;]*)", re.IGNORECASE)
 _DUPLICATE_KEY = 11000
 # The server is shutting down, or is no longer the primary.
 _PASSING = {89, 91, 189, 262, 10107, 11600, 11601, 11602, 13435, 13436, 43}
@@ -29,6 +40,7 @@ UNIQUE_INDEXES: _Indexes = {
     "sites": [("job", "site")],
     "outcomes": [("job", "run", "key")],
     "records": [("job", "key"), ("job", "id", "input")],
+    "changes": [("job", "key", "run")],
     "history": [("job", "run", "key")],
     "blobs": [("blob", "part")],
 }
@@ -43,6 +55,7 @@ class MongoDatabase:
     def __init__(self, uri: str, write: bool) -> None:
         scheme, _, rest = uri.partition("://")
         login, _, address = rest.rpartition("@")
+        self.format = 0  # that of an empty database
         self._secrets = {*login.split(":", 1), *re.findall(r"(?i)(?:password|token)[=:]([^&,]+)", rest)} - {""}
         self.name = f"{scheme}://{address.partition('?')[0]}" if "?" not in login else "MongoDB"
         logging.getLogger("pymongo").setLevel(logging.WARNING)  # it would log every document
@@ -55,8 +68,8 @@ class MongoDatabase:
             # A checkpoint that was acknowledged and then lost would leave a gap in the journal.
             durable = WriteConcern("majority", j=True)
             self.db = self.client.get_default_database(DEFAULT_DATABASE, None, ReadPreference.PRIMARY, durable)
-        except (PyMongoError, ValueError, OSError, UserWarning):  # their messages may quote a part of the password
-            raise StoreError(_INVALID_URI) from None
+        except Exception as error:  # those of the TLS library are of its own classes
+            raise StoreError(_fault_in(uri, error)) from None
         try:
             with self.using():
                 self._prepare(write)
@@ -94,19 +107,28 @@ class MongoDatabase:
             if fault := next((fault for fault in faults if fault["code"] != _DUPLICATE_KEY), None):
                 raise OperationFailure(fault["errmsg"], fault["code"]) from None
 
+    def create_indexes(self) -> None:
+        for indexes, unique in ((UNIQUE_INDEXES, True), (INDEXES, False)):
+            for collection, keys in indexes.items():
+                self.db[collection].create_indexes([IndexModel(list(one), unique=unique) for one in keys])
+
+    def mark_up_to_date(self) -> None:
+        self.upsert("navspider", [ReplaceOne({"_id": "format"}, {"version": FORMAT}, upsert=True)])
+        self.format = FORMAT
+
     def _prepare(self, write: bool) -> None:
         marker: Mapping[str, Any] | None = self.db.navspider.find_one({"_id": "format"})
-        if marker:
-            check_format(f"The store {self.name}", marker["version"])
-        elif not write:
+        servers = self.client.topology_description.known_servers
+        if any(server.max_wire_version < LEAST_WIRE_VERSION for server in servers):  # older drivers accept them
+            raise self._too_old()
+        self.format = marker["version"] if marker else 0
+        check_format(f"The store {self.name}", self.format)
+        if not (marker or write):
             raise StoreError(f"There is no navspider store at {self.name}.")
-        else:
-            for indexes, unique in ((UNIQUE_INDEXES, True), (INDEXES, False)):
-                for collection, keys in indexes.items():
-                    self.db[collection].create_indexes([IndexModel(list(one), unique=unique) for one in keys])
-            self.upsert("navspider", [ReplaceOne({"_id": "format"}, {"version": FORMAT}, upsert=True)])
 
     def _explained(self, error: PyMongoError) -> StoreError:
+        if isinstance(error, ConfigurationError) and "reports wire version" in str(error):
+            return self._too_old()
         if isinstance(error, ConnectionFailure | WriteConcernError) or getattr(error, "code", None) in _PASSING:
             cause = " over TLS" if "SSL" in str(error) else ""
             return StoreAway(f"MongoDB at {self.name} cannot be reached{cause}.")
@@ -114,3 +136,20 @@ class MongoDatabase:
         for secret in self._secrets:
             message = message.replace(secret, "...").replace(unquote(secret), "...")
         return StoreError(f"MongoDB at {self.name} refused: {message}.")
+
+    def _too_old(self) -> StoreError:
+        return StoreError(f"MongoDB at {self.name} is too old: navspider needs version {LEAST_VERSION} or newer.")
+
+
+def _fault_in(uri: str, error: Exception) -> str:
+    """In our own words, because the driver's may quote a part of the password."""
+    files = _FILE_OPTION.findall(uri.rpartition("@")[2])
+    for option, path in files:
+        try:
+            Path(unquote_plus(path)).open("rb").close()
+        except OSError as unreadable:
+            return f"The store's {option} {unquote_plus(path)} cannot be read: {unreadable.strerror}."
+    if files and ("SSL" in repr(type(error)) or "Private key" in str(error)):
+        names = " or ".join(option for option, _ in files)
+        return f"The store's {names} is not a certificate in PEM format, or its key's password is wrong."
+    return _INVALID_URI

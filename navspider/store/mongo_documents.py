@@ -20,7 +20,7 @@ MAX_BYTES = 15_000_000  # MongoDB takes 16 MiB
 MAX_DEPTH = 90  # and 100 levels
 CACHED = 10_000  # prices and times repeat, and converting them is most of the work
 _PRICES = ("price", "regular_price")
-_TIMES = ("crawled_at", "first_seen", "changed_at", "started_at", "active_at", "ended_at")
+_TIMES = ("crawled_at", "checked_at", "first_seen", "changed_at", "started_at", "active_at", "ended_at")
 
 _timestamp = lru_cache(maxsize=CACHED)(timestamp)
 

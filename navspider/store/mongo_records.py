@@ -1,15 +1,20 @@
-"""The records, history and outcomes of one job in MongoDB. Writing them twice changes nothing."""
+"""The records, changes, history and outcomes of one job in MongoDB. Writing them twice changes nothing."""
 
 import json
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 from hashlib import blake2b
+from itertools import islice
 from typing import Any
 
-from pymongo import DeleteMany, ReplaceOne
+from pymongo import DeleteMany, ReplaceOne, UpdateMany, UpdateOne
 
-from navspider.items import COMMON_FIELDS
-from navspider.store.data import Row, Stored
+from navspider.items import COMMON_FIELDS, Record, unchecked
+from navspider.store.changes import Change
+from navspider.store.data import Row, Stored, as_json
+from navspider.store.format_1 import recovered_changes, with_checked_at
 from navspider.store.mongo_database import MongoDatabase
 from navspider.store.mongo_documents import Document, fits, to_document, to_record
 
@@ -26,7 +31,7 @@ class MongoRecords:
 
     def write(self, run: int, sites: list[tuple[Document, list[Row]]]) -> None:
         """Each site's result, as plain data, with its rows."""
-        records, history, outcomes, outdated = [], [], [], []
+        records, changes, history, outcomes, outdated = [], [], [], [], []
         for result, rows in sites:
             of_run = {"job": self._job, "run": run}
             outcomes.append(ReplaceOne(of_run | {"key": result["key"]}, of_run | result, upsert=True))
@@ -40,8 +45,18 @@ class MongoRecords:
                     outdated.append(DeleteMany(older))
                 if row.history:
                     offer = to_document(json.loads(row.history)) | {"key": row.key}
+                    if "variants" in offer and not fits(offer):
+                        del offer["variants"]  # the log of changes still has them
                     history.append(ReplaceOne(key | {"run": run}, offer, upsert=True))
-        for collection, requests in {"records": records, "history": history, "outcomes": outcomes}.items():
+                if row.change:
+                    changes.append(self._logging(row.key, Change(*json.loads(row.change))))
+        writes: dict[str, list[Any]] = {
+            "records": records,
+            "changes": changes,
+            "history": history,
+            "outcomes": outcomes,
+        }
+        for collection, requests in writes.items():
             self._database.upsert(collection, requests)
         self._database.upsert("blobs", outdated)
 
@@ -53,8 +68,57 @@ class MongoRecords:
             record = to_record(document)
             key, changed_at = record.pop("key"), record.pop("changed_at")
             if "overflow" in record:
-                record = json.loads(zlib.decompress(self._database.get_blob(record["overflow"])))
-            yield key, Stored(record, changed_at)
+                whole = self._overflow(record["overflow"])
+                record = unchecked(whole) if record["change"] == "unchecked" else whole
+            yield key, Stored(with_checked_at(record), changed_at)
+
+    def mark_unchecked(self, sites: list[Document], run: int) -> None:
+        """`sites` are their documents."""
+        requests = [
+            UpdateMany(
+                {"job": self._job, "seed": site["site"], "run": {"$lt": run}, "change": {"$nin": ["gone", "unchecked"]}}
+                | {"$or": [{"change": "unchanged"}, {"run": {"$lte": site.get("delivered", 0)}}]},
+                {"$set": unchecked({})},
+            )
+            for site in sites
+            if run > 1
+        ]
+        self._database.upsert("records", requests)
+
+    def history(self) -> Iterator[tuple[str, Record]]:
+        entries = self._database.db.history.find({"job": self._job}, batch_size=BATCH).sort(["run", "key"])
+        return ((entry["key"], to_record(entry)) for entry in entries)
+
+    def changes(self, keys: list[str], since: str) -> dict[str, list[Change]]:
+        query = {"job": self._job, "key": {"$in": keys}, "changed_at": {"$gte": datetime.fromisoformat(since)}}
+        found = defaultdict(list)
+        for change in map(to_record, self._database.db.changes.find(query, batch_size=BATCH).sort(["key", "run"])):
+            if "overflow" in change:
+                change["previous"] = self._overflow(change["overflow"])
+            found[change["key"]].append(Change(*(change[name] for name in Change._fields)))
+        return found
+
+    def recover_changes(self) -> None:
+        for changes in recovered_changes(self.find({}, ordered=False), ()), recovered_changes((), self.history()):
+            while requests := [self._logging(key, change) for key, change in islice(changes, BATCH)]:
+                self._database.upsert("changes", requests)
+
+    def _logging(self, key: str, change: Change) -> UpdateOne:
+        document = to_document(change._asdict())
+        if change.previous and not fits(document):
+            name = self._put_overflow(f"change {key}", change.run, as_json(change.previous))
+            document |= {"previous": None, "overflow": name}
+        return UpdateOne({"job": self._job, "key": key, "run": change.run}, {"$setOnInsert": document}, upsert=True)
+
+    def _put_overflow(self, of: str, run: int, text: str) -> str:
+        data = zlib.compress(text.encode())
+        name = f"{run:09}-{blake2b(data, digest_size=16).hexdigest()}"
+        self._database.put_blobs(self._job, [(name, of, data)])
+        return name
+
+    def _overflow(self, name: str) -> Record:
+        whole: Record = json.loads(zlib.decompress(self._database.get_blob(name)))
+        return whole
 
     def _document(self, row: Row, seed: str, run: int) -> Document:
         record = json.loads(row.record)
@@ -62,9 +126,7 @@ class MongoRecords:
         document = to_document(record | own)
         if fits(document):
             return document
-        data = zlib.compress(row.record.encode())
-        name = f"{run:09}-{blake2b(data, digest_size=16).hexdigest()}"
-        self._database.put_blobs(self._job, [(name, f"record {row.key}", data)])
+        name = self._put_overflow(f"record {row.key}", run, row.record)
         return {name: value for name, value in document.items() if name in _BESIDE_OVERFLOW or name in own} | {
             "overflow": name
         }

@@ -11,6 +11,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
+from typing import Any
 from uuid import uuid4
 
 import pymongo
@@ -47,10 +48,11 @@ class MongoSession(Session):
         with self._database.using():
             self._workers.register(run.number, lease)
             first = to_document(asdict(run))
-            latest = {name: first.pop(name) for name in ("sites", "active_at")}
+            latest = {name: first.pop(name) for name in ("sites", "active_at", "output")}
             self._database.upsert("runs", [UpdateOne(self._this_run, {"$setOnInsert": first, "$set": latest}, True)])
             listed = {site["site"] for site in self._db.sites.find({"job": self._job, "wanted": run.number}, ["site"])}
             blank: Document = {"finished": 0, "owner": None, "journal": [], "size": 0, "compacted_size": 0}
+            blank["delivered"] = run.number - 1
             requests = [
                 UpdateOne(
                     self._site(site), {"$setOnInsert": blank, "$set": {"wanted": run.number, "position": n}}, True
@@ -94,18 +96,25 @@ class MongoSession(Session):
         with self._database.using():
             document = self._db.sites.find_one(self._site(site)) or {}
             if data := "pending" in document and self._database.get_blob(document["pending"]):
-                pending = json.loads(zlib.decompress(data))
-                self._records.write(pending["run"], [(pending["result"], [Row(*row) for row in pending["rows"]])])
+                try:
+                    pending = json.loads(zlib.decompress(data))
+                except (zlib.error, ValueError):  # the journal tells of records that were never stored
+                    raise journal.DamagedJournal from None
+                self._records.write(pending["run"], [(pending["result"], [_row(row) for row in pending["rows"]])])
             return journal.replay(map(self._database.get_blob, document["journal"]), self._run)
+
+    def delivered(self, site: str) -> int:
+        with self._database.using():
+            return int((self._db.sites.find_one(self._site(site), ["delivered"]) or {}).get("delivered", 0))
 
     def look_up(self, keys: list[str]) -> dict[str, Stored]:
         with self._database.using():
             return dict(self._records.find({"key": {"$in": keys}}, ordered=False))
 
-    def run_records(self, site: str, after: str) -> list[tuple[str, Record]]:
+    def site_records(self, site: str, after: str, runs: range) -> list[tuple[str, Record]]:
         with self._database.using():
-            found = self._records.find({"seed": site, "key": {"$gt": after}, "run": self._run}, PAGE)
-            return [(key, stored.record) for key, stored in found]
+            query = {"seed": site, "key": {"$gt": after}, "run": {"$gte": runs.start, "$lt": runs.stop}}
+            return [(key, stored.record) for key, stored in self._records.find(query, PAGE)]
 
     def reserve(self, site: str, requests: int) -> bool:
         with self._database.using():
@@ -118,6 +127,7 @@ class MongoSession(Session):
             ours = [one for one in checkpoints if one.result.key in sites]
             self._records.write(self._run, [(results[one.id], one.rows) for one in ours])
             self._db.blobs.delete_many({"blob": {"$in": [f"{one.id} records" for one in ours]}})
+            self._records.mark_unchecked([sites[one.result.key] for one in ours if one.finished], self._run)
             for checkpoint in ours:
                 self._tidy(sites[checkpoint.result.key], checkpoint.finished)
             self._db.runs.update_one(self._this_run, {"$set": {"active_at": datetime.now(UTC)}})
@@ -125,7 +135,9 @@ class MongoSession(Session):
 
     def end_run(self) -> list[SiteRun]:
         with self._database.using():
-            unreached = [SiteRun.unreached(site["site"]) for site in self._db.sites.find(self._waiting, ["site"])]
+            sites = list(self._db.sites.find(self._waiting, ["site", "delivered"]))
+            self._records.mark_unchecked(sites, self._run)
+            unreached = [SiteRun.unreached(site["site"]) for site in sites]
             self._records.write(self._run, [(asdict(result), []) for result in unreached])
             self._db.runs.update_one(self._this_run | {"ended_at": None}, {"$set": {"ended_at": datetime.now(UTC)}})
         return unreached
@@ -163,7 +175,7 @@ class MongoSession(Session):
         self._database.put_blobs(self._job, blobs)
         self._database.upsert("sites", commits)
         ours = {"owner": self._workers.me, "site": {"$in": [one.result.key for one in checkpoints]}}
-        sizes = {"site": 1, "size": 1, "compacted_size": 1, "entries": {"$size": "$journal"}}
+        sizes = {"site": 1, "delivered": 1, "size": 1, "compacted_size": 1, "entries": {"$size": "$journal"}}
         return {site["site"]: site for site in self._db.sites.find(ours, sizes)}
 
     def _tidy(self, site: Document, finished: bool) -> None:
@@ -185,3 +197,8 @@ class MongoSession(Session):
         fields = {"journal": new, "size": size, "compacted_size": size} | ({"finished": self._run} if finished else {})
         if self._update_own(key, {"$set": fields}):
             self._db.blobs.delete_many({"blob": {"$in": old}})
+
+
+def _row(saved: list[Any]) -> Row:
+    """One that was left pending in format 1 lacks its entry for the log of changes."""
+    return Row(*saved) if len(saved) == len(Row._fields) else Row.of(json.loads(saved[3]), saved[1])

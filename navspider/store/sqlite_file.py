@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from navspider.store.sqlite_records import SqliteRecords
 from navspider.store.store import FORMAT, StoreAway, StoreError, check_format
 
 APPLICATION_ID = int.from_bytes(b"NAVS")
 BUSY_SECONDS = 20  # other jobs write to the same file
 
+# A new store is made in format 1 and then migrated, so that new and old stores cannot differ.
 TABLES = (
     """runs (job TEXT, number INTEGER, target TEXT, scope TEXT, sites TEXT, started_at TEXT, active_at TEXT,
         ended_at TEXT, PRIMARY KEY (job, number))""",
@@ -28,6 +30,14 @@ INDEXES = (
     "journal_of_site ON journal (job, site)",
     "records_of_site ON records (job, site, key)",
 )
+TO_FORMAT_2 = (
+    """CREATE TABLE changes (job TEXT, key TEXT, run INTEGER, changed_at TEXT, change TEXT, previous TEXT,
+        earlier_posts INTEGER, PRIMARY KEY (job, key, run))""",
+    "ALTER TABLE runs ADD COLUMN output TEXT",
+    "ALTER TABLE sites ADD COLUMN delivered INTEGER DEFAULT 0",
+    """UPDATE sites SET delivered =
+        (SELECT coalesce(max(number), 0) FROM runs WHERE job = sites.job AND ended_at IS NOT NULL)""",
+)
 
 
 class SqliteFile:
@@ -43,7 +53,9 @@ class SqliteFile:
             raise StoreError(f"The store {location} cannot be used: {getattr(error, 'strerror', error)}.") from None
         with self.using():
             uri = f"{self.path.as_uri()}?mode={'rwc' if write else 'rw'}"
-            self.db = sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+            self.db = sqlite3.connect(
+                uri, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+            )
             try:
                 self._prepare(write)
             except Exception:
@@ -68,21 +80,32 @@ class SqliteFile:
             yield self.db
 
     def _prepare(self, write: bool) -> None:
-        is_ours = self._is_ours(may_be_empty=write)
+        self.format = self._format(may_be_empty=write)
         if not write:
             return
         self._use_write_ahead_log()
         self.db.execute("PRAGMA synchronous = NORMAL")  # a power cut may undo the last checkpoints, but never a part
-        if not is_ours:
+        if self.format < FORMAT:
             with self.transaction() as db:
-                for table in TABLES:
-                    db.execute(f"CREATE TABLE IF NOT EXISTS {table}")
-                for index in INDEXES:
-                    db.execute(f"CREATE INDEX IF NOT EXISTS {index}")
-                db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                db.execute(f"PRAGMA user_version = {FORMAT}")
+                self._migrate(db, self._format(may_be_empty=True))  # another job may have been quicker
+            self.format = FORMAT
 
-    def _is_ours(self, may_be_empty: bool) -> bool:
+    def _migrate(self, db: sqlite3.Connection, found: int) -> None:
+        if found < 1:
+            for table in TABLES:
+                db.execute(f"CREATE TABLE {table}")
+            for index in INDEXES:
+                db.execute(f"CREATE INDEX {index}")
+            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        if found < 2:
+            for statement in TO_FORMAT_2:
+                db.execute(statement)
+            for (job,) in db.execute("SELECT DISTINCT job FROM runs").fetchall():
+                SqliteRecords(db, job).recover_changes()
+        db.execute(f"PRAGMA user_version = {FORMAT}")
+
+    def _format(self, may_be_empty: bool) -> int:
+        """0 for an empty file."""
         application, version, tables = self.db.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         ).fetchone()
@@ -90,7 +113,7 @@ class SqliteFile:
             check_format(f"The store {self.name}", version)
         elif tables or not may_be_empty:
             raise StoreError(f"{self.name} is not a navspider store.")
-        return bool(tables)
+        return int(version) if tables else 0
 
     def _use_write_ahead_log(self) -> None:
         """SQLite does not wait for a lock here, and jobs that start together on a new file collide."""

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterator
 from dataclasses import asdict, astuple
 from hashlib import blake2b
+from itertools import chain
 from sqlite3 import Connection
 from typing import Any
 
@@ -13,7 +14,8 @@ from navspider.store import journal
 from navspider.store.data import Checkpoint, Claim, Run, SiteRun, Stored, timestamp
 from navspider.store.lock import ProcessLock
 from navspider.store.sqlite_file import SqliteFile
-from navspider.store.store import PAGE, Session, StoreError
+from navspider.store.sqlite_records import SqliteRecords
+from navspider.store.store import Session, StoreError
 
 _WAITING = "FROM sites WHERE job = ?1 AND wanted = ?2 AND finished < ?2"
 _SITE = "job = ? AND site = ?"
@@ -24,6 +26,7 @@ class SqliteSession(Session):
         self._file = file
         self._job = job
         self._run = 0
+        self._records = SqliteRecords(file.db, job)
         digest = blake2b(job.encode(), digest_size=6).hexdigest()
         self._lock = ProcessLock(file.path.with_name(f"{file.path.name}-{digest}.lock"))
         with file.using():
@@ -36,13 +39,13 @@ class SqliteSession(Session):
         self._run = run.number
         with self._file.transaction() as db:
             db.execute(
-                "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?) "
-                "ON CONFLICT (job, number) DO UPDATE SET sites = excluded.sites, active_at = excluded.active_at",
+                "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (job, number) "
+                "DO UPDATE SET sites = excluded.sites, active_at = excluded.active_at, output = excluded.output",
                 (self._job, *astuple(run)),
             )
             db.execute("UPDATE sites SET wanted = 0 WHERE job = ?", (self._job,))
             db.executemany(
-                "INSERT INTO sites (job, site, position, wanted) VALUES (?, ?, ?, ?) "
+                "INSERT INTO sites (job, site, position, wanted, delivered) VALUES (?1, ?2, ?3, ?4, ?4 - 1) "
                 "ON CONFLICT (job, site) DO UPDATE SET position = excluded.position, wanted = excluded.wanted",
                 ((self._job, site, position, run.number) for position, site in enumerate(sites)),
             )
@@ -55,19 +58,22 @@ class SqliteSession(Session):
         return [Claim(*row) for row in self._select(query, self._run, len(held) + limit) if row[0] not in held][:limit]
 
     def load(self, site: str) -> Saved:
+        query = "SELECT entries, (SELECT count(*) FROM journal WHERE job = ?1 AND site = ?2) FROM sites"
+        [(written, found)] = self._select(f"{query} WHERE job = ?1 AND site = ?2", site)
+        missing = [journal.DAMAGED] if found < written else []
         with self._file.using():
-            return journal.replay(self._entries(site, "ASC"), self._run)
+            return journal.replay(chain(missing, self._entries(site, "ASC")), self._run)
+
+    def delivered(self, site: str) -> int:
+        return int(self._select(f"SELECT delivered FROM sites WHERE {_SITE}", site)[0][0])
 
     def look_up(self, keys: list[str]) -> dict[str, Stored]:
-        query = "SELECT record, changed_at FROM records WHERE job = ? AND key = ?"
-        return {key: Stored(json.loads(text), at) for key in keys for text, at in self._select(query, key)}
+        with self._file.using():
+            return {key: stored for key in keys for _, stored in self._records.find("key = ?", key)}
 
-    def run_records(self, site: str, after: str) -> list[tuple[str, Record]]:
-        query = (
-            "SELECT key, record FROM records INDEXED BY records_of_site "
-            f"WHERE {_SITE} AND key > ? AND run = ? ORDER BY key LIMIT {PAGE}"
-        )
-        return [(key, json.loads(text)) for key, text in self._select(query, site, after, self._run)]
+    def site_records(self, site: str, after: str, runs: range) -> list[tuple[str, Record]]:
+        with self._file.using():
+            return self._records.page(site, after, runs)
 
     def reserve(self, site: str, requests: int) -> bool:
         with self._file.transaction() as db:
@@ -78,7 +84,8 @@ class SqliteSession(Session):
     def save(self, checkpoints: list[Checkpoint]) -> set[str]:
         with self._file.transaction() as db:
             for checkpoint in checkpoints:
-                self._save_records(db, checkpoint)
+                self._records.write(self._run, checkpoint.result.key, checkpoint.rows)
+                self._save_result(db, checkpoint.result, checkpoint.finished)
                 self._save_state(db, checkpoint)
             db.execute(
                 "UPDATE runs SET active_at = ? WHERE job = ? AND number = ?", (timestamp(), self._job, self._run)
@@ -89,7 +96,7 @@ class SqliteSession(Session):
         unreached = [SiteRun.unreached(site) for (site,) in self._select(f"SELECT site {_WAITING}", self._run)]
         with self._file.transaction() as db:
             for result in unreached:
-                self._save_result(db, result)
+                self._save_result(db, result, finished=True)
             db.execute("UPDATE runs SET ended_at = ? WHERE job = ? AND number = ?", (timestamp(), self._job, self._run))
         return unreached
 
@@ -101,22 +108,14 @@ class SqliteSession(Session):
             return self._file.db.execute(query, (self._job, *values)).fetchall()
 
     def _entries(self, site: str, order: str) -> Iterator[bytes]:
-        query = f"SELECT entry FROM journal WHERE {_SITE} ORDER BY number {order}"
+        query = f"SELECT CAST(entry AS BLOB) FROM journal WHERE {_SITE} ORDER BY number {order}"
         return (entry for (entry,) in self._file.db.execute(query, (self._job, site)))
 
-    def _save_records(self, db: Connection, checkpoint: Checkpoint) -> None:
-        job, run, site = self._job, self._run, checkpoint.result.key
-        db.executemany(
-            "REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
-            ((job, row.key, site, run, row.changed_at, row.gone, row.record) for row in checkpoint.rows),
-        )
-        offers = ((job, run, row.key, row.history) for row in checkpoint.rows if row.history)
-        db.executemany("REPLACE INTO history VALUES (?, ?, ?, ?)", offers)
-        self._save_result(db, checkpoint.result)
-
-    def _save_result(self, db: Connection, result: SiteRun) -> None:
+    def _save_result(self, db: Connection, result: SiteRun, finished: bool) -> None:
         values = (self._job, self._run, result.key, json.dumps(asdict(result)))
         db.execute("REPLACE INTO outcomes VALUES (?, ?, ?, ?)", values)
+        if finished and self._run > 1:
+            self._records.mark_unchecked(result.key, self._run, self.delivered(result.key))
 
     def _save_state(self, db: Connection, checkpoint: Checkpoint) -> None:
         site = (self._job, checkpoint.result.key)

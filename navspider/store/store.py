@@ -1,16 +1,21 @@
 """What every store can do."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from itertools import islice
 from typing import ClassVar, Self
 
 from navspider.errors import UserError
 from navspider.items import Record
 from navspider.state import Saved
-from navspider.store.data import Checkpoint, Claim, Run, SiteRun, Stored
+from navspider.store.changes import Change, summed_up
+from navspider.store.data import Checkpoint, Claim, Run, SiteRun, Stored, timestamp
+from navspider.store.format_1 import recovered_changes
+from navspider.store.history import history_rows
 
-FORMAT = 1
+FORMAT = 2
 PAGE = 500  # records read at a time
 
 
@@ -29,6 +34,7 @@ def check_format(name: str, found: int) -> None:
 
 class Store(ABC):
     name: str  # its location, without credentials
+    format: int  # opening it to write brings it up to date; reading leaves it as it is
 
     @abstractmethod
     def jobs(self) -> list[str]: ...
@@ -38,18 +44,47 @@ class Store(ABC):
         """Oldest first."""
 
     @abstractmethod
-    def site_runs(self, job: str, run: int) -> list[SiteRun]: ...
+    def sites(self, job: str) -> list[str]:
+        """The keys of all that any run was given."""
 
     @abstractmethod
+    def site_runs(self, job: str, run: int, sites: Collection[str] | None = None) -> list[SiteRun]:
+        """Of all the run's sites, or of those with these keys."""
+
     def records(self, job: str, *, gone: bool = False, since: datetime | None = None) -> Iterator[Record]:
-        """The last record of each id. `since` leaves out those that have not appeared, changed or gone since."""
+        """The last record of each id.
+
+        `since` leaves out those that have not appeared, changed or gone since, and `change` and `previous` then
+        cover all that time.
+        """
+        if since is None:
+            yield from (stored.record for _, stored in self.stored(job, gone=gone))
+            return
+        start = timestamp(since)
+        recovered = self._recovered_changes(job, start) if self.format == 1 else None
+        recent = self.stored(job, gone=gone, since=start)
+        while page := dict(islice(recent, PAGE)):
+            changes = self._changes(job, list(page), start) if recovered is None else recovered
+            yield from (summed_up(stored.record, changes.get(key, [])) for key, stored in page.items())
+
+    @abstractmethod
+    def stored(self, job: str, *, gone: bool = False, since: str = "") -> Iterator[tuple[str, Stored]]:
+        """The records as their last runs left them, with their keys. `since` is the earliest `changed_at`."""
 
     @abstractmethod
     def record_types(self, job: str) -> list[str]: ...
 
-    @abstractmethod
     def history(self, job: str) -> Iterator[Record]:
-        """Each product's first offer and every change to it, in order of the runs."""
+        """Each product's and variant's first offer and every change to it, in order of the runs."""
+        return (row for _, entry in self._history(job) for row in history_rows(entry))
+
+    @abstractmethod
+    def mark_delivered(self, job: str, run: int, sites: Collection[str]) -> None:
+        """The changes of these sites, up to that run, have reached the user's feeds."""
+
+    @abstractmethod
+    def mark_output(self, job: str, run: int, output: str) -> None:
+        """Sets the run's `output`."""
 
     @abstractmethod
     def session(self, job: str) -> "Session": ...
@@ -62,6 +97,21 @@ class Store(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @abstractmethod
+    def _history(self, job: str) -> Iterator[tuple[str, Record]]:
+        """The entries, with their records' keys."""
+
+    @abstractmethod
+    def _changes(self, job: str, keys: list[str], since: str) -> dict[str, list[Change]]:
+        """Each key's, oldest first."""
+
+    def _recovered_changes(self, job: str, since: str) -> dict[str, list[Change]]:
+        by_run: dict[str, dict[int, Change]] = defaultdict(dict)
+        for key, change in recovered_changes(self.stored(job, gone=True, since=since), self._history(job)):
+            if change.changed_at >= since:
+                by_run[key].setdefault(change.run, change)
+        return {key: [changes[run] for run in sorted(changes)] for key, changes in by_run.items()}
 
 
 class Session(ABC):
@@ -83,14 +133,21 @@ class Session(ABC):
 
     @abstractmethod
     def load(self, site: str) -> Saved:
-        """A claimed site's tables, as of its last checkpoint. Of earlier runs, only the lasting ones."""
+        """A claimed site's tables, as of its last checkpoint. Of earlier runs, only the lasting ones.
+
+        Raises `DamagedJournal`, until a checkpoint has started the journal afresh.
+        """
+
+    @abstractmethod
+    def delivered(self, site: str) -> int:
+        """The last run whose changes to that site are known to have reached the user's feeds."""
 
     @abstractmethod
     def look_up(self, keys: list[str]) -> dict[str, Stored]: ...
 
     @abstractmethod
-    def run_records(self, site: str, after: str) -> list[tuple[str, Record]]:
-        """A page of the site's records from this run, with their keys, in the order of these."""
+    def site_records(self, site: str, after: str, runs: range) -> list[tuple[str, Record]]:
+        """A page of the site's records that one of those runs saw last, with their keys, in the order of these."""
 
     @abstractmethod
     def reserve(self, site: str, requests: int) -> bool:
@@ -98,11 +155,14 @@ class Session(ABC):
 
     @abstractmethod
     def save(self, checkpoints: list[Checkpoint]) -> set[str]:
-        """Returns the sites that are another worker's by now, of which nothing was saved."""
+        """Returns the sites that are another worker's by now, of which nothing was saved.
+
+        A finished site's records of earlier runs become unchecked, unless they are gone or their change is undelivered.
+        """
 
     @abstractmethod
     def end_run(self) -> list[SiteRun]:
-        """Files the sites that are unfinished as not reached, and returns that."""
+        """Files the sites that are unfinished as not reached, with their records as unchecked, and returns that."""
 
     @abstractmethod
     def close(self) -> None:

@@ -36,7 +36,7 @@ def test_a_crawl_works_beside_another_project_and_imports_no_library_that_it_doe
         )
     assert done.returncode == 0, done.stderr
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()))
-    assert list(rows[0]) == [*COMMON_FIELDS, *FIELDS["product"]]
+    assert list(rows[0]) == [*COMMON_FIELDS[:-1], *FIELDS["product"], "checked_at"]
     assert len(rows) == 12
     assert "'=1+1" in {row["name"] for row in rows}
     assert f"{server.url.removeprefix('http://')}: complete, 12 records from" in done.stderr

@@ -26,6 +26,7 @@ def store_runs(location, *runs, job="job"):
             session = working(store, run=number, job=job)
             session.save([checkpoint(records, run=number, finished=True, **when)])
             session.end_run()
+            store.mark_delivered(job, number, ["a.example"])
             session.close()
 
 
@@ -67,7 +68,7 @@ def rows_of(text):
 def test_either_store_gives_the_last_record_of_each_id_without_the_gone(export, location):
     two_runs(location)
     assert [(r["id"], r["price"]) for r in rows_of(export("--store", location))] == [("a", "5.00"), ("b", "4.00")]
-    assert [r["change"] for r in rows_of(export("--store", location, "--gone"))] == ["new", "changed", "gone"]
+    assert [r["change"] for r in rows_of(export("--store", location, "--gone"))] == ["unchecked", "changed", "gone"]
     assert [r["id"] for r in rows_of(export("--store", location, "--since", "2025-05-01"))] == ["b"]
     history = rows_of(export("--store", location, "--history"))
     assert [row["price"] for row in history if row["id"] == "b"] == ["3.00", "4.00"]
@@ -76,7 +77,7 @@ def test_either_store_gives_the_last_record_of_each_id_without_the_gone(export, 
 def test_csv_has_fixed_columns_nested_json_and_no_formula(export, default_store):
     export("-o", "Records.CSV")
     apron, bowl = csv.DictReader(Path("Records.CSV").read_text(encoding="utf-8").splitlines())
-    assert list(apron) == [*COMMON_FIELDS, *FIELDS["product"]]
+    assert list(apron) == [*COMMON_FIELDS[:-1], *FIELDS["product"], "checked_at"]
     assert (apron["name"], apron["breadcrumbs"], apron["sku"]) == ("'=1+1", '["Küche"]', "")
     assert json.loads(bowl["previous"]) == {"price": "3.00"}
 

@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from parsel import Selector
 from playwright.sync_api import sync_playwright
 
 from navspider.cli.main import main
@@ -18,6 +19,12 @@ HOME = "https://a.example/"
 def site_run(records=100, priced=None, status="complete", alarm=None, site="a.example"):
     filled = {"name": records, "price": records if priced is None else priced}
     return SiteRun(site, Outcome(site, status, f"It is {status}.", 120, records), records, filled, {}, alarm)
+
+
+def short(records, missing=0, unchecked=0, at_limit=False):
+    run = site_run(records, status="partial")
+    outcome = replace(run.outcome, missing=missing)
+    return replace(run, outcome=outcome, changes={"unchecked": unchecked}, at_limit=at_limit)
 
 
 def store_run(location, number, results, records=()):
@@ -62,6 +69,12 @@ def test_either_store_gives_a_sites_figures_beside_those_of_the_run_before(healt
         (site_run(), site_run(alarm="A redesign."), ["A redesign."]),
         (site_run(), site_run(10, status="running"), []),
         (site_run(3), site_run(1), []),
+        (site_run(), short(80, unchecked=20), ["About 20 of 100 records were not read. It is partial."]),
+        (site_run(), short(99, missing=1, unchecked=1), []),
+        (short(50, at_limit=True), short(50, unchecked=50, at_limit=True), []),
+        (short(50), short(45, missing=5, at_limit=True), ["About 5 of 50 records were not read. It is partial."]),
+        (replace(site_run(), changes={"unchecked": 30}), short(99, unchecked=31), []),
+        (site_run(), site_run(0, status="partial", alarm="Prices jumped."), ["Prices jumped."]),
         (site_run(priced=20), site_run(priced=2), []),
     ],
 )
@@ -71,6 +84,36 @@ def test_the_exit_status_raises_an_alarm_for_a_wall_or_a_sharp_drop(health, tmp_
     status, report = health(tmp_path / "db")
     assert report["sites"][0]["alarms"] == alarms
     assert status == (1 if alarms else 0)
+
+
+def test_a_real_loss_raises_an_alarm_in_a_first_run_and_for_as_long_as_it_lasts(health, tmp_path):
+    runs = [short(70, missing=30), site_run(100), short(80, unchecked=20), short(80, unchecked=20), site_run(100)]
+    for number, result in enumerate(runs, 1):
+        store_run(tmp_path / "db", number, [result])
+    assert [health(tmp_path / "db", "--run", number)[0] for number in "12345"] == [1, 0, 1, 1, 0]
+
+
+def test_a_site_that_a_run_left_out_is_still_listed_and_is_compared_with_its_own_last_run(health, location):
+    a, b = site_run(), site_run(site="b.example")
+    for number, results in enumerate([[a, b], [a], [a, site_run(60, site="b.example")]], 1):
+        store_run(location, number, results)
+    status, report = health(location, "--run", "2")
+    assert (status, [(site["site"], site["run"]) for site in report["sites"]]) == (0, [(a.key, 2), (b.key, 1)])
+    troubled = health(location)[1]["sites"][0]
+    assert (troubled["alarms"], troubled["previous"]["records"]) == (["The records fell from 100 to 60."], 100)
+
+
+def test_the_page_says_which_variants_changed_and_how(tmp_path):
+    def sizes(*offers):
+        return [{"options": {"size": size}, "price": price, "availability": stock} for size, price, stock in offers]
+
+    before = sizes(("S", "5.00", "InStock"), ("M", "6.00", "InStock"), ("L", "7.00", "InStock"))
+    after = sizes(("S", "5.50", "InStock"), ("M", "6.00", "OutOfStock"))
+    changed = record("a", change="changed", previous={"variants": before}, variants=after)
+    store_run(tmp_path / "db", 1, [replace(site_run(1), changes={"changed": 1})], [changed])
+    main(["report", "--store", str(tmp_path / "db"), "-o", str(tmp_path / "report.html")])
+    lines = Selector((tmp_path / "report.html").read_text()).css("#changes td div").xpath("string()").getall()
+    assert lines == ["size S: price 5.00 5.50", "size M: availability InStock OutOfStock", "variant size L –"]
 
 
 def test_of_many_sites_the_troubled_one_is_shown_first_and_the_page_stays_small(tmp_path):

@@ -7,6 +7,7 @@ import pytest
 from navspider.crawl.site import SiteCrawl
 from navspider.crawl.visit import Reply
 from navspider.jobs.job import Job, JobSettings
+from navspider.jobs.output import Feeds
 from navspider.options.arguments import parse_arguments
 from navspider.options.site_settings import Sites
 from navspider.page import Page
@@ -22,7 +23,7 @@ async def run(store, note=None):
         await job.recorder.keep({"id": finding.id, "type": finding.type, "url": finding.url, "site": finding.site})
 
     options = parse_arguments({"start": "a.example,b.example"}, Sites())
-    job = Job(options, store, JobSettings(open_sites=2, lease=60, patience=0, repeat_output=False), deliver)
+    job = Job(options, store, JobSettings(open_sites=2, lease=60, patience=0, feeds=Feeds()), deliver)
     working = asyncio.create_task(job.work(wake=lambda: None))
     while not working.done():
         if visit := job.traffic.next_visit():

@@ -14,13 +14,14 @@ class Site:
     """Runs one site's ledger, and resumes it from a checkpoint after every finding."""
 
     def __init__(self):
-        self.stored, self.entries, self.number = {}, [], 0
+        self.stored, self.entries, self.number, self.delivered = {}, [], 0, 0
 
-    def run(self, findings):
+    def run(self, findings, is_delivered=True):
         self.number += 1
         records = [self._step(lambda ledger, one=one: [self._enter(ledger, *one)]) for one in findings]
         settled = self._step(lambda ledger: [self._enter(ledger, "read", one) for one in ledger.doubts.settle()])
         self.result = self._step(lambda ledger: ledger.result("a", Outcome("a", "complete", "", 0, 0)))
+        self.delivered = self.number if is_delivered else self.delivered
         return {record["id"]: record for some in [*records, settled] for record in some if record}
 
     def _enter(self, ledger, kind, draft):
@@ -28,7 +29,7 @@ class Site:
 
     def _step(self, action):
         state = SiteState(journal.replay(self.entries, self.number))
-        ledger = Ledger(state, "job", self.number)
+        ledger = Ledger(state, "job", self.number, self.delivered)
         result = action(ledger)
         self.stored |= {row.key: Stored(json.loads(row.record), row.changed_at) for row in ledger.take_rows()}
         self.entries.append(journal.entry(self.number, state.take_changes()))
@@ -79,14 +80,60 @@ def test_a_few_emptied_prices_are_changes(site):
 
 def test_a_redesign_that_empties_most_prices_flags_the_site_and_changes_nothing(site):
     records = site.run([found(n, price=None if n < 10 else "5.00") for n in range(12)])
-    assert changes(records) == {"unchanged": 12}
+    assert changes(records) == {"unchanged": 2}
     assert {one.record["price"] for one in site.stored.values()} == {"5.00"}
     assert site.result.outcome.status == "partial"
     assert "10 of 12 records lost their price" in site.result.alarm
 
 
-def test_half_an_emoji_does_not_lose_the_record():
-    assert Site().run([found(1, name="Chisel \ud83d")])["1"]["name"] == "Chisel ?"
+@pytest.mark.parametrize("offer", [{"price": "500.00"}, {"price": "1.00"}, {"price": "0.00"}, {"currency": "USD"}])
+def test_prices_that_mostly_jump_are_believed_only_when_the_next_run_agrees(offer):
+    site, usual = Site(), {"currency": "GBP"}
+    site.run([found(n, **usual) for n in range(12)])
+    night = [found(n, **usual | (offer if n < 7 else {})) for n in range(12)]
+    assert changes(site.run(night)) == {"unchanged": 5}
+    assert (site.result.records, site.result.outcome.status) == (5, "partial")
+    assert "7 of 12 prices" in site.result.alarm
+    assert changes(site.run(night)) == {"changed": 7, "unchanged": 5}
+    assert site.result.alarm is None
+
+
+def test_a_second_jump_elsewhere_is_no_agreement_and_a_return_is_no_change(site):
+    for price in ("500.00", "0.05"):
+        assert site.run([found(n, price=price) for n in range(12)]) == {}
+    assert changes(site.run([found(n) for n in range(12)])) == {"unchanged": 12}
+    assert site.run([found(n, price="0.05") for n in range(12)]) == {}
+
+
+@pytest.mark.parametrize(("size", "moved", "price"), [(12, 12, "1.50"), (12, 6, "500.00"), (9, 9, "500.00")])
+def test_a_sale_or_a_few_jumps_pass_at_once(site, size, moved, price):
+    records = site.run([found(n, price=price if n < moved else "5.00") for n in range(size)])
+    assert (changes(records)["changed"], site.result.alarm) == (moved, None)
+
+
+def test_beyond_those_that_can_be_held_no_jump_slips_through(site, monkeypatch):
+    monkeypatch.setattr("navspider.jobs.doubts.MAX_HELD", 10)
+    night = [found(n, price="500.00") for n in range(12)]
+    assert site.run(night) == {}
+    assert changes(site.run(night)) == {"changed": 12}
+
+
+def test_a_change_that_may_not_have_been_delivered_is_told_again_with_what_followed(site):
+    site.run([found(0, price="6.00"), found(1, price="6.00"), found(2, price="6.00"), found(99)], is_delivered=False)
+    night = [found(0, price="6.00"), found(1, price="7.00"), found(2), found(99, price="6.00")]
+    assert [(one["change"], one["previous"]) for one in site.run(night).values()] == [
+        ("changed", {"price": "5.00"}),
+        ("changed", {"price": "5.00"}),
+        ("changed", {"price": "6.00"}),
+        ("new", None),
+    ]
+    assert changes(site.run(night)) == {"unchanged": 4}
+
+
+def test_half_an_emoji_neither_loses_the_record_nor_changes_it():
+    site, night = Site(), [found(1, name="Chisel \ud83d", variants=[{"options": {"\udc00": "L"}}])]
+    assert site.run(night)["1"]["name"] == "Chisel ?"
+    assert changes(site.run(night)) == {"unchanged": 1}
 
 
 def test_a_thread_that_was_read_in_part_keeps_its_stored_posts():

@@ -21,7 +21,7 @@ REPEATED_PER_KILL = 16 + 4  # the test settings' limit of unsaved replies, and t
 
 
 def timeless(records):
-    records = [{**record, "crawled_at": None, "first_seen": None, "probability": None} for record in records]
+    records = [record | dict.fromkeys(("crawled_at", "checked_at", "first_seen", "probability")) for record in records]
     return sorted(records, key=lambda record: record["id"])
 
 

@@ -99,6 +99,25 @@ def test_a_refused_or_malformed_login_is_not_repeated(mongod, login):
     assert "hunter2" not in str(raised.value)
 
 
+@pytest.mark.parametrize("option", ["tlsCAFile", "tlsCertificateKeyFile"])
+@pytest.mark.parametrize(("content", "cause"), [(None, "ca.pem cannot be read: No such file"), ("text", "PEM format")])
+def test_an_unusable_certificate_file_is_named_as_the_cause(tmp_path, option, content, cause):
+    if content:
+        (tmp_path / "ca.pem").write_text(content)
+    with pytest.raises(UserError, match=f"{option} .*{cause}") as raised:
+        open_store(f"mongodb://me:hunter2@127.0.0.1:{free_port()}/shop?{option}={tmp_path}/ca.pem", write=True)
+    assert "hunter2" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "least", ["pymongo.common.MIN_SUPPORTED_WIRE_VERSION", "navspider.store.mongo_database.LEAST_WIRE_VERSION"]
+)
+def test_a_server_that_is_too_old_for_the_driver_or_for_us_is_refused(mongo_uri, monkeypatch, least):
+    monkeypatch.setattr(least, 999)
+    with pytest.raises(UserError, match=r"too old: navspider needs version 4\.4"):
+        open_store(mongo_uri, write=True)
+
+
 def test_a_password_with_a_bare_slash_is_refused_before_any_part_of_it_is_taken_for_a_host():
     with pytest.raises(UserError, match="percent-encode") as refused:
         open_store("mongodb://bob:S3kr@t/pw@127.0.0.1:1/crawls", write=True)

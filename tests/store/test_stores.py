@@ -42,7 +42,7 @@ def test_records_come_back_exactly_as_they_went_in(store):
         record("f", type="page", schema=[{"$ref": "x", "$id": 1}]),
     ]
     save(store, checkpoint(records))
-    assert list(store.records("job")) == records
+    assert list(store.records("job")) == [one | {"checked_at": NOON} for one in records]
     assert store.record_types("job") == ["page", "product", "thread"]
 
 
@@ -51,7 +51,10 @@ def test_a_thread_too_large_for_one_document_is_stored_whole(store):
     thread = record("t", type="thread", posts=[{"text": noise.randbytes(9_000).hex()} for _ in range(1_000)])
     save(store, checkpoint([thread]))
     with closing(working(store, run=2)) as session:
-        assert session.look_up(["t", "missing"]) == {"t": (thread, NOON)}
+        assert session.look_up(["t", "missing"]) == {"t": (thread | {"checked_at": NOON}, NOON)}
+        store.mark_delivered("job", 1, ["a.example"])
+        session.save([checkpoint(run=2, finished=True)])
+    assert list(store.records("job")) == [thread | {"checked_at": NOON, "change": "unchecked"}]
 
 
 def test_gone_and_old_records_are_left_out_on_request(store):
@@ -149,8 +152,8 @@ def test_a_runs_records_are_read_page_by_page(store):
     save(store, checkpoint([record("old")]))
     with closing(working(store, run=2)) as session:
         session.save([checkpoint([record(f"{n:04}", 2) for n in range(620)], run=2)])
-        first = session.run_records("a.example", "")
-        rest = session.run_records("a.example", first[-1][0])
+        first = session.site_records("a.example", "", range(2, 3))
+        rest = session.site_records("a.example", first[-1][0], range(2, 3))
     assert rest
     assert [one["id"] for _, one in first + rest] == [f"{n:04}" for n in range(620)]
 

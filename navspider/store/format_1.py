@@ -1,0 +1,29 @@
+"""Makes up for what stores of format 1 lack: `checked_at` and the log of changes."""
+
+from collections.abc import Iterable, Iterator
+
+from navspider.items import CHANGES, COMMON_FIELDS, OFFER_FIELDS, Record
+from navspider.store.changes import Change
+from navspider.store.data import Stored
+
+
+def with_checked_at(record: Record) -> Record:
+    if record.get("checked_at"):
+        return record
+    return dict.fromkeys(COMMON_FIELDS) | record | {"checked_at": record["crawled_at"]}
+
+
+def recovered_changes(
+    records: Iterable[tuple[str, Stored]], history: Iterable[tuple[str, Record]]
+) -> Iterator[tuple[str, Change]]:
+    """By key: each record's own change, then those of its offer. For one key and run, the first is the fuller."""
+    for key, (record, changed_at) in records:
+        if record["change"] in CHANGES:
+            yield key, Change.of(record, changed_at)
+    last_offers: dict[str, tuple[object, ...]] = {}
+    for key, entry in history:
+        offer = tuple(entry.get(name) for name in OFFER_FIELDS)
+        pairs = zip(OFFER_FIELDS, last_offers.get(key, offer), offer, strict=True)
+        last_offers[key] = offer
+        previous = {name: old for name, old, new in pairs if old != new}
+        yield key, Change(entry["run"], entry["crawled_at"], entry["change"], previous)
