@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from navspider.crawl.outcome import Trap
 from navspider.state import SiteState, Table
-from navspider.traps.keys import plain_key
 from navspider.traps.patterns import ANYWHERE, is_pager, kin_of, without_numbers
 from navspider.traps.split_url import SplitUrl, is_token, split_url
+from navspider.traps.telling_parameters import TellingParameters
 
 # Different pages that must each have stayed the same. Dead ids all show one page, so they count once.
 MIN_PAGES_FOR_A_TOKEN = 2
@@ -41,7 +41,8 @@ class _Shown(NamedTuple):
 class Irrelevant:
     """A slot is `SCOPE NAME`: a parameter among URLs of one look, or, for random values, anywhere on the site."""
 
-    def __init__(self, state: SiteState) -> None:
+    def __init__(self, state: SiteState, telling: TellingParameters) -> None:
+        self._telling = telling
         self._slots: Table[Evidence] = state.table("traps.slots", Evidence)
         self._ignored: set[str] = {slot for slot, evidence in self._slots.items() if self._proves(slot, evidence)}
         self._shown: dict[str, _Shown] = {}  # by a slot's name and the URL without it
@@ -49,7 +50,7 @@ class Irrelevant:
         self.twins: set[str] = set()  # each differs from an earlier URL in a random value, and has its title
 
     def key(self, url: str) -> str:
-        key = plain_key(url)
+        key = self._telling.key(url)
         if not self._ignored:
             return key
         address = split_url(key)
@@ -70,7 +71,7 @@ class Irrelevant:
         `is_news`: the page said something new, so having another's title does not make it the same.
         """
         ignored = len(self._ignored)
-        key = plain_key(url)
+        key = self._telling.key(url)
         address = split_url(key)
         self._fetched.setdefault(self.key(url), url)
         self._shown.setdefault(key, _Shown("", content, title))

@@ -15,19 +15,19 @@ _MIN_SESSION_LENGTH = 24
 
 
 @lru_cache(maxsize=2_000)
-def plain_key(url: str) -> str:
-    """Without well-known tracking and session parameters, and with the others in order."""
+def plain_key(url: str, kept: frozenset[str] = frozenset()) -> str:
+    """Without well-known tracking and session parameters but the `kept` ones, and with the others in order."""
     if ";" in url or "/(" in url:
         url = _SESSION_IN_PATH.sub("", url)
     if "?" not in url:
         return url
     address = split_url(url)
-    kept = sorted([pair for pair in address.pairs if not _is_noise(*pair)], key=itemgetter(0))
-    query = "&".join(map("=".join, kept))
+    pairs = sorted([pair for pair in address.pairs if pair[0] in kept or not is_noise(*pair)], key=itemgetter(0))
+    query = "&".join(map("=".join, pairs))
     return f"{address.origin}{address.path}?{query}" if query else address.origin + address.path
 
 
-def _is_noise(name: str, value: str) -> bool:
+def is_noise(name: str, value: str) -> bool:
     name = name.lower()
     return name in words("tracking_parameters") or (
         name in _SESSION_NAMES and len(value) >= _MIN_SESSION_LENGTH and is_token(value)

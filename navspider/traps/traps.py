@@ -11,9 +11,9 @@ from navspider.traps.families import Families
 from navspider.traps.family import SAMPLE, Trace, is_a_tree
 from navspider.traps.frame import Frame
 from navspider.traps.irrelevant import Irrelevant, has_token
-from navspider.traps.keys import plain_key
 from navspider.traps.originals import Originals, name_of
 from navspider.traps.redirects import RedirectChains
+from navspider.traps.telling_parameters import TellingParameters
 from navspider.traps.url_rules import hard_refusal
 
 # Where a stop rule is at work, a family's pages are read only once this many in a row have led to no new target.
@@ -29,7 +29,8 @@ class Traps:
     def __init__(self, state: SiteState, exhaustive: bool, models: str | None = None) -> None:
         """`exhaustive`: no stop rule starves what is barren, so every page is read."""
         self._exhaustive = exhaustive
-        self._irrelevant = Irrelevant(state)
+        self._telling = TellingParameters(state)
+        self._irrelevant = Irrelevant(state, self._telling)
         self._aliases = Aliases(state)
         self._currency = Currency(state)
         self._redirects = RedirectChains(state)
@@ -76,6 +77,8 @@ class Traps:
             return
         families = self._families
         self._currency.learn(url, page)
+        if self._exhaustive or not (verdict and verdict.shows):
+            self._telling.learn(page)
         self._redirects.answered(url)
         trace = families.lineage.trace(url, referer, page.layout)
         family = families[trace.family]
@@ -144,7 +147,7 @@ class Traps:
         return [trap for part in parts for trap in part.reports()]
 
     def _acquit_sessions(self) -> None:
-        self._families.convictions.acquit_explained(lambda example: self.key(example) != plain_key(example))
+        self._families.convictions.acquit_explained(lambda example: self.key(example) != self._telling.key(example))
 
     def _release_twins(self) -> None:
         self._families.holding.release(_TWINS, unless=lambda url, barren: self._irrelevant.was_fetched(url))
