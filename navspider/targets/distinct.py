@@ -4,13 +4,16 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
+from navspider.classify.outline import word_set
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.page.urls import site_of
 from navspider.state import SiteState, Table
+from navspider.targets.fingerprint import Evidence
 from navspider.targets.identities import Identities
-from navspider.targets.signs import Signs, language_of, signs_of
+from navspider.targets.signs import Signs, address_key, language_of, slug_words
 from navspider.targets.target import Fields, Finding, Target, Verdict
+from navspider.traps.split_url import split_url
 
 # A record in another language waits for the start language's page. Past this many, it is handed in as it is.
 MAX_WAITING = 2_000
@@ -29,7 +32,7 @@ class DistinctTarget(Target):
 
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         super().__init__(site, seed, state, models)
-        self._identities = Identities(state, self.record_id, self.sku_of)
+        self._identities = Identities(state, self.record_id)
         self._start: Table[str] = state.table("target.start")
         self._waiting: Table[Waiting] = state.table("target.waiting", Waiting)
         self._needed: Table[str] = state.table("target.needed")  # the id that waits for each URL
@@ -37,18 +40,15 @@ class DistinctTarget(Target):
     @abstractmethod
     def fields_of(self, page: Page) -> Fields: ...
 
-    def sku_of(self, page: Page) -> str | None:
-        return None
-
     def note_language(self, page: Page) -> None:
         """The first page's language is the site's."""
         if "language" not in self._start:
             self._start["language"] = language_of(page)
 
-    def wanted(self, page: Page, name: str | None = None) -> Verdict:
+    def wanted(self, seen: Evidence) -> Verdict:
         """The verdict on a page that shows a wanted thing."""
-        signs = signs_of(page, name)
-        thing, is_new = self._identities.identify(page, signs)
+        page, signs = seen.page, seen.signs
+        thing, is_new = self._identities.identify(seen)
         original = self._original(page, signs)
         is_foreign = original is not None or self._is_foreign(signs.language)
         if not is_foreign and "found" not in self._start:
@@ -97,5 +97,13 @@ class DistinctTarget(Target):
 
 
 def _aliases(page: Page, signs: Signs) -> list[str]:
-    urls = dict.fromkeys([signs.canonical, *signs.translations.values()])
+    urls = dict.fromkeys([signs.canonical if _names_only_this(page, signs) else None, *signs.translations.values()])
     return [url for url in urls if url and url != page.url and site_of(url) == site_of(page.url)][:MAX_ALIASES]
+
+
+def _names_only_this(page: Page, signs: Signs) -> bool:
+    """A family's canonical is a product of its own: `/lamp` for `/lamp-xl`, `/item?style_id=1` for `?style_id=2`."""
+    own = address_key(page.url)
+    if own.lower() == signs.address.lower():
+        return own == signs.address and set(split_url(signs.canonical or "").pairs) <= set(split_url(page.url).pairs)
+    return slug_words(own.partition("?")[0]) & word_set(signs.name) <= word_set(signs.address)

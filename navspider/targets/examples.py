@@ -1,5 +1,6 @@
 """Finds the pages that are of the same kind as a few examples."""
 
+from navspider.classify.page_type import page_type
 from navspider.errors import UserError
 from navspider.extraction.page_record import page_record
 from navspider.options.options import Seed
@@ -8,10 +9,12 @@ from navspider.page.pager import pager
 from navspider.page.urls import origin_of
 from navspider.state import SiteState, Table
 from navspider.targets.distinct import DistinctTarget
+from navspider.targets.fingerprint import Evidence, product_evidence
 from navspider.targets.likeness import MAX_DISTANCE, SURELY_NOT, SURELY_OF_KIND, Likeness
 from navspider.targets.signs import signs_of
 from navspider.targets.target import Fields, Verdict
 from navspider.targets.traits import Traits, traits_of
+from navspider.targets.variant_urls import is_generic
 from navspider.traps.walls import notice_of, says_not_found
 
 # Examples further apart than this are of different kinds.
@@ -39,7 +42,7 @@ class ExamplesTarget(DistinctTarget):
         for page in pages:
             if trouble := notice_of(page):
                 self._dead[page.url] = f"{page.url} shows only a {trouble}"
-        alive = {signs_of(page).address: page for page in pages if page.url not in self._dead}
+        alive = {_address(page): page for page in pages if page.url not in self._dead}
         if not alive:
             raise UserError(f"There is no example to learn from: {'; '.join(self._dead.values())}.")
         groups: dict[str, list[Traits]] = {}
@@ -53,15 +56,15 @@ class ExamplesTarget(DistinctTarget):
 
     def judge(self, page: Page, layout: int) -> Verdict:
         self.note_language(page)
-        if signs_of(page).address in self._examples:
-            return self.wanted(page)
+        if _address(page) in self._examples:
+            return self.wanted(self._evidence(page))
         traits = traits_of(page, self.models)
         distances = {url: kind.distance(traits) for url, kind in self._kinds.items()}
         for url, distance in distances.items():
             if not SURELY_OF_KIND <= distance <= SURELY_NOT:
                 self._teach(url, traits, layout, of_kind=distance < MAX_DISTANCE)
         if any(distance < MAX_DISTANCE for distance in distances.values()) and not says_not_found(page):
-            return self.wanted(page)
+            return self.wanted(self._evidence(page))
         return Verdict(listing=self._is_listing(page))
 
     def fields_of(self, page: Page) -> Fields:
@@ -76,6 +79,11 @@ class ExamplesTarget(DistinctTarget):
             notes.append("The kind of page was learned from one example; two or three that differ make it surer.")
         return notes
 
+    def _evidence(self, page: Page) -> Evidence:
+        if page_type(page, self.models).kind == "product":
+            return product_evidence(page)
+        return Evidence(page, signs_of(page), is_product=False, sku="")
+
     def _teach(self, url: str, traits: Traits, layout: int, *, of_kind: bool) -> None:
         lesson = f"{url} {layout} {of_kind}"
         if (taught := self._lessons.get(lesson, 0)) < LESSONS[of_kind]:
@@ -89,6 +97,11 @@ class ExamplesTarget(DistinctTarget):
             return True
         folders = tuple(f"{folder}/" for url in self._examples.values() if (folder := _folder(url)))
         return len({link.url for link in page.links if link.url.startswith(folders)}) >= MIN_LISTED
+
+
+def _address(page: Page) -> str:
+    signs = signs_of(page)
+    return page.url if is_generic(signs.address, signs.name) else signs.address
 
 
 def _folder(url: str) -> str:

@@ -4,8 +4,6 @@ import re
 from functools import partial
 
 from navspider.classify.page_type import page_type
-from navspider.extraction.identifiers import sku
-from navspider.extraction.name import product_name
 from navspider.extraction.page_record import page_record
 from navspider.options.options import Seed
 from navspider.page import Page
@@ -13,8 +11,9 @@ from navspider.page.content import content_of, content_text
 from navspider.page.pager import pager
 from navspider.page.paging import paging_of
 from navspider.state import SiteState, Table
+from navspider.targets.fingerprint import product_evidence
 from navspider.targets.identities import Identities
-from navspider.targets.signs import is_side_page, signs_of
+from navspider.targets.signs import is_side_page
 from navspider.targets.target import Finding, Target, Verdict
 from navspider.traps.frame import Frame
 from navspider.traps.keys import plain_key
@@ -37,42 +36,60 @@ class PageTarget(Target):
         self._frame = Frame()
         self._originals = Originals(state, self._frame)
         self._left_out: Table[int] = state.table("page.left_out")
-        self._identities = Identities(state, self.record_id, sku)
+        self._identities = Identities(state, self.record_id)
         self._products: Table[str] = state.table("page.products")
         self._ids: Table[bool] = state.table("page.ids")
+        self._second_ids: Table[str] = state.table("page.second_ids", lasting=True)
+        self._shown: Table[str] = state.table("page.shown")  # each URL's product
 
     def judge(self, page: Page, layout: int) -> Verdict:
         if reason := _reason_to_leave_out(page):
             self._count(reason)
             return Verdict()
         self._frame.learn(page)
-        original = self._originals.of(page)
-        first = self._first_to_show_product(page) if original.new else original.url
-        if not original.new or first != page.url:
-            self._count("a copy of another")
-            return Verdict(shows=first)
-        # Two distinct pages may claim one address, and the later must not be lost for it.
-        ids = (self.record_id(identity) for identity in (*_addresses(page), f"{page.url} {len(self._ids)}"))
-        record_id = next(record_id for record_id in ids if record_id not in self._ids)
-        self._ids[record_id] = True
+        original, product = self._originals.of(page), self._product_of(page)
+        # Two products may read nearly the same, and a product's pages differ by the route to them.
+        is_other_product = product and self._shown.get(original.url, product) != product
+        if product:
+            self._shown[page.url] = product
+        if not original.new and not is_other_product:
+            return self._copy_of(original.url)
+        if product and (first := self._first_to_show(product, page)) != page.url:
+            return self._copy_of(first)
+        record_id = self._id_of(page)
         finding = Finding(record_id, "page", page.url, self.site, partial(page_record, page, self.models), page)
-        return Verdict(shows=original.url, new=True, findings=[finding])
+        return Verdict(shows=page.url, new=True, findings=[finding])
 
     def notes(self) -> list[str]:
         counts = ", ".join(f"{reason} ({count})" for reason, count in sorted(self._left_out.items()))
         return [f"Pages that gave no record: {counts}."] if counts else []
 
-    def _first_to_show_product(self, page: Page) -> str:
-        """A product's pages differ by the route to them: in their breadcrumbs, and in what they recommend."""
+    def _product_of(self, page: Page) -> str:
         if page_type(page, self.models).kind != "product" or is_side_page(page):
-            return page.url
-        signs = signs_of(page, product_name(page))
-        thing, _ = self._identities.identify(page, signs)
-        # Its translations and the later pages of its reviews are pages of their own.
-        key = f"{thing} {signs.language} {signs.name} {(pager(page) and pager(page).current) or 1}"
+            return ""
+        return self._identities.identify(product_evidence(page))[0]
+
+    def _first_to_show(self, product: str, page: Page) -> str:
+        """A product's translations and the later pages of its reviews are pages of their own."""
+        signs = product_evidence(page).signs
+        key = f"{product} {signs.language} {signs.name} {(pager(page) and pager(page).current) or 1}"
         if key not in self._products:
             self._products[key] = page.url
         return self._products[key]
+
+    def _copy_of(self, url: str) -> Verdict:
+        self._count("a copy of another")
+        return Verdict(shows=url)
+
+    def _id_of(self, page: Page) -> str:
+        """Two distinct pages may claim one address. The later is not lost for it, and keeps its id in any order."""
+        first, *others = map(self.record_id, (*_addresses(page), f"{page.url} {len(self._ids)}"))
+        ids = (self._second_ids.get(page.url, first), *others)
+        record_id = next(record_id for record_id in ids if record_id not in self._ids)
+        if record_id != first and page.url not in self._second_ids:
+            self._second_ids[page.url] = record_id
+        self._ids[record_id] = True
+        return record_id
 
     def _count(self, reason: str) -> None:
         self._left_out[reason] = self._left_out.get(reason, 0) + 1

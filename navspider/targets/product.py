@@ -4,14 +4,14 @@ from math import exp, log
 
 from navspider.classify.templates import Templates
 from navspider.extraction.evidence import winner
-from navspider.extraction.identifiers import sku
-from navspider.extraction.name import product_name, title_node
+from navspider.extraction.name import title_node
 from navspider.extraction.price import price_candidates
 from navspider.extraction.product import product_fields
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.state import SiteState, Table
 from navspider.targets.distinct import DistinctTarget
+from navspider.targets.fingerprint import product_evidence
 from navspider.targets.signs import is_side_page
 from navspider.targets.target import Fields, Verdict
 from navspider.traps.walls import says_not_found
@@ -42,14 +42,10 @@ class ProductTarget(DistinctTarget):
         probability = page.memo[ProductTarget] = self._informed(own, layout)
         if probability < 0.5:
             return Verdict(listing=shares["category"] >= MIN_LISTING)
-        return self.wanted(page, product_name(page))
+        return self.wanted(product_evidence(page))
 
     def fields_of(self, page: Page) -> Fields:
         return {**product_fields(page, self.seed.settings.locale), "probability": round(page.memo[ProductTarget], 3)}
-
-    def sku_of(self, page: Page) -> str | None:
-        code = sku(page)
-        return code if code and any(digit in code for digit in "123456789") else None
 
     def _confirms(self, page: Page, kind: str) -> bool:
         """A product shows a name and a price of its own. A listing is one if products have another template."""

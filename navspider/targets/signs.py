@@ -6,15 +6,12 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
-from navspider.classify.cues import LABELS, NAMES, name_cues, text_cues
 from navspider.classify.outline import headline, window, word_set
 from navspider.page import Node, Page, per_page
 from navspider.page.urls import origin_of, site_of
 from navspider.traps.keys import plain_key
 from navspider.words import words
 
-# With less text than this, pages that read the same have little but a name and a price in common.
-MIN_CONTENT = 80
 MAX_TRANSLATIONS = 300
 # A card is at most this many levels above its form's fields.
 CARD_LEVELS = 5
@@ -27,7 +24,6 @@ _POST_ID = re.compile(r"\b(?:postid|product-id|page-id)-(\d+)\b")
 _PICTURE = re.compile(r"\.(jpe?g|png|webp|gif|avif)\b|image", re.IGNORECASE)
 _NOT_LETTERS = re.compile(r"[^a-z]")
 _CODE = re.compile(r"[\w.-]*[1-9][\w.-]*")
-_CONTENT_ENDS = [NAMES.column[cue] for cue in ("related", "sidebar")]
 
 
 class Signs(NamedTuple):
@@ -41,10 +37,11 @@ class Signs(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def address_key(url: str) -> str:
-    """The path and query, without what only chooses a view."""
-    path, _, query = plain_key(url).partition("://")[2].partition("/")[2].partition("?")
-    pairs = [pair for pair in query.split("&") if pair and not _chooses_view(pair.partition("=")[0].lower())]
+def address_key(url: str, kept: frozenset[str] = frozenset()) -> str:
+    """The path and query, without what only chooses a view. The `kept` parameters are known to do more."""
+    path, _, query = plain_key(url, kept).partition("://")[2].partition("/")[2].partition("?")
+    named = ((pair.partition("=")[0], pair) for pair in query.split("&") if pair)
+    pairs = [pair for name, pair in named if name in kept or not _chooses_view(name.lower())]
     return unquote(f"/{path.rstrip('/')}?{'&'.join(pairs)}" if pairs else f"/{_INDEX.sub('', path)}".rstrip("/"))
 
 
@@ -93,7 +90,7 @@ def _fits(canonical: str, own: str, name: str, code: str) -> bool:
     """A canonical fits when it names this very thing, and not its category, its script or some other page."""
     if _HOME.fullmatch(canonical) or own.startswith(f"{canonical}/"):
         return False
-    slug, own_slug, name_words = _slug_words(canonical), _slug_words(own), word_set(name)
+    slug, own_slug, name_words = slug_words(canonical), slug_words(own), word_set(name)
     if not slug or not slug <= own_slug | name_words | {code}:
         return False
     if slug == own_slug or 2 * len(slug & name_words) > len(name_words):
@@ -106,7 +103,7 @@ def _may_be_about(address: str, name: str) -> bool:
     return bool(_LONG_NUMBER.search(address)) or 2 * len(word_set(address) & word_set(name)) > len(word_set(name))
 
 
-def _slug_words(address: str) -> set[str]:
+def slug_words(address: str) -> set[str]:
     return word_set(_ENDING.sub("", slug_of(address)))
 
 
@@ -137,23 +134,3 @@ def _in_card(page: Page, field: Node) -> bool:
         if url and site_of(url) == site_of(page.url) and url != page.url and not _PICTURE.search(url):
             return True
     return False
-
-
-@per_page
-def main_content(page: Page) -> str:
-    """The text and first picture that follow the headline, without links and without what is only recommended."""
-    _, start, end = window(page)
-    nodes = [page.elements[start], *takewhile(_is_own_content, page.elements[start + 1 : end])]
-    pieces = [f"{'' if node.tag in ('a', 'script', 'style') else node.text or ''} {node.tail or ''}" for node in nodes]
-    text = " ".join(" ".join(pieces).split())
-    picture = page.meta.get("og:image") or next((node.get("src", "") for node in nodes if node.tag == "img"), "")
-    is_thin = len(text) - len(headline(page).text) < MIN_CONTENT
-    return f"{text} {picture.partition('?')[0].rpartition('/')[2]} {slug_of(address_key(page.url)) if is_thin else ''}"
-
-
-def _is_own_content(node: Node) -> bool:
-    names = name_cues(node.get(b"class") or ""), name_cues(node.get(b"id") or "")
-    if node.tag == "aside" or any(cues[column] for cues in names for column in _CONTENT_ENDS):
-        return False
-    text = "" if node.tag in ("script", "style") else (node.text or "").strip() or (node.tail or "").strip()
-    return not text_cues(text)[LABELS.column["related"]]
