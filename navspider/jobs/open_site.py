@@ -25,7 +25,7 @@ class OpenSite:
         self.crawl = crawl.open_site(seed, state)
         self.ledger = ledger
         self.recovery = Recovery(state)
-        self.dropped = state.table("job.dropped")  # the ids that a user's pipeline did not want
+        self.dropped = state.table("job.dropped", lasting=True)  # the ids that a user's pipeline last did not want
         self.notes = state.table("job.notes")
         # Unlike notes, they do not make the site partial.
         self.remarks = [DAMAGE.format(seed.key)] if self.recovery.was_needed else []

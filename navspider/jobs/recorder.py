@@ -86,6 +86,10 @@ class Recorder:
     async def _compare(self, handed: _Handed, draft: Record) -> Record | None:
         site, finding = handed.site, handed.finding
         handed.is_compared = True
+        if finding.id in site.dropped:
+            if finding.kind == "unchanged":  # so it is still what was dropped
+                return None
+            del site.dropped[finding.id]
         stored = None
         if self._run > 1 or site.recovery.was_needed:
             draft, stored = await site.recovery.look_up(draft, self._link)
@@ -99,7 +103,7 @@ class Recorder:
         """A user's pipeline does not want it, so its stored self is not to be output as unchecked either."""
         if handed.finding.kind != "read":
             await self._compare(handed, _without_fields(handed.finding))
-        elif self._run > 1:
+        else:
             handed.site.dropped[handed.finding.id] = True
 
     async def _note_failure(self, handed: _Handed, cause: str) -> None:

@@ -37,7 +37,7 @@ class StoredOutput:
         inputs = self._inputs(site.seed)
         async for key, record in self._link.records(site.seed.key, range(1, self._run)):
             if key not in site.ledger.unsaved and record["id"] not in site.dropped:
-                if record["change"] != "gone" and (inputs is None or record["input"] in inputs):
+                if record["change"] != "gone" and (inputs is None or record.get("input") in inputs):
                     site.ledger.count(unchecked(record))
                 await self._send_unconfirmed(site.seed, record, site.ledger.delivered, inputs)
 
@@ -48,11 +48,11 @@ class StoredOutput:
     async def _send_unconfirmed(self, seed: Seed, record: Record, delivered: int, inputs: set[str] | None) -> None:
         if is_undelivered(record, delivered):
             await self._send(seed, self._recorder.output(record), is_change=True)
-        elif inputs is None or record["input"] in inputs:
+        elif inputs is None or record.get("input") in inputs:
             if record["change"] != "gone":
                 await self._send(seed, self._recorder.output(unchecked(record)))
             elif inputs:
-                row = {name: record[name] for name in (*COMMON_FIELDS, "input", "error")}
+                row = {name: record.get(name) for name in (*COMMON_FIELDS, "input", "error")}
                 await self._send(seed, self._recorder.output(row | {"type": "error", "change": "unchanged"}))
 
     async def _send(self, seed: Seed, sending: Awaitable[None], is_change: bool = False) -> None:

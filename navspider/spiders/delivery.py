@@ -37,6 +37,10 @@ class Delivery:
     def _slots(self) -> list[FeedSlot]:
         return self._exporter.slots if self._exporter else []
 
+    @property
+    def _has_failed(self) -> bool:
+        return any(name.startswith(_FAILURE_STATS) for name in self._crawler.stats.get_stats())
+
     async def _carry_on(self) -> None:
         """From where earlier processes have left the files."""
         for slot in self._slots:
@@ -54,6 +58,9 @@ class Delivery:
 
     async def _flush(self) -> None:
         """A resumed run does not repeat what a file that is appended to should have."""
+        await asyncio.sleep(0)  # a full batch is closed by a task of its own
+        if self._has_failed and all(feed.can_flush for feed in self._feeds.values()):
+            raise unwritable(OSError("a batch file could not be closed"))
         for slot in list(self._slots):
             feed = self._feeds.get(slot.uri_template)
             if feed and feed.can_flush and slot.file and not slot.file.closed:
@@ -77,13 +84,12 @@ class Delivery:
             logger.warning("%s The next run will output this run's changes again.", error)
 
     def _are_closed_whole(self) -> bool:
-        has_failed = any(name.startswith(_FAILURE_STATS) for name in self._crawler.stats.get_stats())
         batches = {
             (slot.uri_template, number)
             for slot in self._slots
             for number in range(self._first_batches.get(slot.uri_template, 1), slot.batch_id + bool(slot.itemcount))
         }
-        is_sound = not has_failed and self._job.traffic.failure is None
+        is_sound = not self._has_failed and self._job.traffic.failure is None
         return is_sound and len(self._slots) >= len(self._feeds) and batches <= self._closed and self._flush_stdout()
 
     def _flush_stdout(self) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import closing
 
 from pymongo import MongoClient
+from scrapy.exceptions import DropItem
 
 from navspider.report.health import job_health
 from navspider.store import open_store
@@ -21,6 +22,16 @@ def changes(records):
 def alarms(location):
     with open_store(location) as store:
         return [alarm for site in job_health(store, store.jobs()[0]).sites for alarm in site.alarms]
+
+
+def with_etags(shop):
+    def site(hit):
+        html = shop(hit)
+        tag = f'"{hash(html)}"'
+        is_same = hit.headers["If-None-Match"] == tag
+        return html and Answer("" if is_same else html, 304 if is_same else 200, {"ETag": tag})
+
+    return site
 
 
 def test_a_blocked_sites_records_are_unchecked_and_are_compared_again_when_it_is_back(tmp_path, location):
@@ -51,13 +62,7 @@ def test_a_site_that_a_run_never_reached_is_unchecked_in_the_store(tmp_path, loc
 def test_hundredfold_prices_pass_on_the_second_night_even_if_the_site_then_answers_304(tmp_path):
     shop = Shop(12)
 
-    def site(hit):
-        html = shop(hit)
-        tag = f'"{hash(html)}"'
-        is_same = hit.headers["If-None-Match"] == tag
-        return html and Answer("" if is_same else html, 304 if is_same else 200, {"ETag": tag})
-
-    with serving(site) as server:
+    with serving(with_etags(shop)) as server:
         crawl(tmp_path, start=server.url)
         for product in shop.products.values():
             product.price = product.price.replace(".", "")
@@ -120,6 +125,31 @@ def test_a_change_that_a_pipeline_fails_on_is_found_again(tmp_path):
         ("23.0", "24.0"),
         ("25.0", "1000.0"),
     ]
+
+
+class OnlyInStock:
+    def process_item(self, item):
+        if item.get("availability") == "OutOfStock":
+            raise DropItem("sold out")
+        return item
+
+
+def test_what_a_users_pipeline_drops_is_neither_unchecked_in_the_feed_nor_missing(tmp_path):
+    shop, settings = Shop(5), {"ITEM_PIPELINES": {f"{__name__}.OnlyInStock": 300}}
+    with serving(with_etags(shop)) as server:
+        for sold_out in (1, 2, 2):
+            shop.products[sold_out].in_stock = False
+            done = crawl(tmp_path, settings, HASTY, start=server.url)
+            assert (len(done.records), ": complete" in done.log) == (5 - sold_out, True), done.log
+
+
+def test_a_304_for_a_record_that_is_not_stored_makes_the_site_partial(tmp_path):
+    with serving(with_etags(Shop(5))) as server:
+        crawl(tmp_path, start=server.url)
+        with closing(sqlite3.connect(tmp_path / "navspider.db")) as db, db:
+            db.execute("DELETE FROM records WHERE record LIKE '%No. 1%'")
+        done = crawl(tmp_path, start=server.url)
+    assert (len(done.records), ": partial" in done.log, "no record of it is stored" in done.log) == (4, True, True)
 
 
 def damage_journal(location):
