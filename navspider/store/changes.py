@@ -1,4 +1,7 @@
-"""The log of each record's changes. With the current record, it gives every earlier version."""
+"""The log of each record's changes. With the current record, it gives every earlier version.
+
+A record's first appearance is not logged: `first_seen` tells it, and a first run is spared a write for each record.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple, Self
@@ -22,6 +25,11 @@ class Change(NamedTuple):
         return cls(record["run"], changed_at, record["change"], previous, earlier_posts)
 
 
+def is_logged(record: Record) -> bool:
+    is_first = record["change"] == "new" and record["first_seen"] == record["crawled_at"]
+    return record["change"] in CHANGES and not is_first
+
+
 def is_undelivered(record: Record, delivered: int) -> bool:
     """It tells of a change that the feeds may lack. `delivered` is the last run that they are known to have."""
     return bool(record["change"] in CHANGES and record["run"] > delivered)
@@ -37,8 +45,10 @@ def versions(record: Record, changes: list[Change]) -> Iterator[Record]:
         record = record | previous
 
 
-def summed_up(record: Record, changes: list[Change]) -> Record:
-    """The current record, with the `change` and `previous` of all those changes together."""
+def summed_up(record: Record, changes: list[Change], since: str) -> Record:
+    """The current record, with the `change` and `previous` of all its changes since that time together."""
+    if record["first_seen"] >= since and record["change"] != "gone":
+        return record | {"change": "new", "previous": None}
     return combined(*versions(record, changes)) if changes else record
 
 

@@ -9,8 +9,8 @@ from time import time
 from typing import Any, NamedTuple, Self
 
 from navspider.crawl.outcome import Cluster, Outcome, Route, Skipped, Trap, Unread
-from navspider.items import CHANGES, Record
-from navspider.store.changes import Change
+from navspider.items import Record
+from navspider.store.changes import Change, is_logged
 from navspider.store.history import history_entry
 
 as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -97,7 +97,7 @@ class Row(NamedTuple):
         """`as_compared` has only this run's change, where the record also repeats one of an earlier run."""
         own = as_compared or record
         entry = history_entry(own)
-        change = as_json(Change.of(own, changed_at)) if own["change"] in CHANGES else None
+        change = as_json(Change.of(own, changed_at)) if is_logged(own) else None
         history = as_json(entry) if entry else None
         return cls(key_of(record), changed_at, record["change"] == "gone", as_json(record), history, change)
 

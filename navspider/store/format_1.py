@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from navspider.items import CHANGES, COMMON_FIELDS, OFFER_FIELDS, Record
-from navspider.store.changes import Change
+from navspider.items import COMMON_FIELDS, OFFER_FIELDS, Record
+from navspider.store.changes import Change, is_logged
 from navspider.store.data import Stored
 
 
@@ -18,12 +18,12 @@ def recovered_changes(
 ) -> Iterator[tuple[str, Change]]:
     """By key: each record's own change, then those of its offer. For one key and run, the first is the fuller."""
     for key, (record, changed_at) in records:
-        if record["change"] in CHANGES:
+        if is_logged(record):
             yield key, Change.of(record, changed_at)
     last_offers: dict[str, tuple[object, ...]] = {}
     for key, entry in history:
         offer = tuple(entry.get(name) for name in OFFER_FIELDS)
-        pairs = zip(OFFER_FIELDS, last_offers.get(key, offer), offer, strict=True)
+        if before := last_offers.get(key):
+            previous = {name: old for name, old, new in zip(OFFER_FIELDS, before, offer, strict=True) if old != new}
+            yield key, Change(entry["run"], entry["crawled_at"], entry["change"], previous)
         last_offers[key] = offer
-        previous = {name: old for name, old, new in pairs if old != new}
-        yield key, Change(entry["run"], entry["crawled_at"], entry["change"], previous)

@@ -65,7 +65,7 @@ class Store(ABC):
         recent = self.stored(job, gone=gone, since=start)
         while page := dict(islice(recent, PAGE)):
             changes = self._changes(job, list(page), start) if recovered is None else recovered
-            yield from (summed_up(stored.record, changes.get(key, [])) for key, stored in page.items())
+            yield from (summed_up(stored.record, changes.get(key, []), start) for key, stored in page.items())
 
     @abstractmethod
     def stored(self, job: str, *, gone: bool = False, since: str = "") -> Iterator[tuple[str, Stored]]:

@@ -69,6 +69,23 @@ def test_no_change_is_lost_to_a_kill(tmp_path, location, option, resume):
         assert len(list(opened.history(rows[0]["job"]))) == 100
 
 
+def test_a_worker_that_is_killed_leaves_no_change_out_of_the_fleets_feeds(tmp_path, mongo_uri):
+    small, large, store = Shop(3), Shop(50), {"NAVSPIDER_STORE": mongo_uri}
+    with serving(small) as first, serving(site := Pausable(large, 0.01)) as second:
+        sites = {"start": f"{first.url},{second.url}"}
+        crawl(tmp_path, store, **sites)
+        reprice(small)
+        reprice(large)
+
+        def worker(file):
+            return start(tmp_path, ["-O", file], store, emit="changes", **sites)
+
+        interrupt(site, signal.SIGKILL, lambda: worker("killed.xml"))
+        assert worker("heir.jsonl").wait(120) == 0
+        assert crawl(tmp_path, store, emit="changes", **sites).records == []
+    assert names(rows_in(tmp_path, "heir.jsonl")) == catalogue(small, large)
+
+
 class Unreachable:
     """A feed's storage that, like S3, sends everything at the end."""
 

@@ -79,7 +79,7 @@ def test_whatever_differs_from_the_first_version_is_given_with_its_first_value(s
         for run, (old, new) in enumerate(pairwise(states))
     ]
     first, last = states[0], states[-1]
-    previous = summed_up(last, changes)["previous"]
+    previous = summed_up(record("a", 2, "unchanged") | last, changes, day(2))["previous"]
     assert all(previous[name] == first[name] for name in first if first[name] != last[name])
     assert all(value != last[name] for name, value in previous.items())
 
