@@ -2,24 +2,27 @@
 
 from dataclasses import replace
 
+from navspider.crawl.bookkeeper import Bookkeeper
 from navspider.crawl.dispatcher import revisited_record
-from navspider.crawl.health import SITE_WIDE_REFUSALS, Trouble, trouble_of
+from navspider.crawl.entries import PERMANENT
+from navspider.crawl.evidence import evidence_of, is_empty
+from navspider.crawl.outcome import Unread
 from navspider.crawl.parts import Parts
 from navspider.crawl.redirects import MAX_REDIRECTS, redirect_of
-from navspider.crawl.unit import Unit
 from navspider.crawl.visit import Reply
 from navspider.navigate.fresh_links import FreshLinks
 from navspider.navigate.frontier import Lead, Purpose
-from navspider.navigate.sitemaps import read_sitemap
+from navspider.navigate.sitemaps import Sitemap, read_sitemap
 from navspider.navigate.yields import Kind
 from navspider.page import Link, Page
 from navspider.targets.target import Finding, Verdict
-from navspider.traps.walls import wall_of
+from navspider.traps.walls import says_outage
 
 
 class Arrivals:
-    def __init__(self, unit: Unit, parts: Parts) -> None:
-        self._unit, self._parts = unit, parts
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._bookkeeper = Bookkeeper(parts)
         self._fresh_links = FreshLinks()
 
     def redirected(self, key: str, reply: Reply) -> bool:
@@ -38,46 +41,65 @@ class Arrivals:
         same_errand = revisited_record(key) or parts.navigator.purpose(lead) == Purpose.WITNESS
         if may_leave_site or (new_key and (same_errand or new_key in map(parts.gate.key, via))):
             new_key = key
-        elif new_key is None or new_key in parts.frontier.done or new_key in parts.frontier.in_flight:
+        elif new_key is None or new_key in parts.frontier.in_flight or self._is_settled(new_key, key):
             return False
         parts.traps.observe(lead.url, lead.source, reply.status, None, None)
-        parts.navigator.redirect(key, new_key, location)
+        parts.navigator.redirect(key, new_key, location, temporary=reply.status not in PERMANENT)
         return True
 
     def arrive(self, key: str, reply: Reply) -> list[Finding]:
         parts = self._parts
         lead = parts.frontier.leads[key]
-        purpose, own_key = parts.navigator.purpose(lead), parts.gate.key(lead.url)
-        redirects = redirect_of(lead.url, reply) is not None
-        page = reply.good_page if own_key and not redirects else None
+        purpose, location = parts.navigator.purpose(lead), redirect_of(lead.url, reply)
+        page = reply.good_page if parts.gate.key(lead.url) and not location and not self._is_no_page(reply) else None
         layout = parts.layouts.cluster_of(page.layout) if page else -1
         verdict = self._judge(page, layout) if page else Verdict()
-        wall = wall_of(reply.page) if reply.page and not verdict.shows and not verdict.listing else None
-        trouble = trouble_of(reply, wall)
-        again = reply.status >= 500 and not wall and parts.navigator.may_try_later(key)
-        self._mind_health(key, lead, reply, trouble, verdict, lost=not again)
-        if again:
-            parts.navigator.try_later(key)
-            return []
-        if reply.status:
+        sitemap = None if page else self._sitemap(lead, reply)
+        # The model takes an error page at a category's URL for a category.
+        lists = bool(sitemap or (page and verdict.listing and not parts.navigator.listings.lists_nothing(page)))
+        evidence = None if verdict.shows or lists or location else evidence_of(lead.url, reply)
+        excused = self._bookkeeper.note(key, lead, reply, replace(verdict, listing=lists), evidence, location)
+        has_failed = evidence is not None and evidence.state == "failed"
+        if reply.status and not has_failed:
             bounded = verdict.listing and parts.navigator.yields.groups[lead.group].kind in (Kind.FLIP, Kind.OWED_FLIP)
             parts.traps.observe(lead.url, lead.source, reply.status, page, verdict, bounded)
         self._close_twins(key, [*(lead.via or []), lead.url, *verdict.aliases], verdict.shows or "")
-        if page and not wall:
+        if page and not _stands_in(evidence):
             parts.navigator.arrive(key, page, layout, verdict, self._links(page, layout, lead, verdict))
         elif reply.refusal or reply.status == 304:
             parts.navigator.drop(key)
-        elif reply.status == 200 and not parts.section and (sitemap := read_sitemap(reply.body, lead.url)):
+        elif sitemap:
             parts.navigator.arrive_at_sitemap(key, sitemap)
         else:
-            parts.navigator.arrive_nowhere(key, dead=reply.status in (404, 410) or reply.status >= 500)
+            parts.navigator.arrive_nowhere(key, dead=has_failed or reply.status in (404, 410), excused=excused)
         findings = [*verdict.findings, *self._fetch_needs(verdict, lead.url)]
-        if purpose == Purpose.NEEDED and (not page or lead.via):
+        # What failed is tried again, so its record waits.
+        if purpose == Purpose.NEEDED and (not verdict.shows or lead.via) and not has_failed:
             findings += parts.target.missed(lead.asked)
-        if purpose == Purpose.AGAIN and not trouble:
-            name, moved = revisited_record(key) or lead.asked, bool(lead.via) or redirects
-            findings += parts.revisits.answered(name, reply, moved or bool(verdict.findings), parts.name)
+        if purpose == Purpose.AGAIN and not _stands_in(evidence):
+            findings += parts.revisits.answered(revisited_record(key) or lead.asked, reply.status == 304, parts.name)
         return findings
+
+    def _sitemap(self, lead: Lead, reply: Reply) -> Sitemap | None:
+        """Any blog links to its feed, so a feed counts only where it is named as a sitemap."""
+        parts = self._parts
+        sitemap = read_sitemap(reply.body, lead.url) if reply.status == 200 and not parts.section else None
+        is_named = lead.group.startswith(Kind.SITEMAP) or parts.navigator.purpose(lead) in (
+            Purpose.START,
+            Purpose.AGAIN,
+        )
+        return sitemap if sitemap and (is_named or not sitemap.is_feed) else None
+
+    def _is_settled(self, destination: str, key: str) -> bool:
+        """A retry follows its redirect again, unless a target has been found there."""
+        done = self._parts.frontier.done
+        return destination in done and (bool(done[destination]) or key not in self._parts.account.entries)
+
+    def _is_no_page(self, reply: Reply) -> bool:
+        """A product or a thread may have an error's words as its name. Other kinds of target cannot tell."""
+        parts = self._parts
+        takes_any_page = parts.kind.exhaustive or parts.seed.examples
+        return is_empty(reply) or bool(takes_any_page and reply.page and says_outage(reply.page))
 
     def _close_twins(self, key: str, urls: list[str], shows: str) -> None:
         for twin in map(self._parts.gate.key, urls):
@@ -87,7 +109,9 @@ class Arrivals:
     def _judge(self, page: Page, layout: int) -> Verdict:
         verdict = self._parts.target.judge(page, layout)
         if verdict.listing:
-            self._unit.count("listings")
+            self._parts.facts["listings"] = self._parts.facts.get("listings", 0) + 1
+        if verdict.listing or not self._parts.navigator.stop_rule.targets:
+            self._parts.subdomains.note(page, verdict.listing)
         if verdict.findings and all(finding.id in self._parts.revisits.emitted for finding in verdict.findings):
             return replace(verdict, new=False, findings=[])  # a 304 has vouched for it under another URL
         return verdict
@@ -114,25 +138,6 @@ class Arrivals:
                 links = [link for link in links if link.url in unknown]
         return links
 
-    def _mind_health(
-        self, key: str, lead: Lead, reply: Reply, trouble: Trouble | None, verdict: Verdict, lost: bool
-    ) -> None:
-        parts = self._parts
-        purpose = parts.navigator.purpose(lead)
-        if trouble is None:
-            if reply.status in (200, 304):
-                parts.health.worked(lead.url, wanted=verdict.shows is not None or reply.status == 304)
-        elif key == Purpose.START and len(parts.seed.start) == 1 and not parts.seed.examples:
-            parts.health.stop(trouble[0], f"The start URL {lead.url} could not be read: {trouble[1]}.")
-        elif purpose == Purpose.WITNESS or (reply.refusal in SITE_WIDE_REFUSALS and parts.gate.key(lead.url)):
-            parts.health.stop(trouble[0], f"The site stopped answering in mid-crawl: {trouble[1]}.")
-        elif not reply.refusal:
-            if trouble[0] == "blocked":
-                parts.target.walled(lead.asked)
-                lost = not parts.kind.exhaustive  # where every page is wanted, some are always members-only
-            if witness := parts.health.troubled(lead.url, trouble, lost and parts.navigator.counted_on(key)):
-                parts.navigator.urge(f"{Purpose.WITNESS} {self._unit.requests}", witness, Purpose.WITNESS)
-
     def _fetch_needs(self, verdict: Verdict, source: str) -> list[Finding]:
         parts = self._parts
         findings = []
@@ -143,3 +148,8 @@ class Arrivals:
             else:
                 parts.navigator.urge(key, url, Purpose.NEEDED, source)
         return findings
+
+
+def _stands_in(evidence: Unread | None) -> bool:
+    """A wall or an error, whose links lead nowhere. A "not found" page still has the site's menus."""
+    return evidence is not None and evidence.state != "absent"

@@ -27,6 +27,7 @@ class Crawl:
         # Only these may have something to send: the others are waiting for a reply.
         self._turns: deque[str] = deque()
         self._waiting: set[str] = set()
+        self._site_keys = {seed.key for seed in options.seeds}
         self._claims: dict[str, str] = {}
 
     def open_site(self, seed: Seed, state: SiteState) -> Unit:
@@ -40,7 +41,7 @@ class Crawl:
 
             site = WebCrawl(seed, state, self.options, self._steering)
         else:
-            site = SiteCrawl(seed, state, self.options, self._steering, claims=self._claims)
+            site = SiteCrawl(seed, state, self.options, self._steering, self._claims, self._site_keys)
         self.sites[seed.key] = site
         self._waiting.discard(seed.key)
         if seed.key not in self._turns:

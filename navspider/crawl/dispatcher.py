@@ -1,9 +1,13 @@
-"""Decides what one site's crawl sends next: a probe, a revisit, or the navigator's choice."""
+"""Decides what one site's crawl sends next: a probe, a revisit, the navigator's choice, or a retry."""
 
 from collections import deque
 
+from navspider.crawl.account import Account, Came, Entry
+from navspider.crawl.evidence import ROBOTS_FORBID
 from navspider.crawl.gate import Gate
+from navspider.crawl.health import Health
 from navspider.crawl.news import News
+from navspider.crawl.retries import Retries
 from navspider.crawl.revisits import Revisits
 from navspider.crawl.visit import Visit
 from navspider.navigate.frontier import Lead, Purpose
@@ -14,17 +18,31 @@ from navspider.traps.traps import Traps
 _REVISIT = "again "
 
 
+def revisit_key(record: str) -> str:
+    return _REVISIT + record
+
+
 def revisited_record(key: str) -> str:
     return key.removeprefix(_REVISIT) if key.startswith(_REVISIT) else ""
 
 
 class Dispatcher:
     def __init__(
-        self, site: str, navigator: Navigator, gate: Gate, traps: Traps, revisits: Revisits, news: News | None
+        self,
+        site: str,
+        navigator: Navigator,
+        gate: Gate,
+        traps: Traps,
+        revisits: Revisits,
+        news: News | None,
+        account: Account,
+        retries: Retries,
+        health: Health,
     ) -> None:
         self.flying: dict[Visit, str | None] = {}  # each visit's key; a probe has none
         self._site, self._navigator, self._gate, self._traps = site, navigator, gate, traps
         self._revisits, self._news = revisits, news
+        self._account, self._retries, self._health = account, retries, health
         if news and news.compares:
             revisits.put_listings_first()
         self._frontier = navigator.frontier
@@ -48,13 +66,19 @@ class Dispatcher:
     def revisit(self, name: str) -> bool:
         """Queues a page from an earlier run, unless this run has already been there."""
         known = self._revisits.known[name]
-        return self.again(_REVISIT + name if known.type else self._gate.key(known.url), known.url)
+        return self.again(revisit_key(name) if known.type else self._gate.key(known.url), known.url)
 
     def again(self, key: str | None, url: str) -> bool:
         if key is None or key in self._frontier.done or key in self._frontier.in_flight or not self._gate.permits(url):
             return False
         self._navigator.urge(key, url, Purpose.AGAIN)
         return True
+
+    def ask_witness(self) -> bool:
+        """Asks again for a page that worked, to learn whether the whole site has turned."""
+        if witness := self._health.witness:
+            self._navigator.urge(f"{Purpose.WITNESS} {len(self._frontier.done)}", witness, Purpose.WITNESS)
+        return witness is not None
 
     def _visit(self, key: str, lead: Lead) -> Visit:
         if lead.via:
@@ -69,7 +93,9 @@ class Dispatcher:
             if opened and self._revisits and not self._frontier.urgent():
                 self._queue_revisit()
             if not (best := navigator.peek()):
-                return self._take_postponed()
+                if (key := self._take_postponed()) or not (opened and self._queue_owed()):
+                    return key
+                continue
             if not navigator.has_room(*best):
                 return None
             key, lead = best[0], navigator.launch(*best)
@@ -78,10 +104,19 @@ class Dispatcher:
             if self._turned_down(key, lead):
                 continue
             # Without a stop rule, only the order keeps filter pages from looking like the way to new targets.
-            if navigator.stop_rule.enabled or lead.via or not self._traps.postpones(lead.url):
+            if navigator.stop_rule.enabled or lead.urgent or not self._traps.postpones(lead.url):
                 return key
             navigator.park(key)
             self._postponed.append(key)
+
+    def _queue_owed(self) -> bool:
+        """Last of all. Pages that were missing when the crawl ended may be the start of an outage."""
+        if self._retries.queue_next():
+            return True
+        if self.flying:
+            return False
+        last = (debt for debt in self._account.debts() if debt.entry.answers_before == self._health.answers)
+        return (any(debt.state == "absent" for debt in last) and self.ask_witness()) or self._retries.plan()
 
     def _take_postponed(self) -> str | None:
         while self._postponed:
@@ -98,7 +133,8 @@ class Dispatcher:
         if news and news.compares and not all(revisited_record(key or "") for key in self.flying.values()):
             return  # a board that is on its way may vouch for the rest
         while name := self._revisits.take():
-            if news and news.is_quiet(self._revisits.known[name]):
+            known = self._revisits.known[name]
+            if news and not known.is_unfinished and news.is_quiet(known):
                 self._revisits.pass_over(name)
             elif self.revisit(name):
                 return
@@ -107,7 +143,9 @@ class Dispatcher:
         """What has been learned since the link was filed may make it needless."""
         now = self._gate.key(lead.url) or key
         twin = now != key and not lead.via and (now in self._frontier.done or now in self._frontier.in_flight)
-        if twin or self._gate.refuses(lead.url, self._navigator.leads_on(lead)):
+        refusal = None if twin else self._gate.refusal(lead.url, self._navigator.leads_on(lead))
+        if refusal == "robots" and self._navigator.promises.of_forbidden(lead):
+            self._account.enter(key, lead, Entry(lead.asked, Came.REFUSED, ROBOTS_FORBID))
+        if twin or refusal:
             self._navigator.drop(key)
-            return True
-        return False
+        return twin or refusal is not None

@@ -1,6 +1,5 @@
 """Which URLs a site's crawl may fetch, and which of them are the same."""
 
-from collections import Counter
 from collections.abc import Callable
 
 from navspider.crawl.visit import RobotRules
@@ -20,15 +19,9 @@ def is_file(url: str) -> bool:
 class Gate:
     def __init__(self, state: SiteState, settings: SiteSettings, traps: Traps, shuns: Callable[[str], bool]) -> None:
         self.refusals = state.table("refusals")
-        self._neighbours: Counter[str] = Counter()
         self.robots: dict[str, RobotRules] = {}
         self._origins = state.table("origins")  # the scheme and use of `www.` that each of the site's hosts prefers
         self._settings, self._traps, self._shuns = settings, traps, shuns
-
-    @property
-    def neighbour(self) -> str | None:
-        """The subdomain with the most links to it: shops and forums often have their own."""
-        return max(self._neighbours, key=self._neighbours.__getitem__, default=None)
 
     def include(self, url: str) -> None:
         if site_of(url) not in self._origins:
@@ -43,25 +36,21 @@ class Gate:
 
     def admit(self, url: str) -> str | None:
         """The key of a link that is worth filing."""
-        if (site := site_of(url)) not in self._origins:
-            if not is_file(url) and any(site.endswith(f".{own}") for own in self._origins):
-                self._neighbours[site] += 1
-            return None
-        if is_file(url) or self._shuns(url):
+        if site_of(url) not in self._origins or is_file(url) or self._shuns(url):
             return None
         if reason := hard_refusal(url) or (None if self.permits(url) else "site-settings"):
             self.count_refusal(reason)
             return None
         return self.key(url)
 
-    def refuses(self, url: str, proven: bool = False) -> bool:
+    def refusal(self, url: str, proven: bool = False) -> str | None:
         """At the last moment before a request. `proven`: links like it lead to targets, however empty their pages."""
         robots = self.robots.get(origin_of(url))
         reason = "robots" if robots and not robots.allows(url) else self._traps.refusal(url)
         if reason is None or (proven and reason.startswith("trap:")):
-            return False
+            return None
         self.count_refusal(reason)
-        return True
+        return reason
 
     def permits(self, url: str) -> bool:
         """By the user's patterns."""

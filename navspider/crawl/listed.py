@@ -1,12 +1,14 @@
 """`scope=urls`: fetches only the given URLs, and gives one row for each."""
 
 from collections import deque
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
-from navspider.crawl.health import trouble_of
-from navspider.crawl.outcome import Outcome, Progress, Status
+from navspider.crawl.evidence import BARE, MAX_UNREAD, evidence_of, is_empty, title_of
+from navspider.crawl.health import status_if_everywhere
+from navspider.crawl.outcome import Outcome, Progress, Status, Unread
 from navspider.crawl.redirects import MAX_REDIRECTS, redirect_of
 from navspider.crawl.unit import Unit
 from navspider.crawl.visit import Reply, Visit
@@ -14,7 +16,7 @@ from navspider.options.options import Options, Seed
 from navspider.state import SiteState
 from navspider.targets.kinds import target_class
 from navspider.targets.target import Finding
-from navspider.traps.walls import wall_of
+from navspider.traps.walls import is_bare, says_outage
 
 
 class ListedCrawl(Unit):
@@ -22,6 +24,8 @@ class ListedCrawl(Unit):
         super().__init__(seed, state, options)
         self._target = target_class(seed.settings.target or options.target)(seed.key, seed, state, options.models)
         self._answered = state.table("answered")  # each URL's error, or ""
+        self._tried = state.table("tried")  # the URLs that failed once
+        self._unread = state.table("unread")
         self._waiting = deque((url, url, 0) for url in seed.start if url not in self._answered)
         self._flying: dict[Visit, tuple[str, int]] = {}
 
@@ -46,9 +50,11 @@ class ListedCrawl(Unit):
                 return self._failed(given, "too many redirects")
             self._waiting.appendleft((given, location, hops + 1))
             return []
-        finding = self._target.read_alone(reply.good_page) if reply.good_page else None
+        page = reply.good_page
+        is_no_page = not page or is_empty(reply) or (self._target.exhaustive and says_outage(page))
+        finding = self._target.read_alone(page) if page and not is_no_page else None
         if finding is None:
-            return self._failed(given, self._why_not(reply))
+            return self._no_record(given, reply)
         self._answered[given] = ""
         self.count("records")
         return self._rows(given, finding, None)
@@ -59,6 +65,12 @@ class ListedCrawl(Unit):
         why = "not fetched: " + ("the budget was spent" if self.out_of_budget else "the crawl was stopped")
         return [row for url in self.seed.start if url not in self._answered for row in self._failed(url, why)]
 
+    def unrecorded(self, finding: Finding, cause: str) -> None:
+        if finding.type != "error":
+            super().unrecorded(finding, cause)
+            self.count("failed")
+            self._unread[finding.url] = astuple(Unread(finding.url, "failed", cause))
+
     def progress(self) -> Progress:
         return Progress(self.name, self._status(), self.requests, self.records, 0, len(self._waiting))
 
@@ -66,23 +78,35 @@ class ListedCrawl(Unit):
         reason = f"{self.records} of {len(self.seed.start)} URLs gave a record."
         if error := next(filter(None, self._answered.values()), None):
             reason += f" The rows of the others say why not, such as: {error}."
-        return Outcome(self.name, self._status(), reason, self.requests, self.records)
+        elif unrecorded := next(iter(self._unread.values()), None):
+            reason += f" Of the others no row could be made: {Unread(*unrecorded).cause}."
+        missing = self._counts.get("blocked", 0) + self._counts.get("failed", 0)
+        unread = [Unread(*evidence) for evidence in islice(self._unread.values(), MAX_UNREAD)]
+        return Outcome(self.name, self._status(), reason, self.requests, self.records, missing=missing, unread=unread)
 
     def _status(self) -> Status:
         if not self.closed:
             return "running"
         troubles: list[Status] = [status for status in ("blocked", "failed") if self._counts.get(status)]
-        if sum(self._counts[status] for status in troubles) == len(self.seed.start):
+        if sum(self._counts[status] for status in troubles) >= len(self.seed.start):
             return troubles[0]
         return "partial" if troubles or self._counts["unreached"] else "complete"
 
-    def _why_not(self, reply: Reply) -> str:
-        if trouble := trouble_of(reply, wall_of(reply.page) if reply.page else None):
-            self.count(trouble[0])
-            return ": ".join(trouble)
-        if reply.status != 200:
-            return f"HTTP {reply.status}"
-        return f"not a {self._target.name}" if reply.page else "not an HTML page"
+    def _no_record(self, given: str, reply: Reply) -> list[Finding]:
+        unread = evidence_of(given, reply)
+        if not unread and reply.good_page and is_bare(reply.good_page):
+            unread = Unread(given, "failed", BARE, reply.status, title_of(reply))
+        if not unread:
+            return self._failed(given, f"not a {self._target.name}" if reply.page else "not an HTML page")
+        if unread.state == "failed" and not reply.refusal and given not in self._tried and not self.out_of_budget:
+            self._tried[given] = True
+            self._waiting.append((given, given, 0))
+            return []
+        self._unread[given] = astuple(unread)
+        if unread.state == "absent":
+            return self._failed(given, unread.cause)
+        self.count(status := status_if_everywhere(unread))
+        return self._failed(given, f"{status}: {unread.cause}")
 
     def _failed(self, given: str, why: str) -> list[Finding]:
         self._answered[given] = why

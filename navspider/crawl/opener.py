@@ -1,11 +1,11 @@
 """Starts a site's run: nothing is judged before the start page and all examples are in."""
 
-from navspider.crawl.health import trouble_of, what_came
+from navspider.crawl.evidence import described
+from navspider.crawl.health import status_if_everywhere
 from navspider.crawl.opening import Opening
 from navspider.crawl.parts import Parts
 from navspider.crawl.visit import Reply
 from navspider.navigate.frontier import Purpose
-from navspider.navigate.sitemaps import read_sitemap
 from navspider.page.urls import origin_of, site_of
 
 
@@ -36,10 +36,13 @@ class Opener:
         if parts.seed.examples and (opening.alive or len(opening.dead_examples) < len(opening.examples)):
             parts.target.learn_examples(opening.example_pages())
             parts.facts["dead"] = opening.dead_examples
-        elif not opening.alive and len(parts.seed.start) == 1 and not read_sitemap(opening.start[1].body, opening.home):
-            status, _ = trouble_of(opening.start[1]) or ("failed", "")
-            parts.health.stop(status, f"The start URL {opening.home} could not be read: {what_came(opening.start[1])}.")
+        elif len(parts.seed.start) == 1 and (unread := opening.failure):
+            reason = f"The start URL {opening.home} could not be read: {described(unread)}."
+            parts.health.stop(status_if_everywhere(unread), reason)
             return {}
+        parts.facts["has menus"] = not opening.is_bare
+        if dead_end := opening.dead_end:
+            parts.facts["dead end"] = dead_end
         parts.facts["opened"] = True
         self._plan(opening)
         return {key: reply for key, (_, reply) in arrived.items()}

@@ -1,13 +1,17 @@
 """The parts of one site's crawl."""
 
+from collections.abc import Container
 from functools import cached_property
 
+from navspider.crawl.account import Account, Came
 from navspider.crawl.dispatcher import Dispatcher
 from navspider.crawl.gate import Gate
 from navspider.crawl.health import Health
 from navspider.crawl.news import News
+from navspider.crawl.retries import Retries
 from navspider.crawl.revisits import Revisits
 from navspider.crawl.section import Section
+from navspider.crawl.subdomains import Subdomains
 from navspider.navigate.layouts import Layouts
 from navspider.navigate.navigator import Navigator, Steering
 from navspider.options.options import Options, Seed
@@ -20,7 +24,9 @@ from navspider.traps.traps import Traps
 class Parts:
     """Each keeps what it must remember in its own tables of the site's state."""
 
-    def __init__(self, seed: Seed, state: SiteState, options: Options, steering: Steering) -> None:
+    def __init__(
+        self, seed: Seed, state: SiteState, options: Options, steering: Steering, crawled: Container[str]
+    ) -> None:
         self.seed = seed
         self.kind = target_class(options.target if seed.examples else seed.settings.target or options.target)
         exhaustive = options.thorough or self.kind.exhaustive
@@ -35,7 +41,20 @@ class Parts:
         self.news = News(state, self.gate.key) if self.kind.dated_rows and not exhaustive else None
         self.navigator = Navigator(state, self.kind.name, options.models, self.gate.admit, exhaustive, steering)
         self.frontier = self.navigator.frontier
-        self.dispatcher = Dispatcher(seed.key, self.navigator, self.gate, self.traps, self.revisits, self.news)
+        self.account = Account(state, self.navigator)
+        self.retries = Retries(state, self.account, self.navigator)
+        self.subdomains = Subdomains(state, self.navigator.aliases, crawled)
+        self.dispatcher = Dispatcher(
+            seed.key,
+            self.navigator,
+            self.gate,
+            self.traps,
+            self.revisits,
+            self.news,
+            self.account,
+            self.retries,
+            self.health,
+        )
         self._state, self._models = state, options.models
 
     @property
@@ -50,3 +69,8 @@ class Parts:
     def target(self) -> Target:
         """Not before the start page has named the site."""
         return self.kind(self.name, self.seed, self._state, self._models)
+
+    def is_dead_end(self, key: str) -> bool:
+        """That page of a listing is not to be had, or listed nothing. One that failed is owed by itself."""
+        entry = self.account.entries.get(key)
+        return key in self.frontier.done and not (entry and entry.came == Came.FAILED)

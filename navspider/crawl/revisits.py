@@ -2,19 +2,19 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from navspider.crawl.visit import Reply
 from navspider.page.urls import origin_of
 from navspider.state import SiteState
 from navspider.targets.target import Finding
-from navspider.traps.walls import says_not_found
 
 # When more than this share of a site's records vanish at once, the site has changed, not its stock.
 MASS_LOSS_SHARE = 0.5
 MASS_LOSS_COUNT = 10
+# Some shops never answer 404. There, a record is gone once so many runs in a row found it neither listed nor in place.
+DELISTED_RUNS = 3
 
 
 @dataclass(slots=True)
@@ -28,6 +28,8 @@ class Known:
     etag: str = ""
     modified: str = ""
     missing_runs: int = 0  # in a row, in which its own URL said that it is no more
+    delisted_runs: int = 0
+    is_unfinished: bool = False  # only a part of its record could be read
 
     @property
     def conditions(self) -> dict[str, str]:
@@ -41,7 +43,7 @@ class Revisits:
     def __init__(self, state: SiteState) -> None:
         self.known = state.table("known", Known, lasting=True)  # by record id; the others by URL
         self.emitted = state.table("emitted")
-        self._visited = state.table("revisited")  # True where the visit showed the record to be missing
+        self._visited = state.table("revisited")
         due = (name for name in self.known if name not in self._visited and name not in self.emitted)
         self._due = deque(sorted(due, key=lambda name: self.known[name].fetched))
         self._passed_over: list[str] = []
@@ -51,6 +53,17 @@ class Revisits:
 
     def __len__(self) -> int:
         return len(self._due) + self._doubted * len(self._passed_over)
+
+    @property
+    def unconfirmed(self) -> int:
+        return sum(bool(known.type) and name not in self.emitted for name, known in self.known.items())
+
+    @property
+    def unfinished(self) -> list[str]:
+        return [known.url for name, known in self.known.items() if known.is_unfinished and name in self.emitted]
+
+    def shows(self, name: str) -> str:
+        return str(self.known[name].shows) if name in self.known else ""
 
     def put_listings_first(self) -> None:
         """One of them may vouch for many records."""
@@ -90,48 +103,61 @@ class Revisits:
 
     def unchanged(self, vouched_for: Callable[[Known], bool], site: str) -> list[Finding]:
         unread = (name for name, known in self.known.items() if known.type and name not in self.emitted)
+        unread = (name for name in unread if not self.known[name].is_unfinished and name not in self._visited)
         return [self._finding(name, site, "unchanged") for name in unread if vouched_for(self.known[name])]
 
     def remember(self, finding: Finding, shows: str) -> None:
         self.emitted[finding.id] = True
         if finding.kind == "unchanged":
-            self._answered(finding.id).missing_runs = 0
+            known = self._answered(finding.id)
+            known.missing_runs = known.delisted_runs = 0
             return
         headers = finding.page.headers if finding.page else {}
         validators = headers.get("etag", ""), headers.get("last-modified", "")
-        self.known[finding.id] = Known(finding.url, time.time(), finding.type, shows or finding.id, *validators)
+        known = Known(finding.url, time.time(), finding.type, shows or finding.id, *validators)
+        known.is_unfinished = not finding.is_whole
+        self.known[finding.id] = known
 
-    def answered(self, name: str, reply: Reply, moved_on: bool, site: str) -> list[Finding]:
-        """`moved_on`: the URL redirected or gave a record, so unless that is this one, this one is gone."""
+    def forget_reading(self, name: str) -> None:
+        """No record came of it, so no 304 or quiet listing may vouch for it."""
+        if name in self.emitted:
+            del self.emitted[name]
+        if name in self.known:
+            self.known[name] = replace(self.known[name], etag="", modified="", is_unfinished=True)
+
+    def answered(self, name: str, is_unchanged: bool, site: str) -> list[Finding]:
         if name not in self.known:
             return []
         if not self.known[name].type:
             del self.known[name]  # `keep` brings it back if it is still of use
             return []
         self._answered(name)
-        not_found = reply.status in (404, 410) or (reply.page is not None and says_not_found(reply.page))
-        self._visited[name] = moved_on or not_found
-        return [self._finding(name, site, "unchanged")] if reply.status == 304 else []
+        self._visited[name] = True
+        return [self._finding(name, site, "unchanged")] if is_unchanged else []
 
     def keep(self, urls: Iterable[str], fetched: bool) -> None:
         for url in urls:
             self.known[url] = Known(url, time.time() if fetched else 0.0)
 
-    def gone(self, site: str) -> Iterator[Finding]:
-        """Only at the end of a run, because a record may turn up under a new URL."""
-        missing = {name: self.known[name] for name, lost in self._visited.items() if lost and name in self.known}
-        missing = {name: known for name, known in missing.items() if name not in self.emitted}
+    def gone(self, absent: list[str], delisted: list[str], site: str) -> list[Finding]:
+        """`absent` records have the word of their own URL for it. The `delisted` have only not been found."""
         checked = sum(name in self.known and bool(self.known[name].type) for name in self._visited)
-        sudden = sum(not known.missing_runs for known in missing.values())
-        suspect = sudden >= max(MASS_LOSS_COUNT, MASS_LOSS_SHARE * checked)
-        for name, known in missing.items():
-            if suspect and not known.missing_runs:
-                self.held_back += 1
-                known.missing_runs = 1
-                self.known.touch(name)
-            else:
-                yield self._finding(name, site, "gone")
-                del self.known[name]
+        sudden = [name for name in absent if not self.known[name].missing_runs]
+        if len(sudden) < (max(MASS_LOSS_COUNT, MASS_LOSS_SHARE * checked) if self.emitted else 2):
+            sudden = []
+        for name in sudden:
+            self.known[name] = replace(self.known[name], missing_runs=1)
+        for name in delisted:
+            self.known[name] = replace(self.known[name], delisted_runs=self.known[name].delisted_runs + 1)
+        self.held_back = len(sudden)
+        names = [
+            *sorted(set(absent) - set(sudden)),
+            *(n for n in delisted if self.known[n].delisted_runs >= DELISTED_RUNS),
+        ]
+        findings = [self._finding(name, site, "gone") for name in names]
+        for name in names:
+            del self.known[name]
+        return findings
 
     def _finding(self, name: str, site: str, kind: Literal["unchanged", "gone"]) -> Finding:
         return Finding(name, self.known[name].type, self.known[name].url, site, dict, kind=kind)

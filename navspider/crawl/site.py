@@ -1,14 +1,19 @@
 """One site's crawl, from its first request to its outcome."""
 
+from collections.abc import Container
+
+from navspider.crawl.account import Came, Entry
 from navspider.crawl.arrivals import Arrivals
-from navspider.crawl.ending import Tale, ending
+from navspider.crawl.dispatcher import revisit_key
+from navspider.crawl.ending import Ending, ending_of
 from navspider.crawl.health import Health
 from navspider.crawl.opener import Opener
-from navspider.crawl.outcome import Outcome, Progress, Status
+from navspider.crawl.outcome import Outcome, Progress
 from navspider.crawl.parts import Parts
 from navspider.crawl.unit import Unit
 from navspider.crawl.visit import Reply, Visit
 from navspider.navigate.navigator import Steering
+from navspider.navigate.promises import Promise
 from navspider.navigate.skipped import skipped_links
 from navspider.options.options import Options, Seed
 from navspider.page.urls import origin_of
@@ -18,12 +23,18 @@ from navspider.targets.target import Finding
 
 class SiteCrawl(Unit):
     def __init__(
-        self, seed: Seed, state: SiteState, options: Options, steering: Steering, claims: dict[str, str]
+        self,
+        seed: Seed,
+        state: SiteState,
+        options: Options,
+        steering: Steering,
+        claims: dict[str, str],
+        crawled: Container[str],
     ) -> None:
         super().__init__(seed, state, options)
-        self._parts = Parts(seed, state, options, steering)
+        self._parts = Parts(seed, state, options, steering, crawled)
         self._opener = Opener(self._parts, claims)
-        self._arrivals = Arrivals(self, self._parts)
+        self._arrivals = Arrivals(self._parts)
 
     @property
     def name(self) -> str:
@@ -35,7 +46,7 @@ class SiteCrawl(Unit):
 
     @property
     def listings(self) -> int:
-        return int(self._counts.get("listings", 0))
+        return int(self._parts.facts.get("listings", 0))
 
     @property
     def done(self) -> bool:
@@ -70,9 +81,12 @@ class SiteCrawl(Unit):
             elif not self._arrivals.redirected(key, reply):
                 replies = {key: reply} if parts.opened else self._opener.take(key, reply)
                 findings = [finding for arrived in replies.items() for finding in self._arrivals.arrive(*arrived)]
-        except Exception:
-            if key and key in parts.frontier.leads:
-                parts.health.lose(visit.url, "an error in reading it")
+        except Exception as error:
+            if key and (lead := parts.frontier.leads.get(key)):
+                cause, promise = f"an error in reading it ({type(error).__name__})", parts.navigator.promises.of(lead)
+                parts.account.enter(
+                    key, None, Entry(lead.asked, Came.FAILED, cause, promise=promise or Promise.LISTING)
+                )
                 parts.navigator.drop(key)
             raise
         emitted = self._emit(parts.traps.admit(findings))
@@ -88,74 +102,83 @@ class SiteCrawl(Unit):
         findings = self._emit([*parts.traps.admit(parts.target.finish()), *parts.traps.finish()])
         if parts.health.verdict:
             return findings
+        owed = parts.account.statement(self.records).outstanding
         if parts.news:
-            findings += self._emit(parts.revisits.unchanged(parts.news.is_quiet, self.name))
-            if not unfinished and not parts.health.count("lost")[0]:
+            unread = {debt.entry.record for debt in owed}
+            quiet = parts.revisits.unchanged(parts.news.is_quiet, self.name)
+            findings += self._emit([finding for finding in quiet if finding.id not in unread])
+            if not unfinished and not any(debt.state == "failed" for debt in owed):
                 parts.news.commit(parts.navigator.shown_by, parts.navigator.useful_pages())
             parts.revisits.keep(parts.news.listings(), fetched=True)
         parts.revisits.keep(parts.navigator.useful_pages(), fetched=True)
+        failed = (debt.entry for debt in owed if debt.state == "failed" and debt.promise == Promise.LISTING)
+        parts.revisits.keep((entry.url for entry in failed), fetched=False)
         if unfinished:
             parts.revisits.keep(parts.navigator.promising_links(), fetched=False)
-        return [*findings, *parts.revisits.gone(self.name)]
+        return [*findings, *self._gone(unfinished)]
 
     def unrecorded(self, finding: Finding, cause: str) -> None:
-        super().unrecorded(finding, cause)
-        self._parts.health.lose(finding.url, cause)
+        if finding.kind != "gone":
+            super().unrecorded(finding, cause)
+            self._parts.revisits.forget_reading(finding.id)
+        self._parts.account.enter(finding.id, None, Entry(finding.url, Came.FAILED, cause, promise=Promise.TARGET))
 
     def progress(self) -> Progress:
         queued = len(self._parts.frontier.leads) + len(self._parts.revisits)
         return Progress(
-            self.name, self._ending()[0], self.requests, self.records, len(self._parts.traps.reports()), queued
+            self.name, self._ending().status, self.requests, self.records, len(self._parts.traps.reports()), queued
         )
 
     def outcome(self) -> Outcome:
         parts = self._parts
-        chart, (walls, wall) = parts.navigator.chart, parts.health.count("blocked")
-        notes = [f"The example {dead} could not be read, and was left out." for dead in parts.facts.get("dead", [])]
-        if walls and not parts.health.verdict:
-            notes.append(f"{walls} of the pages asked for were closed to us, such as {wall}.")
+        chart, ending = parts.navigator.chart, self._ending()
         cut_short = parts.health.verdict or parts.facts.get("unfinished", True)
         return Outcome(
             self.name,
-            *self._ending(),
+            ending.status,
+            ending.reason,
             self.requests,
             self.records,
             refusals=dict(parts.gate.refusals),
-            notes=[*notes, *(parts.target.notes() if parts.opened else [])],
+            notes=[*ending.notes, *(parts.target.notes() if parts.opened else [])],
             traps=parts.traps.reports(),
             skipped=[] if cut_short else skipped_links(parts.frontier, parts.navigator.yields),
             clusters=chart.clusters(),
             routes=chart.routes(),
             curve=sorted({*chart.curve(), (self.requests, parts.navigator.stop_rule.targets)}),
+            missing=ending.missing,
+            unread=ending.unread,
         )
 
     def _has_next(self) -> bool:
         return not self._parts.health.verdict and self._parts.dispatcher.has_next(self._parts.opened)
 
-    def _ending(self) -> tuple[Status, str]:
-        parts = self._parts
-        if parts.health.verdict or not self.closed:
-            return parts.health.verdict or ("running", "")
-        tale = Tale(
-            parts.kind.name,
-            self.requests,
-            self.records,
-            self.why_cut_short if parts.facts["unfinished"] else "",
-            parts.revisits.held_back,
-            bool(parts.frontier.leads),
-            parts.gate.refusals.get("robots", 0),
-            parts.navigator.listings.promised,
-            self._remark(),
-        )
-        return ending(tale, parts.health)
+    def _ending(self) -> Ending:
+        if self.closed:
+            return ending_of(self, self._parts)
+        return Ending(*self._parts.health.verdict or ("running", ""))
 
-    def _remark(self) -> str:
+    def _gone(self, unfinished: bool) -> list[Finding]:
+        """Only at the end of a run, because a record may turn up under a new URL."""
         parts = self._parts
-        if parts.section and self.records and not self.listings and not parts.kind.exhaustive:
-            return "The start URL lists nothing, so the section is that one page. Start from a category or a board."
-        if not self.records and (neighbour := parts.gate.neighbour):
-            return f"No page was of the wanted kind ({parts.kind.name}). It links to {neighbour}: try starting there."
-        return "Only boards and threads with news were read again." if parts.news and parts.news.compares else ""
+        debts = parts.account.debts()
+        lost = [debt for debt in debts if debt.entry.record in parts.revisits.known]
+        # A page must have worked since, or the whole site may have begun to answer so.
+        absent = [d.entry.record for d in lost if d.state == "absent" and d.entry.answers_before < parts.health.answers]
+        listings_were_read = not unfinished and not any(
+            d.promise == Promise.LISTING and d.state != "absent" for d in debts
+        )
+        listed = parts.navigator.totals.listed() if lost and listings_were_read else set()
+        unsure = (debt.entry for debt in lost if debt.state == "failed" and not debt.entry.has_failed)
+        delisted = [
+            entry.record
+            for entry in unsure
+            if listed and listed.isdisjoint((parts.revisits.shows(entry.record), parts.gate.key(entry.url)))
+        ]
+        gone = parts.revisits.gone(absent, delisted, self.name)
+        for finding in gone:
+            parts.account.settle(revisit_key(finding.id))
+        return gone
 
     def _emit(self, findings: list[Finding]) -> list[Finding]:
         parts = self._parts
@@ -163,6 +186,7 @@ class SiteCrawl(Unit):
         for finding in findings:
             if finding.id not in parts.revisits.emitted:
                 parts.revisits.remember(finding, parts.frontier.done.get(parts.gate.key(finding.url) or "", ""))
+                parts.account.settle(revisit_key(finding.id))
                 self.count("records")
                 fresh.append(finding)
         return fresh

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from navspider.crawl.domains import AUDIT, TRIAL_WORTH, Domains
+from navspider.crawl.evidence import MAX_UNREAD
 from navspider.crawl.gate import is_file
 from navspider.crawl.outcome import Outcome, Progress, Status
 from navspider.crawl.site import SiteCrawl
@@ -87,6 +88,11 @@ class WebCrawl(Unit):
         self._counts["records"] = sum(site.records for site in self._sites.values())
         return findings
 
+    def unrecorded(self, finding: Finding, cause: str) -> None:
+        super().unrecorded(finding, cause)
+        if site := next((site for site in self._sites.values() if site.name == finding.site), None):
+            site.unrecorded(finding, cause)
+
     def progress(self) -> Progress:
         parts = [site.progress() for site in self._sites.values()]
         traps, queued = sum(part.traps for part in parts), sum(part.queued for part in parts)
@@ -105,6 +111,8 @@ class WebCrawl(Unit):
             refusals=dict(sum((Counter(part.refusals) for part in parts), Counter())),
             notes=notes,
             traps=[trap for part in parts for trap in part.traps],
+            missing=sum(part.missing for part in rich),
+            unread=[unread for part in rich for unread in part.unread][:MAX_UNREAD],
         )
 
     def _may_explore(self, worth: float) -> bool:
@@ -134,9 +142,12 @@ class WebCrawl(Unit):
         verdicts = [site.health.verdict for site in self._sites.values()]
         if verdicts and verdicts[0] and all(verdicts) and not self.records:
             return verdicts[0]
-        if self._exhausted:
-            return "complete", "Every site within reach was crawled or found barren."
-        return "partial", self.why_cut_short
+        if not self._exhausted:
+            return "partial", self.why_cut_short
+        rich = (site.outcome() for site in self._sites.values() if site.records)
+        if short := next((outcome for outcome in rich if outcome.status != "complete"), None):
+            return "partial", f"{short.site}: {short.reason}"
+        return "complete", "Every site within reach was crawled or found barren."
 
     def _visit_to(self, name: str, exploits: bool) -> Visit | None:
         domain = self._domains.known[name]
@@ -167,7 +178,9 @@ class WebCrawl(Unit):
             url = self._domains.known[domain].hosts[host][0]
             seed = Seed(host, (url,), settings=Sites(self.options.sites).of(url))
             options = replace(self.options, max_pages=None)
-            self._sites[host] = SiteCrawl(seed, self.state.part(host), options, self._steering, self._claims)
+            self._sites[host] = SiteCrawl(
+                seed, self.state.part(host), options, self._steering, self._claims, self._opened
+            )
             if host not in self._opened:
                 self._opened[host] = domain
         return self._sites[host]

@@ -2,12 +2,15 @@
 
 import re
 
+from navspider.extraction.money import Bond, find_money
 from navspider.page.tree import Node, lineage, raw_text
 
 # A card's price is at most this many levels above its link.
 CARD_LEVELS = 3
 CARD_TEXT = 300
 CARD_CHILDREN = 12
+# Now and before, each with and without tax. A box with more holds several cards.
+CARD_PRICES = 4
 _PRICE = re.compile(r"[$€£¥₹₽₺₩]|\d[.,]\d\d\b|\b(?:Rp|kr|zł|Kč|Ft|lei|CHF|EUR|USD)")
 
 
@@ -18,7 +21,20 @@ class Cards:
         self._priced: dict[Node, bool | None] = {}
 
     def around(self, link: Node) -> tuple[bool, bool]:
-        """Whether the link's card holds an image, and a price."""
+        """Whether the link's card holds an image, and what looks like a price."""
+        card, price = self._card_of(link)
+        return card is not None and has_image(card), price
+
+    def is_offer(self, link: Node) -> bool:
+        """Its card has an image and a price with a currency. Slower than `around`, which takes a date for a price."""
+        card, price = self._card_of(link)
+        if card is None or not price or not has_image(card):
+            return False
+        text = " ".join(raw_text(card).split())
+        prices = sum(bool(money.sign) for money in find_money(text, 0, len(text), lambda one, other: Bond.ONE_PRICE))
+        return 1 <= prices <= CARD_PRICES
+
+    def _card_of(self, link: Node) -> tuple[Node | None, bool]:
         card, price = None, False
         for box in lineage(link, 1 + CARD_LEVELS):
             if box not in self._priced:
@@ -28,7 +44,7 @@ class Cards:
             card, price = box, priced
             if price:
                 break
-        return card is not None and has_image(card), price
+        return card, price
 
 
 def has_image(node: Node) -> bool:

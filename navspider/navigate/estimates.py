@@ -10,8 +10,6 @@ OWED = 0.2
 
 
 def expected_gain(yields: Yields, group: str, prior: float) -> float:
-    if yields.groups[group].kind == Kind.SECOND_TRY:
-        return 0.0
     estimate = yields.estimate(group, prior)
     if yields.waits_for_skeleton(group, prior):
         return min(estimate, PROMISING)

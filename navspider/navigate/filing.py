@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from navspider.navigate.address import address_of
 from navspider.navigate.aliases import Aliases
+from navspider.navigate.cards import Cards
 from navspider.navigate.features import Role, Sighting
 from navspider.navigate.frontier import Frontier, Lead
 from navspider.navigate.link_kinds import LinkKinds, level_of, standing_of
-from navspider.navigate.places import Places, words_in
+from navspider.navigate.places import Places, Region, words_in
 from navspider.navigate.prior import Prior, sightings
 from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.trails import Trail
@@ -101,16 +102,7 @@ class Filer:
         seen = sightings(source.page, fresh, source.places, source.role)
         here = address_of(source.page.url)
         kinds = [self.kinds.of(link, here, source.trail) for link in seen]
-        groups = [
-            self._yields.group(
-                kind,
-                source.layout,
-                link.place.name if link.place else "",
-                link.address.pattern,
-                level_of(link, kind, source.trail),
-            )
-            for kind, link in zip(kinds, seen, strict=True)
-        ]
+        groups = [self._group_of(link, kind, source) for kind, link in zip(kinds, seen, strict=True)]
         priors = self._priors(seen, groups, source.page.url, source.role)
         if source.role == "other" and source.trail and source.trail.depth and self._aliases.knows_targets:
             priors = [
@@ -121,14 +113,18 @@ class Filer:
             standing = standing_of(one, kind, source.trail)
             self._offer(key, Lead(one.url, group, prior, source.page.url, one.text, layout_bit, standing))
 
-    def file_sitemap(self, url: str, sitemap: Sitemap) -> None:
+    def file_sitemap(self, url: str, sitemap: Sitemap) -> list[str]:
+        """Gives the keys of the pages that it names."""
         if sitemap.is_index:
             self.file_sitemap_urls(sitemap.urls, url)
-            return
+            return []
+        named = []
         least = NAMED_SITEMAP_PRIOR if self._names_target(url) else 0.0
         name = _DIGITS.sub("", address_of(url).path)
         for start in range(0, len(sitemap.urls), BATCH):
-            keyed = {key: found for found in sitemap.urls[start : start + BATCH] if (key := self._new_key(found))}
+            keyed = {key: found for found in sitemap.urls[start : start + BATCH] if (key := self._admit(found))}
+            named += list(keyed)
+            keyed = {key: found for key, found in keyed.items() if key not in self._frontier.done}
             seen = [Sighting(found, address_of(found)) for found in keyed.values()]
             kinds = [Kind.FOREIGN if self.kinds.is_foreign(link.address) else Kind.LINK for link in seen]
             groups = [
@@ -138,6 +134,7 @@ class Filer:
                 keyed, seen, groups, self._priors(seen, groups, None, None, least), strict=True
             ):
                 self._offer(key, Lead(link.url, group, prior, url))
+        return named
 
     def file_sitemap_urls(self, urls: list[str], source: str | None) -> None:
         for url in urls:
@@ -190,6 +187,16 @@ class Filer:
             self._frontier.add(key, lead)
         return alias is not None
 
+    def _group_of(self, link: Sighting, kind: Kind, source: Source) -> str:
+        assert link.place and link.node is not None
+        groups, level = self._yields.groups, level_of(link, kind, source.trail)
+        known = len(groups)
+        name = self._yields.group(kind, source.layout, link.place.name, link.address.pattern, level)
+        if len(groups) > known:
+            groups[name].in_footer = bool(link.place.regions & Region.FOOTER)
+            groups[name].priced = link.alike > 1 and Cards().is_offer(link.node)
+        return name
+
     def _offer(self, key: str, lead: Lead) -> None:
         """A link seen in several places stays in the group that promises most."""
         old = self._frontier.leads.get(key)
@@ -205,10 +212,6 @@ class Filer:
             return
         if self._yields.estimate(lead.group, lead.prior) > self._yields.estimate(old.group, old.prior):
             self._frontier.add(key, lead)
-
-    def _new_key(self, url: str) -> str | None:
-        key = self._admit(url)
-        return None if key is None or key in self._frontier.done else key
 
     def _priors(
         self, links: list[Sighting], groups: list[str], source: str | None, role: Role | None, least: float = 0.0

@@ -43,6 +43,7 @@ class Lead:
     alias_of: str = ""  # the known target that it probably shows
     urgent: bool = False
     via: list[str] | None = None  # the URLs that redirected here
+    temporary: bool = False  # one of those redirects was
 
     @property
     def asked(self) -> str:

@@ -1,16 +1,20 @@
 """Follows listings from page to page, and decides which of them must be read to the end."""
 
+import re
 from collections import Counter, defaultdict
 
 from navspider.navigate.address import address_of
 from navspider.navigate.aliases import Aliases
 from navspider.navigate.filing import Filer, Source
 from navspider.navigate.frontier import Frontier
-from navspider.navigate.places import CHROME
-from navspider.navigate.result_count import SHORTFALL, result_count
+from navspider.navigate.places import CHROME, Places
+from navspider.navigate.result_count import result_count
+from navspider.navigate.totals import SHORTFALL, WHOLE_SHARE, ListingPage, Totals
 from navspider.navigate.trails import Trail, Trails
 from navspider.navigate.yields import FLIPS, Kind, Yields
+from navspider.page import Page
 from navspider.page.pager import pager
+from navspider.page.stated import stated_pages
 from navspider.state import SiteState
 
 # A listing goes on while this share of a page's targets are not on its earlier pages.
@@ -19,16 +23,23 @@ FRESH_SHARE = 0.7
 LEAST_LISTED = 3
 # So many pages in a row may list nothing but links that turn out dead.
 MAX_HOLLOW_PAGES = 3
-# A listing that has shown this share of all known targets is the whole catalogue.
-WHOLE_SHARE = 0.98
+
+_NAME = re.compile(r"^[^\d|–—·:»(-]*")
 
 
 class Listings:
     def __init__(
-        self, state: SiteState, frontier: Frontier, trails: Trails, yields: Yields, filer: Filer, aliases: Aliases
+        self,
+        state: SiteState,
+        frontier: Frontier,
+        trails: Trails,
+        yields: Yields,
+        filer: Filer,
+        aliases: Aliases,
+        totals: Totals,
     ) -> None:
         self._frontier, self._yields, self._filer, self._aliases = frontier, yields, filer, aliases
-        self._trails = trails
+        self._trails, self._totals = trails, totals
         self._further: dict[str, list[str]] = {}
         self._listed_by: dict[str, str] = {}
         self._recaptured: Counter[str] = Counter()  # each listing's targets that had been found another way
@@ -39,15 +50,10 @@ class Listings:
         """One listing, read to its end, showed the very targets that other ways had led to: the two agree."""
         return targets > 0 and bool(self._facts.get("longest", 0) >= WHOLE_SHARE * targets)
 
-    @property
-    def promised(self) -> tuple[int, str]:
-        """The most results that a listing spoke of and did not show, and its URL."""
-        count, url = self._facts.get("promised", (0, ""))
-        return count, url
-
     def turn(self, source: Source, trail: Trail, before: Trail | None) -> None:
         """Notes whether the page adds to its listing, and files the next one."""
-        listed = self._listed(source)
+        listed, keys = self._listed(source)
+        stated = self._note_total(source, trail, keys) if source.role == "listing" and not trail.variant else 0
         known = any(listed.values())
         fresh = [item for item in listed if self._listed_by.get(item) != trail.chain]
         self._listed_by.update(dict.fromkeys(listed, trail.chain))
@@ -55,7 +61,9 @@ class Listings:
         self._lengths[trail.chain] += len(fresh)
         trail.hollow = before.hollow + 1 if before and not known and not before.found else 0
         is_list = len(listed) >= (1 if source.role == "listing" else LEAST_LISTED)
-        moves_on = is_list and len(fresh) >= FRESH_SHARE * len(listed) and trail.hollow < MAX_HOLLOW_PAGES
+        # A listing in changing order repeats itself long before its end.
+        adds = len(fresh) >= FRESH_SHARE * len(listed) or (bool(fresh) and stated > self._lengths[trail.chain])
+        moves_on = is_list and adds and trail.hollow < MAX_HOLLOW_PAGES
         trail.lists_targets = moves_on and bool(trail.standing)
         flipping = pager(source.page)
         trail.next = flipping.next
@@ -73,7 +81,18 @@ class Listings:
         elif trail.hollow == MAX_HOLLOW_PAGES:
             self.bridge(source.page.url, trail, source.layout)
         if before and not following:
-            self._end(source, trail.chain)
+            self._end(source, trail.chain, stated)
+
+    def lists_nothing(self, page: Page) -> bool:
+        """Its content links to nothing new and to no target: it is an empty category, or an error at its URL."""
+        places, done, leads = Places(page.root), self._frontier.done, self._frontier.leads
+        for link in page.links:
+            if key := self._filer.key_of(link.url):
+                is_new = key not in done and key not in leads
+                is_item = is_new or done.get(key) or self._aliases.looks_like_target(address_of(link.url))
+                if is_item and not places.of(link.node).regions & CHROME:
+                    return False
+        return True
 
     def hurry(self, url: str, trail: Trail) -> None:
         """The page has yielded, so the next is likely to."""
@@ -93,12 +112,35 @@ class Listings:
             url = sampled.next
         return url
 
-    def _end(self, source: Source, chain: str) -> None:
+    def _end(self, source: Source, chain: str, stated: int) -> None:
         self._facts["longest"] = max(self._recaptured[chain], self._facts.get("longest", 0))
-        count = result_count(source.page) if source.role == "listing" else 0
-        if count > SHORTFALL * self._lengths[chain]:
+        if stated > SHORTFALL * self._lengths[chain]:
             self._filer.file_filters(source)
-            self._facts["promised"] = list(max(self.promised, (count, chain)))
+
+    def _note_total(self, source: Source, trail: Trail, keys: list[str]) -> int:
+        """Gives the number of results that the listing's first page states."""
+        page, flipping, key_of = source.page, pager(source.page), self._filer.key_of
+        # Until a target is known, or where they have a new form of URL, any link in the content may be one.
+        keys = keys or [
+            key
+            for link in page.links
+            if (key := key_of(link.url))
+            and key in self._frontier.leads
+            and link.node not in flipping.nodes
+            and not source.places.of(link.node).regions & CHROME
+        ]
+        stated = stated_pages(page) if trail.chain == page.url or not flipping.next else None
+        number = stated.current if stated else flipping.current
+        noted = ListingPage(page.url, list(dict.fromkeys(keys)), _NAME.findall(page.title)[0].strip())
+        noted.source = trail.source if trail.source and self._yields.groups[trail.group].level else ""
+        noted.is_first = not flipping.previous and number in (None, 1) and trail.chain == page.url
+        noted.next = (key_of(flipping.next) or flipping.next) if flipping.next else ""
+        noted.pages = stated.last if stated else 0
+        if noted.is_first and (flipping or address_of(page.url).pattern != "/"):  # a home page boasts of the whole shop
+            noted.results = result_count(page, len(noted.items))
+        self._totals.pages[key_of(page.url) or page.url] = noted
+        first = self._totals.pages.get(key_of(trail.chain) or "")
+        return first.results if first else 0
 
     def _forget(self, urls: list[str]) -> None:
         """Other spellings of the first page, which has been read."""
@@ -107,9 +149,9 @@ class Listings:
             if key and lead and key not in self._frontier.in_flight and self._yields.groups[lead.group].kind in FLIPS:
                 self._frontier.close(key)
 
-    def _listed(self, source: Source) -> dict[str, bool]:
-        """The targets at the place in the page's own content that has the most, and whether each is a known one."""
-        by_place: dict[tuple[str, ...], dict[str, bool]] = defaultdict(dict)
+    def _listed(self, source: Source) -> tuple[dict[str, bool], list[str]]:
+        """The targets at the place in the page's content that has the most, whether each is known, and their keys."""
+        by_place: dict[tuple[str, ...], dict[str, str | None]] = defaultdict(dict)
         for link in source.page.links:
             key = self._filer.key_of(link.url) or ""
             lead = self._frontier.leads.get(key)
@@ -117,6 +159,11 @@ class Listings:
             if target or (key and self._aliases.looks_like_target(address_of(link.url))):
                 place = source.places.of(link.node)
                 if target or not place.regions & CHROME:
-                    by_place[() if place.regions & CHROME else place.steps[-2:]][target or key] = bool(target)
+                    by_place[() if place.regions & CHROME else place.steps[-2:]][key] = target
         in_chrome = by_place.pop((), {})
-        return max(by_place.values(), key=len, default=in_chrome if source.role == "listing" else {})
+        most = max(by_place.values(), key=_distinct, default=in_chrome if source.role == "listing" else {})
+        return {target or key: bool(target) for key, target in most.items()}, list(most)
+
+
+def _distinct(targets: dict[str, str | None]) -> int:
+    return len({target or key for key, target in targets.items()})

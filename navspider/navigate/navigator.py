@@ -1,9 +1,10 @@
 """Chooses one site's next link, and learns from where each one led."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from navspider.navigate.address import address_of
 from navspider.navigate.aliases import Aliases
@@ -16,11 +17,13 @@ from navspider.navigate.listings import Listings
 from navspider.navigate.pacing import has_room
 from navspider.navigate.places import Places
 from navspider.navigate.prior import Prior
+from navspider.navigate.promises import Promise, Promises, Setbacks
 from navspider.navigate.rewards import Rewards
 from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.stopping import PROMISING, StopRule
+from navspider.navigate.totals import SHORTFALL, Totals
 from navspider.navigate.trails import Trail, Trails
-from navspider.navigate.yields import FLIPS, LIKELY_TARGET, Kind, Yields
+from navspider.navigate.yields import FLIPS, Kind, Yields
 from navspider.page import Link, Page
 from navspider.page.content import heading_of
 from navspider.state import SiteState
@@ -34,7 +37,7 @@ HOME_PRIOR = 0.4
 MAX_LEFT_OVER = 20_000
 # Ranking every group again costs about as much as a request does for each this many groups.
 GROUPS_PER_RERANK = 40
-_OWED_KINDS = (Kind.FLIP, Kind.OWED_FLIP, Kind.SECOND_TRY)
+_OWED_KINDS = (Kind.FLIP, Kind.OWED_FLIP)
 
 
 @dataclass(frozen=True)
@@ -60,11 +63,13 @@ class Navigator:
         self.stop_rule = StopRule(state, enabled=not exhaustive)
         self.chart = Chart(state)
         self.trails = Trails(state)
-        self._aliases = Aliases(state)
+        self.aliases = Aliases(state)
         prior = Prior(target, models) if steering.prior else None
-        self.filer = Filer(state, self.frontier, self.yields, self._aliases, prior, admit, target)
+        self.filer = Filer(state, self.frontier, self.yields, self.aliases, prior, admit, target)
         self._flying: dict[str, tuple[str, float]] = {}  # each key's group, and its estimate when it was picked
-        self.listings = Listings(state, self.frontier, self.trails, self.yields, self.filer, self._aliases)
+        self.totals = Totals(state, self.shown_by)
+        self.promises = Promises(state, self.yields, self.aliases, target)
+        self.listings = Listings(state, self.frontier, self.trails, self.yields, self.filer, self.aliases, self.totals)
         self._rewards = Rewards(self.frontier, self.yields, self.trails, self.listings)
         self._picks_since_rerank = 0
 
@@ -87,7 +92,7 @@ class Navigator:
     def know(self, key: str, url: str, shows: str) -> None:
         """A target from an earlier run: links to it are not new."""
         self.frontier.close(key, shows)
-        self._aliases.learn(address_of(url), "", shows)
+        self.aliases.learn(address_of(url), "", shows)
 
     def useful_pages(self) -> list[str]:
         return [url for url, trail in self.trails.pages.items() if trail.is_useful]
@@ -107,23 +112,52 @@ class Navigator:
         tally = self.yields.of(self.yields.groups[lead.group].tally_keys[0])
         return self.stop_rule.enabled and tally.total > 0 and not tally.targets
 
-    def counted_on(self, key: str) -> bool:
-        """Whether losing this link in flight probably loses a target."""
-        group, estimate = self._flying[key]
-        proven = estimate >= RICH and self.yields.of(group).total > 0
-        return proven or self.yields.groups[group].kind in (Kind.GIVEN, *_OWED_KINDS)
+    def label_of(self, lead: Lead) -> str:
+        """What its page should be called: as the link is, or as the listing that it continues."""
+        before = self.totals.pages.get(self.filer.key_of(lead.source) or "") if lead.source else None
+        return before.name if before and self.is_next_page(lead) else lead.text
 
-    def may_try_later(self, key: str) -> bool:
-        lead = self.frontier.leads[key]
-        is_own_choice = self.yields.groups[lead.group].kind not in (Kind.GIVEN, Kind.SECOND_TRY)
-        return is_own_choice and (self.counted_on(key) or self._flying[key][1] >= LIKELY_TARGET)
+    def is_next_page(self, lead: Lead) -> bool:
+        return self.yields.groups[lead.group].kind in FLIPS
 
-    def try_later(self, key: str) -> None:
-        """Retries come within seconds of each other, so a short outage outlasts them. This one comes last of all."""
-        lead = self.frontier.leads[key]
-        self.arrive_nowhere(key, dead=True)
-        del self.frontier.done[key]
-        self.frontier.add(key, replace(lead, group=self.yields.group(Kind.SECOND_TRY), layouts=-1, urgent=False))
+    def found(self) -> set[str]:
+        """The targets that links have shown."""
+        return set(filter(None, self.frontier.done.values()))
+
+    def has_target_of(self, lead: Lead) -> bool:
+        """Another URL has shown what this link names."""
+        alias = self.aliases.guess(address_of(lead.url), lead.text)
+        return alias is not None and not alias.evidence.endswith("other-id")
+
+    def sitemaps_fill_in(self, found: set[str]) -> bool:
+        """Whether they have given what the listings hold back, as far as can be told."""
+        keys = chain(self.frontier.done, self.frontier.leads)
+        return self.totals.largest <= SHORTFALL * len(found) and self.totals.are_in_sitemaps(found, keys)
+
+    def promised(self) -> Counter[Promise]:
+        """What the links that wait would bring."""
+        sizes = Counter(lead.group for lead in self.frontier.leads.values())
+        counts: Counter[Promise] = Counter()
+        for group, size in sizes.items():
+            if (key := self.frontier.head(group)) and (promise := self.promises.of(self.frontier.leads[key])):
+                counts[promise] += size
+        return counts
+
+    def still_wanted(self, failures: Counter[str]) -> list[tuple[str, Lead]]:
+        """Links that the stop rule has left, though a listing shows them as targets, or only failures put them off."""
+        listed = {key for page in self.totals.pages.values() for key in page.items}
+        return [
+            (key, lead)
+            for key, lead in self.frontier.leads.items()
+            if (failures[lead.group] and self.promises.of(lead, Setbacks(failures[lead.group])))
+            or (key in listed and self.promises.of(lead) == Promise.TARGET and not self.has_target_of(lead))
+        ]
+
+    def try_again(self, key: str, lead: Lead) -> None:
+        """Puts a link before all others, in its own group."""
+        if key in self.frontier.done:
+            del self.frontier.done[key]
+        self.frontier.add(key, replace(lead, urgent=True, layouts=-1))
 
     def purpose(self, lead: Lead) -> str:
         """As given to `urge`; empty for a link of the navigator's own choice."""
@@ -170,18 +204,23 @@ class Navigator:
         self._flying.pop(key, None)
         self.frontier.close(key, shows)
 
-    def redirect(self, key: str, new_key: str, url: str) -> None:
+    def redirect(self, key: str, new_key: str, url: str, temporary: bool) -> None:
         lead = self.frontier.leads[key]
         self.drop(key)
-        via = [*(lead.via or []), lead.url]
+        via, temporary = [*(lead.via or []), lead.url], temporary or lead.temporary
         self.frontier.add(
-            new_key, Lead(url, lead.group, lead.prior, lead.source, lead.text, -1, lead.standing, "", True, via)
+            new_key, replace(lead, url=url, layouts=-1, alias_of="", urgent=True, via=via, temporary=temporary)
         )
 
-    def arrive_nowhere(self, key: str, dead: bool) -> None:
-        lead = self._spend(key, Verdict())
-        if dead:
-            self.yields.note_dead(lead.group)
+    def arrive_nowhere(self, key: str, dead: bool, excused: bool = False) -> None:
+        """`excused`: the server failed, which says nothing against the links like this one."""
+        lead: Lead = self.frontier.leads[key]
+        if excused:
+            self.drop(key)
+        else:
+            self._spend(key, Verdict())
+            if dead:
+                self.yields.note_dead(lead.group)
         group = self.yields.groups[lead.group]
         if group.kind in FLIPS and lead.source and (before := self.trails.pages.get(lead.source)):
             self.listings.bridge(lead.source, before, group.layout)
@@ -192,16 +231,18 @@ class Navigator:
         self.trails.pages[lead.url] = Trail(
             lead.group, lead.source, Standing.SKELETON, lead.url, lists_targets=lists_targets
         )
-        self.filer.file_sitemap(lead.url, sitemap)
+        self.totals.note_sitemap(lead.url, self.filer.file_sitemap(lead.url, sitemap))
 
     def arrive(self, key: str, page: Page, layout: int, verdict: Verdict, links: list[Link]) -> None:
         lead = self._spend(key, verdict)
         if verdict.shows and self.purpose(lead) != Purpose.NEEDED:
-            self._aliases.learn(address_of(lead.url), lead.text or heading_of(page), verdict.shows)
+            self.aliases.learn(address_of(lead.url), lead.text or heading_of(page), verdict.shows)
             if page.canonical != lead.url and page.canonical in verdict.aliases:
-                self._aliases.learn(address_of(page.canonical), "", verdict.shows)
+                self.aliases.learn(address_of(page.canonical), "", verdict.shows)
         role: Role = "target" if verdict.shows else "listing" if verdict.listing else "other"
         group = self.yields.groups[lead.group]
+        if role == "listing":
+            self.promises.note_listing(lead.group)
         self.chart.arrive(group, layout, role, page.url, verdict.new)
         is_start = lead.source is None and self.purpose(lead) == Purpose.START
         trail, before = self.trails.leave(lead, group.kind) if role != "target" or is_start else (None, None)

@@ -62,7 +62,6 @@ class Kind(StrEnum):
     FILTER = "filter"  # a variant of a listing that stops short of its results
     FOREIGN = "foreign"
     ALIAS = "alias"
-    SECOND_TRY = "second-try"  # it was counted on, and the server failed
 
 
 FLIPS = (Kind.FLIP, Kind.OWED_FLIP, Kind.SPARE_FLIP)  # the most pressing first
@@ -77,6 +76,8 @@ class Group:
     place: str
     pattern: str
     level: int = 0  # for a list of links in a central page's own content: how far down the site it leads
+    priced: bool = False  # its first link was in one of several cards with a picture and a price
+    in_footer: bool = False
 
     @property
     def tally_keys(self) -> tuple[str, str]:

@@ -25,6 +25,7 @@ class Finding:
     page: Page | None = None  # for per-field overrides, where one page shows it all
     # "unchanged" and "gone" speak of the stored record with this id.
     kind: Literal["read", "unchanged", "gone"] = "read"
+    is_whole: bool = True  # all of its pages were read
 
 
 @dataclass(frozen=True, slots=True)

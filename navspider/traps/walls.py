@@ -1,4 +1,4 @@
-"""Pages that stand in for the one that was asked for: bot checks, login walls, and "not found" with status 200."""
+"""Pages that stand in for the one that was asked for: bot checks, login walls, errors and "not found" notices."""
 
 import re
 from urllib.parse import unquote
@@ -9,6 +9,8 @@ from navspider.traps.split_url import split_url
 from navspider.words import words
 
 NOT_FOUND = '"not found" notice'
+OUTAGE = "an error or maintenance page"
+EMPTY = "an empty page"
 
 # A wall says a few sentences. A page with more content than this is there for its own sake.
 MAX_WALL_CHARACTERS = 700
@@ -18,6 +20,9 @@ MAX_NOTICE_CHARACTERS = 1_500
 _OPENING_CHARACTERS = 200
 # Bot checks come without the site's menus.
 _MAX_BOT_WALL_LINKS = 12
+# An error page may link to the home page, and to whom to tell.
+_MAX_BARE_LINKS = 2
+_SHOWN_WITHOUT_TEXT = ("img", "iframe", "video", "embed", "object")
 _CHALLENGE_SCRIPTS = ("_cf_chl_opt", "captcha-delivery.com", "px-captcha", "_Incapsula_Resource", "awsWafCookie")
 _WORD = re.compile(r"\d+|[^\W\d_]{4,}")
 _TITLE_PARTS = re.compile(r"\s+[-|–—·:»]+\s+|:\s")
@@ -45,6 +50,31 @@ def says_not_found(page: Page) -> bool:
         return len(content_text(page)) <= MAX_NOTICE_CHARACTERS
     text = content_text(page)
     return len(text) <= _OPENING_CHARACTERS and _says(text, "not_found_phrases") and not _is_what_was_asked_for(page)
+
+
+@per_page
+def says_outage(page: Page) -> bool:
+    """An error or a maintenance notice, in the headline or as all that the page says."""
+    if len(text := content_text(page)) > MAX_WALL_CHARACTERS:
+        return False
+    headlines = (heading_of(page), *_TITLE_PARTS.split(page.title))
+    said = [line for line in headlines if len(line.split()) <= _MAX_WORDS_AROUND_PHRASE + 2]
+    said += [text] if len(text) <= _OPENING_CHARACTERS or is_bare(page) else []
+    return any(_says(one, "outage_phrases") for one in said) and not _is_what_was_asked_for(page)
+
+
+def is_blank(page: Page) -> bool:
+    """Not even a script that might fill it."""
+    shown = (
+        node.tag in _SHOWN_WITHOUT_TEXT or (node.text or "").strip() or (node.tail or "").strip()
+        for node in page.body.iter()
+    )
+    return not any(shown) and not page.scripts and not page.links
+
+
+def is_bare(page: Page) -> bool:
+    """It says little, and comes without the site's menus."""
+    return len(page.links) <= _MAX_BARE_LINKS and len(page.text) <= MAX_WALL_CHARACTERS
 
 
 def _is_what_was_asked_for(page: Page) -> bool:

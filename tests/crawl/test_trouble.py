@@ -65,7 +65,7 @@ def test_a_start_url_that_cannot_be_read_says_why(answer, status, cause):
 
 
 @pytest.mark.parametrize(
-    ("answer", "status"), [(Answer("", 403), "blocked"), (LOGIN, "blocked"), (Answer("", 502), "failed")]
+    ("answer", "status"), [(Answer("", 403), "blocked"), (LOGIN, "blocked"), (Answer("", 502), "partial")]
 )
 def test_a_site_that_turns_in_mid_crawl_is_left_soon(answer, status):
     shop, hits = Shop(200, departments=10), []
@@ -80,10 +80,11 @@ def test_a_few_closed_pages_do_not_stop_the_crawl():
     assert (len(crawled.findings), crawled.outcome.status) == (50, "partial")
 
 
-def test_a_site_with_nothing_wanted_ends_and_says_what_to_try():
+def test_a_site_with_nothing_wanted_ends_and_says_what_it_saw():
     crawled = replay(lambda hit: f'<h1>Diary</h1><p>{hit.path}</p><a href="/day/{crc32(hit.path.encode())}">On</a>')
     assert not crawled.findings
-    assert "examples=" in crawled.outcome.reason
+    assert crawled.outcome.status == "complete"
+    assert "pages that could be read, none was of the wanted kind" in crawled.outcome.reason
 
 
 def test_robots_that_forbid_all_but_the_start_page_are_named():

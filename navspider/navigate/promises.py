@@ -1,0 +1,111 @@
+"""What a link promises, by what the links like it have turned out to be."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from navspider.navigate.address import address_of
+from navspider.navigate.aliases import Aliases
+from navspider.navigate.filing import NAMED_SITEMAP_PRIOR
+from navspider.navigate.frontier import Lead, Standing
+from navspider.navigate.places import words_in
+from navspider.navigate.stopping import PROMISING
+from navspider.navigate.yields import PURITY, Group, Kind, Tally, Yields
+from navspider.state import SiteState
+from navspider.words import words
+
+# With no page of its group to go by, a link needs this prior: two thirds of what a sure listing has.
+LIKELY_WANTED = 0.3
+# Fewer pages than this say little about their group.
+ENOUGH_PAGES = 3
+_OTHER_WAYS = (Kind.ALIAS, Kind.FOREIGN, Kind.SPARE_FLIP, Kind.VARIANT)
+
+
+class Promise(StrEnum):
+    TARGET = "target"
+    LISTING = "listing"
+
+
+class Setbacks(NamedTuple):
+    """Of one group's links."""
+
+    failures: int = 0
+    error_pages: int = 0  # those of them that seemed to answer, and were tallied as pages without targets
+
+
+NO_SETBACKS = Setbacks()
+
+
+class Promises:
+    """Ask as late as possible: the first categories of a menu may fail before any has shown what the menu is."""
+
+    def __init__(self, state: SiteState, yields: Yields, aliases: Aliases, target: str) -> None:
+        self._yields, self._aliases = yields, aliases
+        self._listings = state.table("listings-by-group")
+        self._is_shop = target == "product"
+
+    def note_listing(self, group: str) -> None:
+        self._listings[group] = self._listings.get(group, 0) + 1
+
+    def of(self, lead: Lead, setbacks: Setbacks = NO_SETBACKS) -> Promise | None:
+        group, tally = self._yields.groups[lead.group], self._yields.of(lead.group)
+        if group.kind in (Kind.FLIP, Kind.OWED_FLIP):
+            return Promise.LISTING
+        if group.kind == Kind.SITEMAP:
+            return Promise.LISTING if tally.total or lead.prior >= NAMED_SITEMAP_PRIOR else None
+        if group.kind in _OTHER_WAYS:
+            return None
+        if (live := tally.live - setbacks.error_pages) <= 0:
+            return self._by_its_look(lead, group, setbacks.failures)
+        if 2 * tally.new >= live or (self._is_offer(group) and not tally.repeats and lead.group not in self._listings):
+            return Promise.TARGET
+        return Promise.LISTING if self._lists_targets(lead, group, tally, live) else None
+
+    def is_sure_target(self, lead: Lead, setbacks: Setbacks = NO_SETBACKS) -> bool:
+        """Sure enough to doubt a page that answers well and shows no target."""
+        group, tally = self._yields.groups[lead.group], self._yields.of(lead.group)
+        is_pure = tally.targets >= max(ENOUGH_PAGES, PURITY * (tally.live - setbacks.error_pages))
+        # A sitemap also names the terms of sale, under the same form of URL.
+        is_from_a_page = group.layout >= 0 or setbacks.error_pages > 0
+        return self.of(lead, setbacks) == Promise.TARGET and ((is_pure and is_from_a_page) or self._is_offer(group))
+
+    def of_forbidden(self, lead: Lead) -> Promise | None:
+        """Where robots.txt forbids all links of a kind, such as members' pages, the prior alone is too little."""
+        group, promise = self._yields.groups[lead.group], self.of(lead)
+        is_a_guess = promise == Promise.LISTING and group.kind == Kind.LINK and not self._yields.of(lead.group).live
+        return None if is_a_guess and lead.standing != Standing.MENU else promise
+
+    def _has_read_a_listing(self) -> bool:
+        return any(
+            self._yields.of(group).total and self._yields.groups[group].kind != Kind.GIVEN for group in self._listings
+        )
+
+    def _is_offer(self, group: Group) -> bool:
+        return self._is_shop and group.priced
+
+    def _lists_targets(self, lead: Lead, group: Group, tally: Tally, live: int) -> bool:
+        # One menu is split over the groups of all layouts that show it.
+        by_pattern, by_place = map(self._yields.of, group.tally_keys)
+        has_paid = tally.total or tally.branches or (by_place.total and by_pattern.branches)
+        if group.kind not in (Kind.LINK, Kind.FILTER) or not has_paid:
+            return False
+        # A menu mixes categories with pages about the shop.
+        return bool(2 * self._listings.get(lead.group, 0) > live) or not (group.in_footer or _is_about_the_site(lead))
+
+    def _by_its_look(self, lead: Lead, group: Group, failures: int) -> Promise | None:
+        if self._is_offer(group):
+            return Promise.TARGET
+        if group.in_footer or _is_about_the_site(lead):
+            return None
+        is_likely = lead.prior >= LIKELY_WANTED
+        if is_likely and self._aliases.looks_like_target(address_of(lead.url)):
+            return Promise.TARGET
+        # A menu that fails as a whole, or before any other has listed something, may well be the catalogue.
+        if lead.standing == Standing.MENU and (failures >= ENOUGH_PAGES or not self._has_read_a_listing()):
+            is_likely = lead.prior >= PROMISING
+        is_like_a_category = self._yields.of(group.tally_keys[0]).branches > 0
+        return Promise.LISTING if group.kind == Kind.LINK and (is_likely or is_like_a_category) else None
+
+
+def _is_about_the_site(lead: Lead) -> bool:
+    last = "".join(address_of(lead.url).segments[-1:])
+    return not words("link_service").isdisjoint(words_in(f"{last} {lead.text}"))
