@@ -28,9 +28,15 @@ def label_of(node: Node) -> str:
     return text.strip() if len(text) <= MAX_LABEL else " ".join(text.split())
 
 
+@lru_cache(maxsize=5_000)
+def wording_of(label: str) -> str:
+    """As the word lists have it."""
+    return _NOT_LETTERS.sub(" ", label).strip().lower()
+
+
 def labelled_step(label: str) -> int:
     """1 for the next page, -1 for the previous one, else 0."""
-    wording = _NOT_LETTERS.sub(" ", label).strip().lower()
+    wording = wording_of(label)
     return _ARROWS.get(label) or (wording in words("pager_next")) - (wording in words("pager_previous"))
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from navspider.page.arrows import declared_step, label_of
+from navspider.page.arrows import declared_step, label_of, wording_of
 from navspider.page.buttons import controls, is_switched_off
 from navspider.page.drop_downs import current_option, is_for_pages, numbered_options
 from navspider.page.number_bars import read_label
@@ -58,19 +58,19 @@ def _leads_on(node: Node) -> bool:
     number, step = read_label(label)
     if number:
         return number > 1 and _bar_numbers(node)[:2] == [1, 2] and not _is_a_rating(node)
-    wording = " ".join(re.sub(r"[\W\d_]+", " ", label).lower().split())
+    wording = wording_of(label)
     if wording in words("pager_more_posts"):
         return True
     code = " ".join(f"{name} {text}" for name, text in node.items() if name.startswith(("on", "data-", "href")))
     names_a_page = bool(_NAMES_A_PAGE.search(code))
     if label and not step and not names_a_page:
         return False
+    if not label and (step := declared_step(node, labelled=False)) != 1:
+        return False
     is_pager = names_a_page or is_in_pager(node)
-    if not step and is_pager and not label:
-        step = declared_step(node, labelled=False)
     if node.tag == "a" and code.strip() in ("", "href #") and (not code or _bar_numbers(node) == [1]):
         return False  # how a pager of one page switches its arrows off
-    if not step and label:  # in a language that no list has
+    if not step:  # in a language that no list has
         return bool(node.get("onclick")) and numbers_in(code) == [2]
     return step == 1 and (is_pager or (bool(wording) and wording not in words("pager_vague")))
 
