@@ -43,7 +43,8 @@ class Network:
         arrays |= {f"bias{n}": bias for n, bias in enumerate(self.biases)}
         if self.inputs:
             arrays["inputs"] = np.array(self.inputs)
-        np.savez_compressed(path, allow_pickle=False, **arrays)
+        # Before numpy 2.2, `allow_pickle=False` would be saved as one more array.
+        np.savez_compressed(path, **arrays)  # type: ignore[arg-type]
 
 
 def read_network(name: str, folder: str | None = None) -> Network:
@@ -51,7 +52,7 @@ def read_network(name: str, folder: str | None = None) -> Network:
     source = _source(name, folder)
     try:
         with source.open("rb") as stream, np.load(stream) as arrays:
-            layers = range(max(len(arrays) // 2, 1))
+            layers = range(max(sum(name.startswith("weights") for name in arrays), 1))
             weights, biases = ([arrays[f"{part}{n}"] for n in layers] for part in ("weights", "bias"))
             return Network(weights, biases, arrays["inputs"].tolist() if "inputs" in arrays else ())
     except (OSError, EOFError, ValueError, LookupError, BadZipFile) as error:
