@@ -10,7 +10,9 @@ from navspider.options.options import SiteSettings
 from navspider.page.urls import origin_of, resolve
 
 SCHEME = r"[a-z][a-z0-9+.-]*://"
-_HOST = r"(?:(?:[\w-]+\.)+[^\W\d_][\w-]+\.?|localhost|\d+\.\d+\.\d+\.\d+|\[[\da-f:]+\])(?::\d+)?"
+# With the marks that `\w` leaves out: accents as macOS writes them, and the vowels of Indic scripts and Thai.
+_LABEL = r"[\w\u0300-\u036f\u0900-\u0eff\u3099\u309a-]+"
+_HOST = rf"(?:(?:{_LABEL}\.)+[^\W\d_]{_LABEL}\.?|localhost|\d+\.\d+\.\d+\.\d+|\[[\da-f:]+\])(?::\d+)?"
 ADDRESS = re.compile(rf"{SCHEME}.*|{_HOST}(?:[/?#].*)?", re.IGNORECASE)
 # URLs may hold commas, so a comma separates only before a space, another address or the end.
 BETWEEN_ADDRESSES = re.compile(

@@ -1,4 +1,4 @@
-"""Reads the URLs in a text file or a table, as people save them."""
+"""Reads the URLs in a file, as people save it."""
 
 import csv
 import re
@@ -9,34 +9,41 @@ from pathlib import Path
 from w3lib.encoding import html_to_unicode
 
 from navspider.errors import UserError
-from navspider.options.addresses import ADDRESS, BETWEEN_ADDRESSES, PADDING, SCHEME, Address, read_address
+from navspider.options.addresses import BETWEEN_ADDRESSES, PADDING, SCHEME, Address, read_address
+from navspider.options.url_json import is_json, json_addresses
+from navspider.options.url_tables import addresses_in, row_address, url_column
+from navspider.options.url_workbooks import is_workbook, workbook_addresses
 
 MAX_FILE_BYTES = 200_000_000  # about two million URLs
 MAX_ROW_LINES = 200  # of a table row whose cells hold line breaks
 
 _WHOLE_URL = re.compile(rf"{SCHEME}[^/,;|\s]+/(?:[^,;|\s]\S*|,)")
-# Names of the column with the URLs, the surest first.
-_URL_COLUMNS = [
-    re.compile(name, re.IGNORECASE)
-    for name in (
-        r"(?:start|product|item)[ _-]?(?:page[ _-]?)?(?:url|link|page)",
-        r"(?:page[ _-]?)?(?:urls?|link|permalink)",
-        r"(?:shop[ _-]?)?(?:urls?|link|website|domain)",
-    )
-]
-_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:$|\?)", re.IGNORECASE)
+# Also the fence around a list that was copied from a chat or a wiki. The line stays, to keep the numbers right.
+_COMMENT = re.compile(r"(?<![^\r\n]) *(?:#|//(?![\w-]+\.\w)|```)[^\r\n]*")
 _DELIMITERS = "\t;,|"
 
 
-def file_addresses(path: Path) -> Iterator[Address]:
+def file_addresses(path: Path) -> list[Address]:
+    data = _bytes(path)
+    if is_workbook(data):
+        addresses = workbook_addresses(path, data)
+    else:
+        text = _COMMENT.sub("", _text(path, data))
+        addresses = json_addresses(path, text) if is_json(path, text) else list(_text_addresses(path, text))
+    if not addresses:
+        raise UserError(f"{path} has no URL or domain in it; put one on each line.")
+    return addresses
+
+
+def _text_addresses(path: Path, text: str) -> Iterator[Address]:
     lines = [
         (f"Line {number} of {path}", line)
-        for number, raw in enumerate(_text(path).splitlines(), 1)
-        if (line := raw.strip(" ")).strip(_DELIMITERS + PADDING) and not line.startswith("#")
+        for number, raw in enumerate(text.splitlines(), 1)
+        if (line := raw.strip(" ")).strip(_DELIMITERS + PADDING)
     ]
-    first = next((n for n, (_, line) in enumerate(lines) if _addresses_in(re.split(f"[{_DELIMITERS}]", line))), None)
+    first = next((n for n, (_, line) in enumerate(lines) if addresses_in(re.split(f"[{_DELIMITERS}]", line))), None)
     if first is None:
-        raise UserError(f"{path} has no URL or domain in it; put one on each line.")
+        return
     # The first URL may stand in the second line of a row, so a header that names its column is looked for.
     named = (n + 1 for n in reversed(range(first)) if _names_the_urls(lines[n][1]))
     first = next(named, first) if lines[first][1].count('"') % 2 else first
@@ -45,11 +52,10 @@ def file_addresses(path: Path) -> Iterator[Address]:
     column = _url_column(header, delimiter) if delimiter else None
     for where, line in _rows(lines[first:], delimiter) if delimiter else lines[first:]:
         if delimiter:
-            cells = _cells(line, delimiter)
-            typed = _addresses_in(cells if column is None else cells[column : column + 1])[:1]
+            yield row_address(where, _cells(line, delimiter), column, line)
         else:
-            typed = _addresses_in(BETWEEN_ADDRESSES.split(line.partition(" #")[0]))
-        yield from (read_address(text, where) for text in typed or [line])
+            typed = addresses_in(BETWEEN_ADDRESSES.split(line.partition(" #")[0]))
+            yield from (read_address(one, where) for one in typed or [line])
 
 
 def _names_the_urls(line: str) -> bool:
@@ -57,8 +63,7 @@ def _names_the_urls(line: str) -> bool:
 
 
 def _url_column(header: str, delimiter: str) -> int | None:
-    names = [name.strip() for name in _cells(header, delimiter)]
-    return next((n for pattern in _URL_COLUMNS for n, name in enumerate(names) if pattern.fullmatch(name)), None)
+    return url_column(_cells(header, delimiter))
 
 
 def _rows(lines: list[tuple[str, str]], delimiter: str) -> Iterator[tuple[str, str]]:
@@ -77,7 +82,7 @@ def _rows(lines: list[tuple[str, str]], delimiter: str) -> Iterator[tuple[str, s
         start += length
 
 
-def _text(path: Path) -> str:
+def _bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as stream:
             data = stream.read(MAX_FILE_BYTES + 1)
@@ -85,6 +90,10 @@ def _text(path: Path) -> str:
         raise UserError(f"{path} cannot be read: {error.strerror}.") from None
     if len(data) > MAX_FILE_BYTES:
         raise UserError(f"{path} is larger than {MAX_FILE_BYTES // 10**6} MB; split it into several jobs.")
+    return data
+
+
+def _text(path: Path, data: bytes) -> str:
     text = html_to_unicode(None, data)[1]
     if "\0" in text:
         raise UserError(f"{path} is not a text file; save it as CSV or text in UTF-8, with one URL on each line.")
@@ -110,9 +119,3 @@ def _cells(line: str, delimiter: str) -> list[str]:
         return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error:
         return []
-
-
-def _addresses_in(cells: list[str]) -> list[str]:
-    """Whole URLs first: a shop's name can look like a domain. Pictures last."""
-    addresses = [text for cell in cells if ADDRESS.fullmatch(text := cell.strip(PADDING))]
-    return sorted(addresses, key=lambda text: (bool(_PICTURE.search(text)), "://" not in text))

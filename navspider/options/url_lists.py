@@ -9,7 +9,21 @@ from navspider.options.addresses import BETWEEN_ADDRESSES, PADDING, Address, rea
 from navspider.options.url_files import file_addresses
 
 # A missing file with one of these endings is not taken for a domain.
-_FILE_ENDINGS = (".txt", ".csv", ".tsv", ".lst", ".list", ".urls", ".json", ".jsonl", ".xls", ".xlsx", ".ods")
+_FILE_ENDINGS = (
+    ".txt",
+    ".csv",
+    ".tsv",
+    ".lst",
+    ".list",
+    ".urls",
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".xlsm",
+    ".xls",
+    ".xlsx",
+    ".ods",
+)
 
 
 def read_addresses(argument: str, given: str | Iterable[str]) -> list[Address]:
@@ -19,7 +33,7 @@ def read_addresses(argument: str, given: str | Iterable[str]) -> list[Address]:
     given = given.strip()
     with suppress(OSError, RuntimeError, ValueError):  # too long or too odd for a path
         if (path := Path(given).expanduser()).exists() and not path.is_dir():
-            return list(file_addresses(path))
+            return file_addresses(path)
     looks_like_path = given.startswith(("/", "./", "../", "~")) or given.lower().endswith(_FILE_ENDINGS)
     if looks_like_path and "://" not in given:
         raise UserError(f"{argument} names the file {given}, but there is no such file (from {Path.cwd()}).")

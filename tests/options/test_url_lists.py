@@ -75,7 +75,9 @@ def test_a_faulty_line_is_named(tmp_path):
     assert "Line 3" in read_addresses("start", str(tmp_path / "sites.txt"))[1].problem
 
 
-@pytest.mark.parametrize(("content", "cause"), [(None, "no such file"), (b"", "no URL"), (b"PK\3\4\0", "not a text")])
+@pytest.mark.parametrize(
+    ("content", "cause"), [(None, "no such file"), (b"", "no URL"), (b"\x1f\x8b\x08\0", "not a text")]
+)
 def test_a_file_that_is_no_list_says_why(tmp_path, monkeypatch, content, cause):
     monkeypatch.chdir(tmp_path)
     if content is not None:
