@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from navspider.cli.project import SETTINGS_VARIABLE
+from navspider.cli.project import OWN_SETTINGS, SETTINGS_VARIABLE
 from navspider.cli.tables import print_table
 from navspider.demo.forum import THREADS, forum
 from navspider.demo.server import Site, serving
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
 def _navspider(folder: Path, *words: str) -> int:
     """The user's proxy and settings are meant for real sites."""
     own = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-    own |= {SETTINGS_VARIABLE: "navspider.settings", "no_proxy": "*"}
+    own |= {SETTINGS_VARIABLE: OWN_SETTINGS, "no_proxy": "*"}
     return subprocess.run([sys.executable, "-m", "navspider", *words, "--store", STORE], cwd=folder, env=own).returncode
 
 

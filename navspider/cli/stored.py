@@ -6,13 +6,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from importlib import import_module
 from pathlib import Path
 from typing import TextIO
 
-from navspider.cli.project import settings_module
+from navspider.cli.project import store_location
 from navspider.errors import UserError
-from navspider.store import DEFAULT_LOCATION, open_store
+from navspider.store import open_store
 from navspider.store.store import Store
 
 JOBS_NAMED = 8
@@ -25,7 +24,7 @@ def add_job_options(parser: argparse.ArgumentParser) -> None:
 
 @contextmanager
 def chosen_job(args: argparse.Namespace) -> Iterator[tuple[Store, str]]:
-    location = args.store or getattr(import_module(settings_module()), "NAVSPIDER_STORE", DEFAULT_LOCATION)
+    location = args.store or store_location()
     if args.output and os.path.exists(args.output) and os.path.exists(location):  # noqa: SIM102
         if os.path.samefile(args.output, location):
             raise UserError(f"{args.output} is the store itself; write to another file.")

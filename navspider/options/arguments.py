@@ -56,7 +56,18 @@ def parse_arguments(given: Mapping[str, Any], sites: Sites, models: str | None =
         sites=sites.entries,
     )
     options = replace(options, seeds=make_seeds(given.get("start"), given.get("examples"), scope, sites))
-    return replace(options, job=_job_name(given.get("job"), options))
+    options = replace(options, job=_job_name(given.get("job"), options))
+    return replace(options, arguments=_as_text(given, options))
+
+
+def _as_text(given: Mapping[str, Any], options: Options) -> dict[str, str]:
+    values = {"start": [seed.key for seed in options.seeds], "examples": None, **given}
+    values |= {name: getattr(options, name) for name in ARGUMENTS if name not in ("start", "examples")}
+    values["thorough"] = int(options.thorough)
+    return {
+        name: "none" if value is None else ",".join(value) if isinstance(value, list | tuple) else str(value).strip()
+        for name, value in values.items()
+    }
 
 
 def check_models(folder: str | None) -> None:

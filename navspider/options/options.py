@@ -54,3 +54,5 @@ class Options:
     models: str | None = None
     concurrency: int = 1  # requests in flight per site
     sites: Mapping[str, SiteSettings] = field(default_factory=dict)  # NAVSPIDER_SITES, by domain
+    # Every argument's value as text, the defaults too: for the names of feeds.
+    arguments: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)

@@ -1,14 +1,16 @@
 """Scrapy's feeds: CSV with the columns and cells of `navspider export`, and a quicker JSON Lines."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from io import BytesIO
 from typing import Any, Self
 
 from scrapy import Field
 from scrapy.crawler import Crawler
-from scrapy.exporters import CsvItemExporter, JsonLinesItemExporter
+from scrapy.exporters import CsvItemExporter, JsonLinesItemExporter, XmlItemExporter
 
 from navspider.options.options import Options
+from navspider.report.feed_storages import ReportedError
 from navspider.report.rows import cell, columns, record_type
 
 
@@ -31,7 +33,14 @@ class CsvFeed(CsvItemExporter):
         if self._headers_not_written and self.fields_to_export:
             # A crawl without records still gives a table that can be read.
             self._write_headers_and_set_fields_to_export({})
-        super().finish_exporting()
+        with suppress(ReportedError):
+            super().finish_exporting()
+
+
+class XmlFeed(XmlItemExporter):
+    def finish_exporting(self) -> None:
+        with suppress(ReportedError):
+            super().finish_exporting()
 
 
 class JsonLinesFeed(JsonLinesItemExporter):

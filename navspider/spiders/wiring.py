@@ -34,13 +34,20 @@ WIRING: dict[str, Any] = {
         "navspider.pipelines.store.StorePipeline": 500,
     },
     "EXTENSIONS": {
+        "navspider.spiders.feed_names.FeedNames": -100,
+        "navspider.spiders.unused_sites.UnusedSites": 0,
         "navspider.spiders.limits.Limits": 0,
         "navspider.report.extension.Reporter": 0,
         "scrapy.extensions.closespider.CloseSpider": None,
     },
     "FEED_EXPORTERS": {
         "csv": "navspider.report.feeds.CsvFeed",
+        "xml": "navspider.report.feeds.XmlFeed",
         **dict.fromkeys(("jsonlines", "jsonl", "jl"), "navspider.report.feeds.JsonLinesFeed"),
+    },
+    "FEED_STORAGES": {
+        **dict.fromkeys(("", "file"), "navspider.report.feed_storages.FileStorage"),
+        "stdout": "navspider.report.feed_storages.StdoutStorage",
     },
     "RESPONSE_MAX_ACTIVE_SIZE": 0,  # it counts responses until they are collected; a job has limits of its own
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
