@@ -7,6 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from navspider.navigate.address import Address
+from navspider.page.words import all_words
 from navspider.state import SiteState
 
 # A part of the URL names the target once it has told this many apart, with few values shared by two.
@@ -15,6 +16,8 @@ MAX_SHARED = 0.1
 TRIAL_VALUES = 100
 # The weaker parts are remembered for so many targets, to bound the memory of a huge shop.
 MOST_VALUES = {"number": 20_000, "text": 20_000}
+# Enough of a link's text to hold a name.
+MAX_TEXT = 60
 _NUMBER = re.compile(r"\d+")
 
 
@@ -53,6 +56,12 @@ def _folder_numbers(address: Address) -> str:
     return " ".join(segment for segment in address.segments[:-1] if segment.isdigit())
 
 
+def _names_another(text: str, known_text: str, slug: str) -> bool:
+    """`/kitchen/lamp` is "Kitchen lamp" and `/garden/lamp` "Garden lamp". "Read more" names nothing."""
+    mine, theirs, of_slug = (set(filter(str.isalpha, all_words(each))) for each in (text, known_text, slug))
+    return not (mine <= theirs or theirs <= mine or mine.isdisjoint(of_slug) or theirs.isdisjoint(of_slug))
+
+
 class Aliases:
     """Learns which parts of a link name its target: the slug, an id parameter, a number, the anchor's text."""
 
@@ -72,7 +81,7 @@ class Aliases:
                 record.values += 1
                 # A part that names nothing is not worth its memory.
                 if record.values < (MOST_VALUES.get(part, inf) if record.trusted else TRIAL_VALUES):
-                    self._known[f"{part} {value}"] = entry
+                    self._known[f"{part} {value}"] = [*entry, text[:MAX_TEXT]] if part == "slug" else entry
             else:
                 record.shared += known[0] != target
             self._records[part] = record
@@ -91,11 +100,14 @@ class Aliases:
             # A category may well have the same id or name as a product.
             if not known or not self._records[part].trusted or (pattern is None and part != "slug"):
                 continue
-            target, known_pattern, folder_numbers = known
+            target, known_pattern, folder_numbers, *known_text = known
             if part == "text" and pattern == known_pattern:
                 continue  # two products with one name
             shape = "same-shape" if pattern == known_pattern else "other-shape"
-            return Alias(target, f"{part} {shape}{'' if folder_numbers == _folder_numbers(address) else ' other-id'}")
+            doubt = "" if folder_numbers == _folder_numbers(address) else " other-id"
+            if known_text and _names_another(text[:MAX_TEXT], known_text[0], value):
+                doubt = " other-name"
+            return Alias(target, f"{part} {shape}{doubt}")
         return None
 
     def _naming_parts(self, address: Address, text: str) -> list[tuple[str, str]]:

@@ -1,0 +1,17 @@
+import pytest
+
+from navspider.navigate.address import address_of
+from navspider.navigate.aliases import Aliases
+from navspider.state import SiteState
+
+
+@pytest.mark.parametrize(
+    ("text", "is_doubted"),
+    [("Garden lamp", True), ("Kitchen lamp", False), ("Kitchen lamp £20.00 Sale", False), ("Read more", False)],
+)
+def test_a_known_slug_under_another_name_is_audited_in_a_group_of_its_own(text, is_doubted):
+    aliases = Aliases(SiteState())
+    for slug in ("lamp", "stool", "clock", "shelf"):
+        aliases.learn(address_of(f"http://shop.example/kitchen/{slug}"), f"Kitchen {slug}", slug)
+    link = address_of("http://shop.example/garden/lamp")
+    assert (aliases.guess(link, text).evidence != aliases.guess(link, "").evidence) == is_doubted
