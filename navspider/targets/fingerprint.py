@@ -37,7 +37,7 @@ _URL_WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"\.(?:html?|php|aspx?|jsp|cfm)$")
 _ID = re.compile(r"(?!(?:19|20)\d\d$)\w*\d{3}\w*")  # a year is none
 _SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=[。！？])")
-_MEASURE = re.compile(r"\d ?(?:[cm]m|[km]?g|[cm]?l|oz|lbs?|[gt]b|k?w|v|mah|см|мм|кг|мл)\b", re.IGNORECASE)
+_MEASURE = re.compile(r"\d ?(?:[cm]m|[km]?g|[cm]l|oz|lbs?|[gt]b|kw|mah|см|мм|кг|мл|[lvw]$)\b", re.IGNORECASE)
 
 
 @lru_cache(maxsize=32)  # each is needed several times for one page
@@ -85,14 +85,14 @@ class Fingerprint(NamedTuple):
         No list knows every language's counters, so the text counts only as far as the URL leaves a doubt.
         """
         tag, is_id = _tag(self.url, self.name)
-        return self._key("slug", tag, "" if is_id else self.description)
+        return self._key("id", tag) if is_id else self._key("slug", tag, self.description, self.specifications)
 
     def offer_key(self) -> str:
         """Equal for pages with one name, price, picture and description."""
-        return self._key("offer", self.description) if self.picture and self.description else ""
+        return self._key("offer", self.description, self.specifications) if self.picture and self.description else ""
 
     def _key(self, kind: str, *parts: str) -> str:
-        return digest(kind, "\n".join([self.name, self.price, self.picture, self.specifications, *parts]))
+        return digest(kind, "\n".join([self.name, self.price, self.picture, *parts]))
 
 
 class Evidence:

@@ -132,6 +132,11 @@ def test_live_text_does_not_split_a_product(route, live):
     assert len(Run().records(*twins(ROUTES[route], more=(LISTED_COUNTERS | UNLISTED)[live]))) == 1
 
 
+def test_under_one_id_even_a_notice_with_a_size_does_not_split_a_product():
+    paths = tuple(f"{folder}-5120" for folder in FOLDERS)
+    assert len(Run().records(*twins(paths, more=each("<p>Ida chose size {}</p>")))) == 1
+
+
 @pytest.mark.parametrize("live", LISTED_COUNTERS)
 def test_a_known_counter_does_not_split_a_product_with_unrelated_slugs(live):
     assert len(Run().records(*twins(("/a/one", "/a/two", "/a/three"), more=LISTED_COUNTERS[live]))) == 1
