@@ -19,6 +19,7 @@ COMMANDS = {
     "record": "save a breadth-first crawl of a site as WARC",
     "train": "learn models from recordings and labelled pages",
     "evaluate": "replay recordings and compare ways to crawl them",
+    "compare": "replay recordings and show what differs from a saved run",
 }
 
 # Status 1 is left to a crawl or a report that has bad news.
