@@ -6,7 +6,7 @@ from typing import NamedTuple
 from navspider.navigate.address import address_of
 from navspider.navigate.aliases import Aliases
 from navspider.navigate.filing import NAMED_SITEMAP_PRIOR
-from navspider.navigate.frontier import Lead, Standing
+from navspider.navigate.frontier import Lead, Purpose, Standing
 from navspider.navigate.places import words_in
 from navspider.navigate.stopping import PROMISING
 from navspider.navigate.yields import PURITY, Group, Kind, Tally, Yields
@@ -75,8 +75,11 @@ class Promises:
         return None if is_a_guess and lead.standing != Standing.MENU else promise
 
     def _has_read_a_listing(self) -> bool:
+        """Other than the start page. One that an earlier run found useful need not bring anything new."""
+        places = {name: self._yields.groups[name].place for name in self._listings}
         return any(
-            self._yields.of(group).total and self._yields.groups[group].kind != Kind.GIVEN for group in self._listings
+            place == Purpose.AGAIN or (place != Purpose.START and self._yields.of(name).total)
+            for name, place in places.items()
         )
 
     def _is_offer(self, group: Group) -> bool:

@@ -117,7 +117,8 @@ def _refusal(reason: str) -> str:
 
 def changes_line(changes: Counter[str], only_changes: bool) -> str | None:
     """None for a first run, where all is new."""
-    told = ", ".join(f"{changes[kind]:,} {kind}" for kind in ("new", "changed", "unchanged", "gone") if changes[kind])
+    kinds = ("new", "changed", "unchanged", "unchecked", "gone")
+    told = ", ".join(f"{changes[kind]:,} {kind}" for kind in kinds if changes[kind])
     if only_changes:
         return f"Changes in the output: {told or 'none'}."
     return f"Of the output: {told}." if changes.total() > changes["new"] else None
