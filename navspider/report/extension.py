@@ -13,6 +13,7 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
+from scrapy.statscollectors import StatsCollector
 from scrapy.utils.asyncio import create_looping_call
 from scrapy.utils.log import get_scrapy_root_handler
 
@@ -45,7 +46,8 @@ class Reporting(Protocol):
 class Reporter:
     """Speaks at LOG_LEVEL=WARNING too, which is there to quieten Scrapy; ERROR and --nolog silence it."""
 
-    def __init__(self, settings: BaseSettings) -> None:
+    def __init__(self, settings: BaseSettings, stats: StatsCollector) -> None:
+        self._stats = stats
         self._to_file = bool(settings["LOG_FILE"])
         self._feeds = [str(uri) for uri in settings.getdict("FEEDS")]
         self._store = str(settings["NAVSPIDER_STORE"])
@@ -60,9 +62,9 @@ class Reporter:
         handler = get_scrapy_root_handler()
         if isinstance(handler, logging.NullHandler) or (handler and handler.level > logging.WARNING):
             raise NotConfigured
-        reporter = cls(crawler.settings)
+        reporter = cls(crawler.settings, crawler.stats)
         crawler.signals.connect(reporter.opened, signals.spider_opened)
-        crawler.signals.connect(reporter.closed, signals.spider_closed)
+        crawler.signals.connect(reporter.closed, signals.engine_stopped)  # a feed may fail as it closes
         crawler.signals.connect(reporter.count, signals.item_scraped)
         return reporter
 
@@ -116,7 +118,9 @@ class Reporter:
         if any(outcome.status == "running" for outcome in outcomes):
             yield "To carry on, run the same command again."
         if has_records:
-            files = ", ".join(feed for feed in self._feeds if feed != "stdout:")
+            has_failed = any(name.startswith("feedexport/failed_count") for name in self._stats.get_stats())
+            feeds = [] if has_failed else self._feeds
+            files = ", ".join(feed for feed in feeds if feed != "stdout:")
             if files and only_changes:
                 yield f"The changes are in {files}, and all records in {store}."
             else:
@@ -124,7 +128,7 @@ class Reporter:
             # A store's name leaves out its login, and would not work without it.
             named = ["--store", "URI" if "://" in self._store and "@" in self._store else store]
             which = shlex.join([*([] if os.environ.get("NAVSPIDER_STORE") == self._store else named), "--job", job])
-            if not self._feeds:
+            if not feeds:
                 yield f"To get them: navspider export {which} -o records.csv"
             yield f"To see more: navspider report {which}"
 

@@ -7,8 +7,6 @@ from os import PathLike
 from navspider.errors import UserError
 from navspider.store.store import Store
 
-DEFAULT_LOCATION = "navspider.db"
-
 
 def open_store(location: str | PathLike[str], *, write: bool = False) -> Store:
     """A path or a MongoDB URI. Only a store opened to `write` is created if it is missing."""

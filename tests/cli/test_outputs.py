@@ -24,6 +24,7 @@ def test_a_full_disk_gets_one_sentence_that_names_the_file(tmp_path, form, produ
     done = crawl(tmp_path, "-O", f"full.{form}", products=products)
     assert (done.returncode, done.stderr.count("No space left"), "Traceback" in done.stderr) == (1, 1, False)
     assert f"full.{form}: No space left" in done.stderr
+    assert "The records are in navspider.db." in done.stderr
 
 
 @needs_a_full_disk
