@@ -16,7 +16,7 @@ NAVSPIDER_STORE_PATIENCE = 90  # seconds to wait for a store that has gone away
 NAVSPIDER_LEASE = 45  # seconds after which a silent worker's sites go to the others
 
 # Say who you are: add a URL or an address at which a site's owner can reach you.
-USER_AGENT = "navspider/0.3 (a polite crawler; obeys robots.txt)"
+USER_AGENT = "navspider/0.4 (a polite crawler; obeys robots.txt)"
 DOWNLOAD_DELAY = 0.25  # the least; auto-throttle adds to it when a site is slow
 CONCURRENT_REQUESTS_PER_DOMAIN = 2
 CONCURRENT_REQUESTS = 64  # divided by the above, it is also how many sites are open at a time

@@ -103,6 +103,11 @@ class Account:
         found = (entry for entry in self.entries.values() if entry.came == came)
         return [Unread(entry.url, state, entry.cause, entry.status, entry.title) for entry in found]
 
+    def failed_menu_items(self) -> list[Unread]:
+        failed = (entry for entry in self.entries.values() if entry.came == Came.FAILED and entry.lead)
+        items = (entry for entry in failed if self._navigator.promises.is_a_main_menu_item(Lead(**entry.lead)))
+        return [Unread(entry.url, "failed", entry.cause, entry.status, entry.title) for entry in items]
+
     def statement(self, records: int) -> Statement:
         debts = self.debts()
         rejected = [debt for debt in debts if debt.state == "rejected"]

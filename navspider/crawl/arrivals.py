@@ -74,7 +74,8 @@ class Arrivals:
             parts.navigator.arrive_nowhere(key, dead=has_failed or reply.status in (404, 410), excused=excused)
         findings = [*verdict.findings, *self._fetch_needs(verdict, lead.url)]
         # What failed is tried again, so its record waits.
-        if purpose == Purpose.NEEDED and (not verdict.shows or lead.via) and not has_failed:
+        may_mend = has_failed or (page and not (evidence or verdict.shows or lists))
+        if purpose == Purpose.NEEDED and (not verdict.shows or lead.via) and not may_mend:
             findings += parts.target.missed(lead.asked)
         if purpose == Purpose.AGAIN and not _stands_in(evidence):
             findings += parts.revisits.answered(revisited_record(key) or lead.asked, reply.status == 304, parts.name)

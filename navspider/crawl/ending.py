@@ -1,17 +1,19 @@
 """The status that a site's run ends with, and the sentences that explain it."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from navspider.crawl.account import Came, Debt, Statement
 from navspider.crawl.evidence import MAX_UNREAD, ROBOTS_FORBID, described
 from navspider.crawl.outcome import Status, Unread
 from navspider.crawl.parts import Parts
 from navspider.crawl.unit import Unit
-from navspider.navigate.promises import Promise
+from navspider.navigate.promises import ENOUGH_PAGES, Promise
 from navspider.navigate.totals import Shortfall
 
 SAMPLES = 2
+# Where nothing was found: with so many working pages for each one that is owed, the site itself was seen.
+WORKING_PER_OWED = 5
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Ending:
 
 def ending_of(unit: Unit, parts: Parts) -> Ending:
     statement = parts.account.statement(unit.records)
+    if not unit.records and _are_only_odd_pages(parts, statement.outstanding):
+        statement = replace(statement, outstanding=[])
     shortfalls, excused = _shortfalls(parts, statement)
     missing = sum(shortfall.missing for shortfall in shortfalls)
     status, reason = _status(unit, parts, statement, shortfalls)
@@ -35,6 +39,18 @@ def ending_of(unit: Unit, parts: Parts) -> Ending:
         reason += f" About {_counted(missing, 'record')} {'is' if missing == 1 else 'are'} missing."
     unread = [debt.unread for debt in (*statement.outstanding, *statement.absent)[:MAX_UNREAD]]
     return Ending(status, reason, missing, [*notes, *excused, *_remarks(parts, statement)], unread)
+
+
+def _are_only_odd_pages(parts: Parts, owed: list[Debt]) -> bool:
+    """A site without targets has a bare page or two, such as slides, that were only guessed to be listings."""
+    are_guesses = all(
+        debt.promise == Promise.LISTING and not (debt.entry.has_failed or debt.entry.promise) for debt in owed
+    )
+    return are_guesses and len(owed) < ENOUGH_PAGES and _was_seen(parts, owed)
+
+
+def _was_seen(parts: Parts, owed: list[Debt]) -> bool:
+    return parts.health.answers > WORKING_PER_OWED * len(owed)
 
 
 def _status(unit: Unit, parts: Parts, statement: Statement, shortfalls: list[Shortfall]) -> tuple[Status, str]:
@@ -118,13 +134,15 @@ def _why_nothing(unit: Unit, parts: Parts, statement: Statement) -> tuple[Status
         return "blocked", "Nothing was found, and robots.txt forbids most of the site's links."
     if 2 * len(walls) >= unit.requests:
         return "blocked", f"Nothing was found, and most pages were closed to us, such as {_sample(walls[0])}."
-    if owed and not statement.rejected:
+    if owed and not statement.rejected and not _was_seen(parts, owed):
         status: Status = "blocked" if all(debt.state == "refused" for debt in owed) else "failed"
         return status, f"Nothing was found: {_unread(parts, owed).reason}"
     if 4 * len(errors) >= unit.requests:
         return "failed", f"Nothing was found, and {len(errors):,} of the requests failed, such as {_sample(errors[0])}."
     if (start := parts.facts.get("dead end")) and parts.health.answers == 1:
         return "failed", f"Nothing was found: {start}.{_other_host(parts)}"
+    if not statement.outstanding and (items := parts.account.failed_menu_items()):
+        return "partial", f"Nothing was found, but the menu leads to a page that failed: {_sample(items[0])}."
     return None
 
 

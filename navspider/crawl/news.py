@@ -49,7 +49,7 @@ class MainList:
 class News:
     """A row that reads as it did last time vouches for its page, and for the threads that the page listed."""
 
-    def __init__(self, state: SiteState, key: Callable[[str], str | None]) -> None:
+    def __init__(self, state: SiteState, key: Callable[[str], str | None], knows_records: bool) -> None:
         self._key = key
         self._before = state.table("rows", Row, lasting=True)
         self._now = state.table("rows", Row)
@@ -62,7 +62,7 @@ class News:
             if row.shows:
                 self._by_shows.setdefault(row.shows, []).append(name)
         self._vouched: dict[str, bool] = {}
-        self.compares = bool(self._before)
+        self.compares = bool(self._before) and knows_records  # where no thread was found, the search starts anew
 
     def read(self, page: Page) -> tuple[dict[str, str], set[str]]:
         """Of a listing's links: the URLs of known pages with news by their keys, and the new URLs to follow."""

@@ -38,7 +38,8 @@ class Parts:
         self.revisits = Revisits(state)
         self.layouts = Layouts(state)
         self.section = Section(state) if options.scope == "section" else None
-        self.news = News(state, self.gate.key) if self.kind.dated_rows and not exhaustive else None
+        knows_records = any(row.shows for row in self.revisits.known.values())
+        self.news = News(state, self.gate.key, knows_records) if self.kind.dated_rows and not exhaustive else None
         self.navigator = Navigator(state, self.kind.name, options.models, self.gate.admit, exhaustive, steering)
         self.frontier = self.navigator.frontier
         self.account = Account(state, self.navigator)

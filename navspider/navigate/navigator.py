@@ -23,7 +23,7 @@ from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.stopping import PROMISING, StopRule
 from navspider.navigate.totals import SHORTFALL, Totals
 from navspider.navigate.trails import Trail, Trails
-from navspider.navigate.yields import FLIPS, Kind, Yields
+from navspider.navigate.yields import FLIPS, LIKELY_TARGET, Kind, Yields
 from navspider.page import Link, Page
 from navspider.page.content import heading_of
 from navspider.state import SiteState
@@ -144,13 +144,17 @@ class Navigator:
         return counts
 
     def still_wanted(self, failures: Counter[str]) -> list[tuple[str, Lead]]:
-        """Links that the stop rule has left, though a listing shows them as targets, or only failures put them off."""
+        """Links that the stop rule has left, though they surely lead to targets, or only failures put them off."""
         listed = {key for page in self.totals.pages.values() for key in page.items}
         return [
             (key, lead)
             for key, lead in self.frontier.leads.items()
             if (failures[lead.group] and self.promises.of(lead, Setbacks(failures[lead.group])))
-            or (key in listed and self.promises.of(lead) == Promise.TARGET and not self.has_target_of(lead))
+            or (
+                (key in listed or lead.prior >= LIKELY_TARGET)
+                and self.promises.of(lead) == Promise.TARGET
+                and not self.has_target_of(lead)
+            )
         ]
 
     def try_again(self, key: str, lead: Lead) -> None:

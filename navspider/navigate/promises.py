@@ -74,6 +74,10 @@ class Promises:
         is_a_guess = promise == Promise.LISTING and group.kind == Kind.LINK and not self._yields.of(lead.group).live
         return None if is_a_guess and lead.standing != Standing.MENU else promise
 
+    def is_a_main_menu_item(self, lead: Lead) -> bool:
+        in_footer = self._yields.groups[lead.group].in_footer
+        return lead.standing == Standing.MENU and not (in_footer or _is_about_the_site(lead))
+
     def _has_read_a_listing(self) -> bool:
         """Other than the start page. One that an earlier run found useful need not bring anything new."""
         places = {name: self._yields.groups[name].place for name in self._listings}

@@ -106,7 +106,7 @@ class ThreadTarget(Target):
         if listing:
             self.closed_boards.saw_board(page.url)
             self.dates.learn_from_board(page)
-        return Verdict(listing=listing, findings=self.missed(page.url))
+        return Verdict(listing=listing)
 
     def _learn(self, shown: ThreadPage, layout: int) -> None:
         self.layouts[str(layout)] = self.layouts.get(str(layout), 0) + 1
@@ -173,7 +173,9 @@ class ThreadTarget(Target):
             "pages": len(thread.parts),
             "complete": thread.complete,
         }
-        return [Finding(self.record_id(identity), "thread", head.url, self.site, lambda: fields)]
+        return [
+            Finding(self.record_id(identity), "thread", head.url, self.site, lambda: fields, is_whole=thread.complete)
+        ]
 
     def _lasting_identity(self, thread: Stitched) -> str:
         """A thread whose first page fails keeps the identity that an earlier run found there."""

@@ -373,7 +373,7 @@ def test_a_new_product_among_dead_links_is_found_by_the_next_run():
     assert len(replay(site, memory).paths()) == 83
 
 
-@pytest.mark.parametrize("name", ["empty", "status 500"])
+@pytest.mark.parametrize("name", ["empty", "status 500", "maintenance", "notice in the site's frame"])
 @pytest.mark.parametrize("times", [1, 1_000])
 def test_a_thread_with_a_page_that_fails_is_finished_later_or_by_the_next_run(name, times):
     forum, memory = Forum(20), Memory()
@@ -405,3 +405,37 @@ def test_a_site_that_scripts_build_says_that_it_needs_rendering():
         lambda hit: '<div id="app"></div><script src="/app.js"></script>' if hit.path == "/" else None
     ).outcome
     assert (outcome.status, "rendering" in outcome.reason) == ("failed", True)
+
+
+def club(path, answer):
+    pages = [f"/{name}" for name in ("teams", "news", "history", "pitch", "coaches", "juniors", "results", "friends")]
+    menu = "<nav><ul>" + "".join(f'<li><a href="{to}">{to[1:].title()}</a>' for to in [path, *pages]) + "</ul></nav>"
+
+    def site(hit):
+        if hit.path == path:
+            return answer
+        text = f"<p>All about our {hit.path[1:]}, season after season. </p>" * 12
+        return f"<title>{hit.path}</title>{menu}<h1>{hit.path[1:]}</h1>{text}" if hit.path in [*pages, "/"] else None
+
+    return site
+
+
+def test_one_bare_page_on_a_site_without_targets_is_no_failure():
+    slides = "<title>Slides</title><p>Press the space bar.</p>"
+    assert replay(club("/category/talks", slides)).outcome.status == "complete"
+
+
+@pytest.mark.parametrize("path", ["/category/kit", "/kauppa"])
+def test_finding_nothing_is_not_complete_while_a_menu_item_fails(path):
+    outcome = replay(club(path, FAULTS["status 500"])).outcome
+    assert (outcome.status, path in outcome.reason) == ("partial", True)
+
+
+def test_a_new_product_that_only_a_related_box_shows_is_found_among_dead_links():
+    shop, memory = Shop(200), Memory()
+    site = failing(shop, {f"/product/{n}" for n in range(1, 201) if n % 5 > 1}, None)
+    replay(site, memory)
+    catalogue = Shop(201)
+    box = f'<aside class="related">{catalogue.cards([201])}</aside></main>'
+    pages = {"/product/200": shop.product(200).replace("</main>", box), "/product/201": catalogue.product(201)}
+    assert "/product/201" in replay(lambda hit: pages.get(hit.path) or site(hit), memory).paths()
