@@ -1,4 +1,4 @@
-# Each target makes the virtualenv that it needs. Python 3.11 or newer: make demo PYTHON=python3.12
+# Each target makes the virtualenv that it needs. Python 3.11 to 3.14: make demo PYTHON=python3.12
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
@@ -31,7 +31,7 @@ benchmark: $(VENV)/.develops
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("navspider needs Python 3.11 or newer: set PYTHON.")'
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit("navspider needs Python 3.11 to 3.14: set PYTHON.")'
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.runs: pyproject.toml | $(BIN)/python

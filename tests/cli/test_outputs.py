@@ -6,7 +6,8 @@ import pytest
 
 from navspider.spiders.feed_names import part_of_a_name
 from tests.support.commands import NAVSPIDER, QUICKLY, navspider, user_environment
-from tests.support.server import serving
+from tests.support.running import HASTY
+from tests.support.server import Answer, serving
 from tests.support.shop import Shop
 
 needs_a_full_disk = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
@@ -93,3 +94,21 @@ def test_a_value_becomes_one_safe_part_of_a_name(value, part):
 def test_long_values_stay_short_and_distinct():
     one, other = (part_of_a_name("ü" * 300 + end) for end in "ab")
     assert one != other and len(one.encode()) < 120
+
+
+class Broken:
+    def process_item(self, item):
+        raise KeyError("weight")
+
+
+def test_a_crawl_that_can_read_no_record_fails_and_gives_the_cause(tmp_path):
+    pipelines = f"--set=ITEM_PIPELINES={json.dumps({'tests.cli.test_outputs.Broken': 200})}"
+    with serving(Shop(12)) as server:
+        done = navspider(tmp_path, "crawl", server.url, pipelines, *QUICKLY, PYTHONPATH=HASTY["PYTHONPATH"])
+    assert (done.returncode, "an error in reading it (KeyError)" in done.stderr) == (1, True)
+
+
+def test_a_challenge_page_fails_the_crawl_and_is_named_by_its_title(tmp_path):
+    with serving(lambda hit: Answer("<title>Hetkinen</title><p>Tarkistamme selaimesi.</p>", 403)) as server:
+        done = navspider(tmp_path, "crawl", server.url, *QUICKLY)
+    assert (done.returncode, 'HTTP 403, titled "Hetkinen"' in done.stderr) == (1, True)
