@@ -151,7 +151,7 @@ class Navigator:
             for key, lead in self.frontier.leads.items()
             if (failures[lead.group] and self.promises.of(lead, Setbacks(failures[lead.group])))
             or (
-                (key in listed or lead.prior >= LIKELY_TARGET)
+                (key in listed or self._is_among_dead_links(lead))
                 and self.promises.of(lead) == Promise.TARGET
                 and not self.has_target_of(lead)
             )
@@ -256,6 +256,11 @@ class Navigator:
             self.listings.turn(source, trail, before)
             if trail.lists_targets and role == "listing" and not before:
                 self._rewards.note_branches(trail)
+
+    def _is_among_dead_links(self, lead: Lead) -> bool:
+        """It looks like a target, and URLs of its pattern have lost their worth to 404s, not to duplicates."""
+        tally = self.yields.of(self.yields.groups[lead.group].tally_keys[0])
+        return lead.prior >= LIKELY_TARGET and tally.dead > tally.repeats
 
     def _best(self) -> tuple[str, float] | None:
         while best := self.frontier.best():
