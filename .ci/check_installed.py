@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import navspider
-from navspider.demo.server import serving
-from navspider.demo.shop import PRODUCTS, shop
+from navspider.lab.demo.server import serving
+from navspider.lab.demo.shop import PRODUCTS, shop
 
 
 def output_of(*words: str) -> str:

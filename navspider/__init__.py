@@ -12,6 +12,6 @@ def extract(html: str | bytes, url: str) -> dict[str, Any]:
     thread if the page is one. An empty, binary or broken page is `other`.
     """
     # Imported here, so that the settings and the command start without the parsers and models.
-    from navspider.single_page import read_page
+    from navspider.kinds.single_page import read_page
 
     return read_page(html, url)

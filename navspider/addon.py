@@ -12,6 +12,6 @@ class Addon:
     def update_settings(self, settings: BaseSettings) -> None:
         """Whatever the project has set by itself stays as it is."""
         settings.setdict(POLITE_SETTINGS, "addon")
-        settings.set("SCHEDULER_PRIORITY_QUEUE", "navspider.downloader.PacedPriorityQueue", "addon")
+        settings.set("SCHEDULER_PRIORITY_QUEUE", "navspider.engine.downloader.PacedPriorityQueue", "addon")
         for middleware, priority in POLITE_MIDDLEWARES.items():
             settings["DOWNLOADER_MIDDLEWARES"].setdefault(middleware, priority)

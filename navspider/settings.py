@@ -26,7 +26,7 @@ FEED_EXPORT_ENCODING = "utf-8"
 
 BOT_NAME = "navspider"
 SPIDER_MODULES = ["navspider.spiders"]
-COMMANDS_MODULE = "navspider.commands"
+COMMANDS_MODULE = "navspider.cli.scrapy_commands"
 ASYNCIO_EVENT_LOOP = "uvloop.Loop" if find_spec("uvloop") else None  # Windows has none
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False

@@ -6,18 +6,11 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "navspider"
-GLUE = {"__init__", "__main__", "addon", "cli", "commands", "demo", "lab", "middlewares", "pipelines", "report"}
-GLUE |= {"browser", "client", "downloader", "handler", "renderer", "scheduler", "settings", "signals", "spiders"}
+GLUE = {"__init__", "__main__", "addon", "settings", "cli", "lab", "report"}
+GLUE |= {"spiders", "middlewares", "pipelines", "engine", "browser"}
 # Each may import from its own layer and from those after it.
-LAYERS = [
-    GLUE,
-    {"jobs"},
-    {"crawl"},
-    {"targets", "navigate", "traps", "store", "polite", "render"},
-    {"classify", "extraction", "single_page"},
-    {"page"},
-]
-FOR_ANYBODY = ("options", "items", "state", "errors", "network", "words", "models", "crawl.visit", "crawl.outcome")
+LAYERS = [GLUE, {"runs.job"}, {"runs"}, {"kinds", "navigate", "traps"}, {"store"}, {"page"}]
+FOR_ANYBODY = ("options", "items", "errors", "perceptron", "words", "models")
 
 
 def imports_of(path):
@@ -61,7 +54,7 @@ def test_no_module_imports_from_a_layer_above_its_own(imports):
         (module, name)
         for module, name in ours
         # Arguments are checked against what they name: the kinds of target and the records' fields.
-        if (layer_of(name) or 0) < (layer_of("crawl") if within(module, ["options"]) else layer_of(module))
+        if (layer_of(name) or 0) < (layer_of("runs") if within(module, ["options"]) else layer_of(module))
     ]
     assert upward == []
 

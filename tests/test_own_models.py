@@ -5,8 +5,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from navspider.classify.page_type import KINDS
-from navspider.network import Network
+from navspider.page.classifier.page_type import KINDS
+from navspider.perceptron import Network
 from tests.support.crawling import crawl
 from tests.support.fetching import ROOT, fetch
 from tests.support.server import serving
@@ -17,7 +17,7 @@ SCRIPT = '<script src="/app.js"></script>'
 PROSE = "<p>We have made hand tools in the same workshop for three generations, and sharpen each by hand.</p>" * 5
 WORDS = [f"{a}{b}{c}ing" for a in "bcdfgh" for b in "aeiou" for c in "lmnprst"]
 SPY = """
-from navspider.classify import page_type
+from navspider.page.classifier import page_type
 from navspider.settings import *
 from sys import _getframe, stderr
 
@@ -62,5 +62,5 @@ def test_neither_the_trap_rules_nor_the_renderer_ask_the_shipped_model(tmp_path)
     with serving(site) as server:
         log = crawl(tmp_path, model_that_always_says("other", tmp_path), env, start=server.url, target="page").log
     asked = {tuple(line.split()[1:]) for line in log.splitlines() if line.startswith("ASKED")}
-    assert {"navspider.traps.reader", "navspider.render.more"} <= {module for module, _ in asked}
+    assert {"navspider.traps.reader", "navspider.browser.more"} <= {module for module, _ in asked}
     assert {models for _, models in asked} == {str(tmp_path)}

@@ -1,1 +1,1 @@
-"""Glue between Scrapy and Chromium. Imported only when a page is to be rendered."""
+"""When a page needs a browser, and how it is rendered."""

@@ -13,11 +13,11 @@ from scrapy.crawler import Crawler
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
+from navspider.browser.chromium import ARGUMENTS, HOW_TO_INSTALL
 from navspider.browser.fetcher import Fetcher
 from navspider.browser.tab import Rendering, Tab
-from navspider.downloader import is_closing
+from navspider.engine.downloader import is_closing
 from navspider.page.urls import site_of
-from navspider.render.chromium import ARGUMENTS, HOW_TO_INSTALL
 
 logger = logging.getLogger(__name__)
 

@@ -9,10 +9,10 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http.request import NO_CALLBACK
 
-from navspider.crawl.visit import Visit
 from navspider.middlewares.exchange import SERVES, Refused, headers_of, redirect_target
 from navspider.options.site_settings import parse_sites
 from navspider.page.urls import registered_domain, site_of
+from navspider.runs.site.visit import Visit
 
 MAX_REDIRECTS = 5
 # A site's pages share their scripts, and a browser would not ask for them again either.

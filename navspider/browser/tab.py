@@ -17,11 +17,11 @@ from playwright.async_api import Route
 from scrapy import Request
 from scrapy.crawler import Crawler
 
+from navspider.browser.elements import listed
 from navspider.browser.fetcher import FORBIDDEN, Fetcher
-from navspider.downloader import is_closing
+from navspider.engine.downloader import is_closing
 from navspider.middlewares.exchange import VISIT
 from navspider.page.urls import site_of
-from navspider.render.elements import listed
 from navspider.traps.url_rules import hard_refusal
 
 TICK_SECONDS = 0.1
@@ -45,7 +45,7 @@ class Rendering:
 
 @cache
 def _watch_script() -> str:
-    return (files("navspider.render") / "watch.js").read_text(encoding="utf-8")
+    return (files("navspider.browser") / "watch.js").read_text(encoding="utf-8")
 
 
 class Tab:

@@ -13,10 +13,10 @@ from typing import Any
 
 from navspider.cli.project import OWN_SETTINGS, SETTINGS_VARIABLE
 from navspider.cli.tables import print_table
-from navspider.demo.forum import THREADS, forum
-from navspider.demo.server import Site, serving
-from navspider.demo.shop import PRODUCTS, shop
 from navspider.errors import UserError
+from navspider.lab.demo.forum import THREADS, forum
+from navspider.lab.demo.server import Site, serving
+from navspider.lab.demo.shop import PRODUCTS, shop
 
 SITES: dict[str, tuple[Site, str, int]] = {
     "product": (shop, "shop", len(PRODUCTS)),

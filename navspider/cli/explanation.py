@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from navspider.classify.page_type import page_type
 from navspider.cli.tables import print_table
-from navspider.crawl.gate import is_file
-from navspider.extraction.evidence import Candidate, winner
-from navspider.extraction.overrides import apply_overrides
-from navspider.extraction.product import explain_product, product_fields
+from navspider.kinds.overrides import apply_overrides
+from navspider.kinds.product.evidence import Candidate, winner
+from navspider.kinds.product.fields import explain_product, product_fields
 from navspider.navigate.features import Role
 from navspider.navigate.prior import link_distances
 from navspider.options.options import SiteSettings
 from navspider.page import Page
+from navspider.page.classifier.page_type import page_type
 from navspider.page.urls import site_of
 from navspider.report.text import counted, printable
+from navspider.runs.site.gate import is_file
 from navspider.traps.url_rules import hard_refusal
 from navspider.traps.walls import notice_of
 
@@ -78,7 +78,7 @@ def _plain(value: Any) -> str:
 
 
 def _print_thread(page: Page, own: SiteSettings) -> None:
-    from navspider.extraction.thread import thread_fields
+    from navspider.kinds.thread.fields import thread_fields
 
     fields = apply_overrides(thread_fields(page), page, own.fields, own.locale)
     print(f"Title: {_plain(fields['title'])}\nBoard: {_plain(fields['board'])}")

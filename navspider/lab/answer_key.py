@@ -2,12 +2,12 @@
 
 from functools import cached_property
 
+from navspider.kinds.registry import target_class
 from navspider.lab.recording import Recording
 from navspider.navigate.layouts import Layouts
 from navspider.options.options import Seed
 from navspider.page.urls import site_of
-from navspider.state import SiteState
-from navspider.targets.kinds import target_class
+from navspider.store.state import SiteState
 
 _TARGET_OF_KIND = {"shop": "product", "forum": "thread"}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
-from navspider.extraction.product import product_fields
+from navspider.kinds.product.fields import product_fields
 from navspider.lab.extruct_baseline import extruct_fields
 from navspider.lab.labelled import fold_of, labelled_pages
 from navspider.lab.table import Table, share

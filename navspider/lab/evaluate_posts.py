@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from navspider.extraction.thread import thread_fields
+from navspider.kinds.thread.fields import thread_fields
 from navspider.lab.labelled import Labelled, fold_of, labelled_pages
 from navspider.lab.table import Table, share
 from navspider.page import Page

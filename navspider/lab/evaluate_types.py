@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from navspider.classify.page_type import KINDS, page_type
 from navspider.errors import UserError
 from navspider.lab.fit_page_type import Sample
 from navspider.lab.table import Table
 from navspider.lab.typed_pages import labelled_typed_pages, without_structured_data
-from navspider.network import Matrix, Network
 from navspider.page import Page
+from navspider.page.classifier.page_type import KINDS, page_type
+from navspider.perceptron import Matrix, Network
 
 CALIBRATION_BINS = 10
 

@@ -10,15 +10,15 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.http import Response
 from scrapy.settings import Settings
 
-from navspider.crawl.redirects import MAX_REDIRECTS, redirect_of
-from navspider.crawl.visit import Reply, Visit
+from navspider.browser.renderer import Renderer
 from navspider.errors import UserError
 from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
 from navspider.middlewares.exchange import NOTE, VISIT, Refused, headers_of, reply_of
 from navspider.middlewares.failures import describe_failure
 from navspider.page.urls import site_of
-from navspider.renderer import Renderer
 from navspider.report.text import printable
+from navspider.runs.site.redirects import MAX_REDIRECTS, redirect_of
+from navspider.runs.site.visit import Reply, Visit
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from navspider.errors import UserError
-from navspider.network import Matrix, Network
+from navspider.perceptron import Matrix, Network
 
 BATCH = 128
 

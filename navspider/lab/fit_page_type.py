@@ -10,11 +10,11 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from navspider.classify.features import ZONES, feature_names, page_features
-from navspider.classify.page_type import KINDS
 from navspider.lab.fit import fit
 from navspider.lab.typed_pages import TypedPage, without_structured_data
-from navspider.network import Matrix, Network
+from navspider.page.classifier.features import ZONES, feature_names, page_features
+from navspider.page.classifier.page_type import KINDS
+from navspider.perceptron import Matrix, Network
 
 # Each page is also shown without some of its evidence, as on sites that lack it: each kind with this chance.
 WITHHELD = {

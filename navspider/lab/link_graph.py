@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 
-from navspider.crawl.gate import is_file
-from navspider.crawl.redirects import redirect_of
 from navspider.lab.answer_key import AnswerKey
 from navspider.lab.recording import Recording
 from navspider.navigate.address import address_of
 from navspider.navigate.places import CHROME, Places
 from navspider.page.urls import site_of
+from navspider.runs.site.gate import is_file
+from navspider.runs.site.redirects import redirect_of
 from navspider.traps.url_rules import hard_refusal
 
 # Enough of each kind of page to learn from, without reading ten thousand print views.

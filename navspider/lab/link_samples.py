@@ -15,8 +15,8 @@ from navspider.navigate.address import address_of
 from navspider.navigate.features import Role, Sighting, link_features
 from navspider.navigate.places import Places
 from navspider.navigate.prior import sightings
-from navspider.network import Matrix
 from navspider.page.urls import resolve
+from navspider.perceptron import Matrix
 
 SOURCES_PER_PATTERN = 8
 # The navigator chooses between groups, so a group of a thousand links must not outweigh one of ten.

@@ -6,9 +6,6 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import Protocol, runtime_checkable
 
-from navspider.crawl.crawl import Crawl
-from navspider.crawl.gate import is_file
-from navspider.crawl.redirects import redirect_of
 from navspider.errors import UserError
 from navspider.lab.answer_key import AnswerKey
 from navspider.lab.replay import Replayer
@@ -16,7 +13,10 @@ from navspider.navigate.navigator import Steering
 from navspider.options.options import Options
 from navspider.page import Page
 from navspider.page.urls import site_of
-from navspider.state import SiteState
+from navspider.runs.site.crawl import Crawl
+from navspider.runs.site.gate import is_file
+from navspider.runs.site.redirects import redirect_of
+from navspider.store.state import SiteState
 from navspider.traps.url_rules import hard_refusal
 
 CONCURRENCY = 8

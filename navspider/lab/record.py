@@ -9,16 +9,16 @@ from typing import BinaryIO
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from navspider.crawl.gate import Gate
-from navspider.crawl.redirects import redirect_of
-from navspider.crawl.visit import Reply, Visit
 from navspider.errors import UserError
 from navspider.lab.fetching import Fetcher, why_no_page
 from navspider.navigate.sitemaps import read_sitemap
 from navspider.options.options import SiteSettings
 from navspider.page.urls import origin_of, resolve, site_of
 from navspider.report.text import printable
-from navspider.state import SiteState
+from navspider.runs.site.gate import Gate
+from navspider.runs.site.redirects import redirect_of
+from navspider.runs.site.visit import Reply, Visit
+from navspider.store.state import SiteState
 from navspider.traps.traps import Traps
 
 # No others are kept, so that a recording can be shared: any of them might hold a cookie or a token.

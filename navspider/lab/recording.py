@@ -14,10 +14,10 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeadersParser
 
-from navspider.crawl.responses import read_headers
-from navspider.crawl.visit import Reply
 from navspider.errors import UserError
 from navspider.middlewares.exchange import reply_of
+from navspider.runs.site.responses import read_headers
+from navspider.runs.site.visit import Reply
 
 ARCHIVES = ("*.warc", "*.warc.gz", "*.warc.xz")
 

@@ -4,12 +4,12 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from navspider.crawl.crawl import Crawl
-from navspider.crawl.unit import Unit
-from navspider.crawl.visit import Reply, Visit
+from navspider.kinds.target import Finding
+from navspider.middlewares.robots_rules import Robots
 from navspider.page.urls import origin_of
-from navspider.polite.robots import Robots
-from navspider.targets.target import Finding
+from navspider.runs.site.crawl import Crawl
+from navspider.runs.site.unit import Unit
+from navspider.runs.site.visit import Reply, Visit
 
 # From a URL and the request's headers.
 Answer = Callable[[str, Mapping[str, str]], Reply]

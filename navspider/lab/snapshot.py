@@ -10,11 +10,9 @@ from time import process_time
 from typing import Any
 
 from navspider import extract
-from navspider.crawl.crawl import Crawl
-from navspider.crawl.visit import Reply
-from navspider.extraction.page_record import page_fields
-from navspider.extraction.product import product_fields
-from navspider.extraction.thread import thread_fields
+from navspider.kinds.page.fields import page_fields
+from navspider.kinds.product.fields import product_fields
+from navspider.kinds.thread.fields import thread_fields
 from navspider.lab.answer_key import AnswerKey
 from navspider.lab.labelled import Labelled, labelled_pages
 from navspider.lab.policies import CONCURRENCY
@@ -22,7 +20,9 @@ from navspider.lab.recording import Recording
 from navspider.lab.replay import Replayer
 from navspider.options.options import Options
 from navspider.page import Page
-from navspider.state import LASTING, SiteState
+from navspider.runs.site.crawl import Crawl
+from navspider.runs.site.visit import Reply
+from navspider.store.state import LASTING, SiteState
 
 Json = dict[str, Any]
 

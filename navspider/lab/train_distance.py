@@ -13,7 +13,7 @@ from navspider.lab.link_samples import Samples, labelled_samples, recorded_sampl
 from navspider.lab.recording import Recording, recording_folders
 from navspider.navigate.features import INPUTS
 from navspider.navigate.prior import DISTANCES, MODEL, WORTHS
-from navspider.network import Network
+from navspider.perceptron import Network
 
 HIDDEN = 16
 EPOCHS = 5

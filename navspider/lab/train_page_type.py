@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 
-from navspider.classify.page_type import KINDS, MODEL
 from navspider.errors import UserError
 from navspider.lab import fit_page_type as method
 from navspider.lab.evaluate_types import Judged, calibration_error, judged, type_table
@@ -13,6 +12,7 @@ from navspider.lab.labelled import FOLDS
 from navspider.lab.plain_pages import plain_pages
 from navspider.lab.recording import Recording, recording_folders
 from navspider.lab.typed_pages import typed_pages
+from navspider.page.classifier.page_type import KINDS, MODEL
 
 PLAIN_PAGES = 1000
 CREDITS = ("source", "licence", "labelled by")
@@ -49,7 +49,7 @@ Tells {", ".join(KINDS[:-1])} and {KINDS[-1]} pages apart. Written by `navspider
 
 ## Method
 
-- A perceptron with {len(samples[0].features):,} inputs, the features of `navspider.classify.features`, and one
+- A perceptron with {len(samples[0].features):,} inputs, the features of `navspider.page.classifier.features`, and one
   hidden layer: the mean of {method.MEMBERS} seeded networks of {method.HIDDEN} units,
   each trained for {method.EPOCHS} epochs. Half of them do without the cues counted around the headline.
 - Each page is shown {method.COPIES} times, in all but one with evidence withheld at random: its structured data, URL,

@@ -8,10 +8,10 @@ from random import Random
 
 from lxml import etree
 
-from navspider.classify.page_type import KINDS
 from navspider.lab.labelled import fold_of, labelled_pages
 from navspider.lab.recording import Recording, recording_folders
 from navspider.page import Page
+from navspider.page.classifier.page_type import KINDS
 from navspider.page.tree import parse
 from navspider.page.urls import registered_domain, site_of
 

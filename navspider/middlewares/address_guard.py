@@ -10,11 +10,11 @@ from scrapy.exceptions import CannotResolveHostError
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import Deferred
 
-from navspider.crawl.visit import Visit
 from navspider.middlewares.exchange import SERVES, refusal, request_origin, visit_of
+from navspider.middlewares.public_addresses import is_private
 from navspider.options.seeds import WEB
 from navspider.page.urls import site_of
-from navspider.polite.addresses import is_private
+from navspider.runs.site.visit import Visit
 
 
 class AddressGuardMiddleware:

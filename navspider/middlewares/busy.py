@@ -6,9 +6,9 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from navspider.downloader import Closing
+from navspider.engine.downloader import Closing
+from navspider.engine.pace import BUSY_STATUSES, MAX_TRIES
 from navspider.middlewares.exchange import BUSY_RETRIES_LEFT, UNSENT
-from navspider.polite.pace import BUSY_STATUSES, MAX_TRIES
 
 
 def _again(request: Request, **meta: object) -> Request:

@@ -15,7 +15,7 @@ POLITE_MIDDLEWARES: dict[str, int | None] = {
     f"{_OURS}.sites.SiteSettingsMiddleware": 650,
 }
 POLITE_SETTINGS: dict[str, Any] = {
-    "DOWNLOADER": "navspider.downloader.PacedDownloader",
+    "DOWNLOADER": "navspider.engine.downloader.PacedDownloader",
     "ROBOTSTXT_OBEY": True,
     "AUTOTHROTTLE_ENABLED": True,
     "AUTOTHROTTLE_START_DELAY": 1.0,
@@ -39,7 +39,7 @@ NAVIGATOR_SETTINGS: dict[str, Any] = {
         f"{_STOCK}.redirect.RedirectMiddleware": None,
         f"{_STOCK}.redirect.MetaRefreshMiddleware": None,
     },
-    "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), "navspider.handler.HttpHandler"),
+    "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), "navspider.engine.handler.HttpHandler"),
     "HTTPCACHE_POLICY": f"{_OURS}.cache.CachePolicy",
     "DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS": True,
     "DOWNLOAD_MAXSIZE": 10 * 1024 * 1024,

@@ -8,11 +8,11 @@ from scrapy.http import HtmlResponse, Response, TextResponse
 from scrapy.statscollectors import StatsCollector
 from scrapy.utils.httpobj import urlparse_cached
 
-from navspider.crawl.redirects import REDIRECT_STATUSES
-from navspider.crawl.responses import is_html, read_headers, read_status
-from navspider.crawl.visit import Reply, Visit
 from navspider.page import Page
 from navspider.page.urls import resolve
+from navspider.runs.site.redirects import REDIRECT_STATUSES
+from navspider.runs.site.responses import is_html, read_headers, read_status
+from navspider.runs.site.visit import Reply, Visit
 
 VISIT = "navspider_visit"  # the Visit that a navigator's request carries out; other spiders' requests have none
 ROBOTS = "navspider_robots"  # the RobotRules of the request's origin, put there by the robots middleware

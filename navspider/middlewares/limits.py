@@ -10,10 +10,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadTimeoutError, StopDownload
 from scrapy.http import Headers
 
+from navspider.middlewares.bodies import is_binary, is_media_type, is_trickling
 from navspider.middlewares.exchange import visit_of
 from navspider.middlewares.failures import GivenUp
-from navspider.polite.bodies import is_binary, is_media_type, is_trickling
-from navspider.polite.robots import MAX_ROBOTS_BYTES
+from navspider.middlewares.robots_rules import MAX_ROBOTS_BYTES
 
 # The sitemap protocol's own limit; at the pace that pages must keep, it takes this much longer.
 MAX_SITEMAP_BYTES = 50 * 1024 * 1024

@@ -10,12 +10,12 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from navspider.crawl.visit import Reply, Visit
-from navspider.downloader import Closing
+from navspider.browser.renderer import Renderer
+from navspider.engine.downloader import Closing
 from navspider.middlewares.exchange import NOTE, ROBOTS, Refused, reply_of, visit_of
 from navspider.middlewares.failures import describe_failure
 from navspider.options.addresses import may_use_http
-from navspider.renderer import Renderer
+from navspider.runs.site.visit import Reply, Visit
 from navspider.spiders.navigator import navigator_of
 
 logger = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import Deferred
 
-from navspider.downloader import Closing, PacedDownloader, is_closing
+from navspider.engine.downloader import Closing, PacedDownloader, is_closing
 from navspider.middlewares.exchange import (
     BUSY_RETRIES_LEFT,
     ROBOTS,
@@ -24,7 +24,7 @@ from navspider.middlewares.exchange import (
     visit_of,
 )
 from navspider.middlewares.failures import describe_failure
-from navspider.polite.robots import MAX_CRAWL_DELAY, Robots
+from navspider.middlewares.robots_rules import MAX_CRAWL_DELAY, Robots
 
 RULES_LIFETIME = 24 * 60 * 60.0
 # After this long, an origin whose robots.txt failed is asked for it again.

@@ -12,10 +12,10 @@ from scrapy.http import Headers, Response
 from scrapy.settings import BaseSettings
 
 from navspider.errors import UserError
+from navspider.middlewares.cookie_file import SavedCookie, read_cookies
 from navspider.middlewares.exchange import request_origin
 from navspider.options.options import SiteSettings
 from navspider.options.site_settings import Sites, parse_sites
-from navspider.polite.cookie_file import SavedCookie, read_cookies
 
 # What we set in a request's meta, and what Scrapy's proxy middleware derives from it.
 _META_KEYS = ("proxy", "_auth_proxy", "_scheme_proxy", "cookiejar")

@@ -8,10 +8,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from navspider.crawl.responses import read_status
 from navspider.middlewares.exchange import SERVES, page_of, refusal, visit_of
 from navspider.page.urls import resolve, site_of
-from navspider.state import SiteState
+from navspider.runs.site.responses import read_status
+from navspider.store.state import SiteState
 from navspider.traps.traps import Traps
 from navspider.traps.url_rules import hard_refusal
 

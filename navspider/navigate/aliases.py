@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from navspider.navigate.address import Address
 from navspider.page.words import all_words
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 
 # A part of the URL names the target once it has told this many apart, with few values shared by two.
 ENOUGH_VALUES = 4

@@ -2,7 +2,7 @@
 
 import re
 
-from navspider.extraction.money import Bond, find_money
+from navspider.page.money import Bond, find_money
 from navspider.page.tree import Node, lineage, raw_text
 
 # A card's price is at most this many levels above its link.

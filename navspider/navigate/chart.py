@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from navspider.crawl.outcome import Cluster, Route
 from navspider.navigate.features import ROLES, Role
 from navspider.navigate.yields import FLIPS, Group
-from navspider.state import SiteState
+from navspider.store.outcome import Cluster, Route
+from navspider.store.state import SiteState
 
 # Points lie this far apart, so that a curve of a million requests has a few hundred.
 CURVE_STEP = 1.03

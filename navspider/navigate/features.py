@@ -11,8 +11,8 @@ import numpy as np
 from navspider.navigate.address import Address
 from navspider.navigate.cards import Cards, has_image
 from navspider.navigate.places import Place, Region, words_in
-from navspider.network import Matrix
 from navspider.page import Node
+from navspider.perceptron import Matrix
 from navspider.words import words
 
 Role = Literal["target", "listing", "other"]

@@ -16,7 +16,7 @@ from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.trails import Trail
 from navspider.navigate.yields import FLIPS, LIKELY_TARGET, Kind, Yields
 from navspider.page import Link, Page
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 from navspider.words import words
 
 # However sure the model is, a new kind of link stays worth one look in the audit.

@@ -8,7 +8,7 @@ from enum import IntEnum, StrEnum
 from sys import intern
 from zlib import crc32
 
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 
 
 class Purpose(StrEnum):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from navspider.page.layout import Layout
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 
 # The share of their own, not site-wide, parts in which two pages of one template may differ.
 MAX_DIFFERENCE = 0.35

@@ -8,7 +8,7 @@ from navspider.navigate.frontier import Frontier, Standing
 from navspider.navigate.places import CHROME, Region, words_in
 from navspider.navigate.trails import Trail
 from navspider.navigate.yields import Kind
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 from navspider.words import words
 
 # Deeper levels share one group, so that an endless tree gets a few requests only.

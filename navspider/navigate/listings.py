@@ -15,7 +15,7 @@ from navspider.navigate.yields import FLIPS, Kind, Yields
 from navspider.page import Page
 from navspider.page.pager import pager
 from navspider.page.stated import stated_pages
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 
 # A listing goes on while this share of a page's targets are not on its earlier pages.
 FRESH_SHARE = 0.7

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 
+from navspider.kinds.target import Verdict
 from navspider.navigate.address import address_of
 from navspider.navigate.aliases import Aliases
 from navspider.navigate.chart import Chart
@@ -26,8 +27,7 @@ from navspider.navigate.trails import Trail, Trails
 from navspider.navigate.yields import FLIPS, LIKELY_TARGET, Kind, Yields
 from navspider.page import Link, Page
 from navspider.page.content import heading_of
-from navspider.state import SiteState
-from navspider.targets.target import Verdict
+from navspider.store.state import SiteState
 
 # What any next link of a site is worth, against other sites, while its targets keep coming.
 ON_A_ROLL = 0.3

@@ -8,9 +8,9 @@ import numpy as np
 from navspider.navigate.address import address_of, is_variant
 from navspider.navigate.features import INPUTS, Role, Sighting, link_features
 from navspider.navigate.places import Places
-from navspider.network import Matrix, load_network
 from navspider.page import Link, Page
 from navspider.page.pager import pager
+from navspider.perceptron import Matrix, load_network
 
 MODEL = "distance"
 # The model's classes: the link is a new target, lists some, leads to such a list, or is further off.

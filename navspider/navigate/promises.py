@@ -10,7 +10,7 @@ from navspider.navigate.frontier import Lead, Purpose, Standing
 from navspider.navigate.places import words_in
 from navspider.navigate.stopping import PROMISING
 from navspider.navigate.yields import PURITY, Group, Kind, Tally, Yields
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 from navspider.words import words
 
 # With no page of its group to go by, a link needs this prior: two thirds of what a sure listing has.

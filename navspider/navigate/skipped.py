@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from navspider.crawl.outcome import Skipped
 from navspider.navigate.address import address_of
 from navspider.navigate.frontier import Frontier, Lead
 from navspider.navigate.yields import Kind, Yields
+from navspider.store.outcome import Skipped
 
 MOST_SHOWN = 25
 WHAT: dict[str, str] = {

@@ -1,6 +1,6 @@
 """When a site is done: its skeleton is exhausted, and an audit of the rest finds nothing."""
 
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 
 # At or above this expected gain, a link is simply followed. Below it, following it is part of the audit.
 PROMISING = 0.1

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from zlib import crc32
 
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 
 # Counts include hidden stock, so a listing whose pages keep their order may show this much less than it says.
 HIDDEN_SHARE, HIDDEN_ITEMS = 0.1, 2

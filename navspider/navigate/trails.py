@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from navspider.navigate.frontier import Lead
 from navspider.navigate.yields import FLIPS, Kind
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 
 # A listing's worth rises with each new target on it, and is half of its most at this many.
 HALF_WORTH_AT = 2

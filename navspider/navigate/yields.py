@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from sys import intern
 
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 
 # Each request leaves this much of the weight of those before it: a group's yield changes as the site runs dry.
 MEMORY = 0.8

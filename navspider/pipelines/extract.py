@@ -4,11 +4,11 @@ from typing import Self
 
 from scrapy.crawler import Crawler
 
-from navspider.extraction.overrides import apply_overrides
 from navspider.items import Record
+from navspider.kinds.overrides import apply_overrides
+from navspider.kinds.target import Finding
 from navspider.options.site_settings import parse_sites
 from navspider.spiders.navigator import navigator_of
-from navspider.targets.target import Finding
 
 
 class ExtractPipeline:

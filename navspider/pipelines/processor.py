@@ -8,13 +8,13 @@ from scrapy.exceptions import DropItem
 from scrapy.pipelines import ItemPipelineManager
 from twisted.python.failure import Failure
 
+from navspider.engine.signals import Signals
 from navspider.items import Record
-from navspider.jobs.output import Compared, Undelivered
+from navspider.kinds.target import Finding
 from navspider.pipelines.store import StorePipeline
-from navspider.signals import Signals
+from navspider.runs.job.output import Compared, Undelivered
 from navspider.spiders.navigator import navigator_of
 from navspider.store.store import StoreError
-from navspider.targets.target import Finding
 
 logger = logging.getLogger(__name__)
 

@@ -17,10 +17,10 @@ from scrapy.statscollectors import StatsCollector
 from scrapy.utils.asyncio import create_looping_call
 from scrapy.utils.log import get_scrapy_root_handler
 
-from navspider.crawl.outcome import Outcome, Progress
 from navspider.options.options import Options
 from navspider.report.summary import changes_line, progress_line, summary_lines
 from navspider.report.text import printable
+from navspider.store.outcome import Outcome, Progress
 
 if TYPE_CHECKING:
     from navspider.report.live import LiveDisplay

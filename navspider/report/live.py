@@ -10,9 +10,9 @@ from rich.live import Live
 from rich.table import Column, Table
 from rich.text import Text
 
-from navspider.crawl.outcome import Progress
 from navspider.report.summary import harvest, progress_line
 from navspider.report.text import duration, printable
+from navspider.store.outcome import Progress
 
 MAX_ROWS = 15
 LINES_AROUND_ROWS = 5

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from math import log10
 from urllib.parse import unquote
 
-from navspider.crawl.outcome import Cluster, Route
 from navspider.page.urls import origin_of
 from navspider.report.text import counted, printable
+from navspider.store.outcome import Cluster, Route
 
 START = -1
 # More than these make a tangle that shows less.

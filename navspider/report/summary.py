@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from navspider.crawl.outcome import Outcome, Progress
 from navspider.report.text import counted, duration, printable
+from navspider.store.outcome import Outcome, Progress
 
 # Beyond these, the summary would scroll off the screen; `navspider report` has everything.
 SITES_IN_FULL = 4

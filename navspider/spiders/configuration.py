@@ -7,11 +7,11 @@ from typing import Any
 from scrapy.settings import BaseSettings
 
 from navspider.errors import UserError
-from navspider.extraction.overrides import check_overrides
-from navspider.jobs.job import JobSettings
+from navspider.kinds.overrides import check_overrides
 from navspider.options.arguments import parse_arguments
 from navspider.options.options import Options
 from navspider.options.site_settings import Sites, parse_sites
+from navspider.runs.job.job import JobSettings
 from navspider.spiders.feed_files import read_feeds
 
 

@@ -9,8 +9,8 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 
-from navspider.jobs.job import Job
 from navspider.pipelines.processor import unwritable
+from navspider.runs.job.job import Job
 from navspider.spiders.feed_files import feeds_in, local_path, older_columns
 from navspider.store import open_store
 from navspider.store.store import StoreError

@@ -14,8 +14,8 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.conf import feed_complete_default_values_from_settings
 from w3lib.url import file_uri_to_path
 
-from navspider.jobs.output import Feeds
 from navspider.report.rows import is_older_header
+from navspider.runs.job.output import Feeds
 
 LINE_FORMATS = ("jsonlines", "jsonl", "jl", "csv")
 TAIL_BYTES = 1 << 16  # read at a time, looking for a line's end

@@ -12,15 +12,15 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
-from navspider.crawl.outcome import Outcome, Progress
+from navspider.engine.signals import Signals
 from navspider.errors import UserError
-from navspider.jobs.job import Job
-from navspider.jobs.recorder import Deliver
 from navspider.options.options import Options
-from navspider.signals import Signals
+from navspider.runs.job.job import Job
+from navspider.runs.job.recorder import Deliver
 from navspider.spiders.configuration import read_job_settings, read_options
 from navspider.spiders.wiring import wire
 from navspider.store import open_store
+from navspider.store.outcome import Outcome, Progress
 
 logger = logging.getLogger(__name__)
 

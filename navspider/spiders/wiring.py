@@ -22,7 +22,7 @@ _OPTIONAL_EXTENSIONS = {
 }
 
 WIRING: dict[str, Any] = {
-    "SCHEDULER": "navspider.scheduler.Scheduler",
+    "SCHEDULER": "navspider.engine.scheduler.Scheduler",
     "ITEM_PROCESSOR": "navspider.pipelines.processor.Processor",
     "LOG_FORMATTER": "navspider.spiders.quiet_log.QuietLog",
     "SPIDER_MIDDLEWARES": {

@@ -8,10 +8,10 @@ from hashlib import blake2b
 from time import time
 from typing import Any, NamedTuple, Self
 
-from navspider.crawl.outcome import Cluster, Outcome, Route, Skipped, Trap, Unread
 from navspider.items import Record
 from navspider.store.changes import Change, is_logged
 from navspider.store.history import history_entry
+from navspider.store.outcome import Cluster, Outcome, Route, Skipped, Trap, Unread
 
 as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from navspider.state import LASTING, Changes
+from navspider.store.state import LASTING, Changes
 
 NO_RUN = 0  # no entry is of this run, so it keeps only the lasting tables
 

@@ -19,13 +19,13 @@ from pymongo import UpdateOne
 from pymongo.errors import PyMongoError
 
 from navspider.items import Record
-from navspider.state import Saved
 from navspider.store import journal
 from navspider.store.data import Checkpoint, Claim, Row, Run, SiteRun, Stored
 from navspider.store.mongo_database import MongoDatabase
 from navspider.store.mongo_documents import Document, to_document
 from navspider.store.mongo_records import MongoRecords
 from navspider.store.mongo_workers import MongoWorkers
+from navspider.store.state import Saved
 from navspider.store.store import PAGE, Session
 
 GOODBYE_SECONDS = 3  # a lease that cannot be handed back expires by itself

@@ -9,12 +9,12 @@ from sqlite3 import Connection
 from typing import Any
 
 from navspider.items import Record
-from navspider.state import Saved
 from navspider.store import journal
 from navspider.store.data import Checkpoint, Claim, Run, SiteRun, Stored, timestamp
 from navspider.store.lock import ProcessLock
 from navspider.store.sqlite_file import SqliteFile
 from navspider.store.sqlite_records import SqliteRecords
+from navspider.store.state import Saved
 from navspider.store.store import Session, StoreError
 
 _WAITING = "FROM sites WHERE job = ?1 AND wanted = ?2 AND finished < ?2"

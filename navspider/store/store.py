@@ -9,11 +9,11 @@ from typing import ClassVar, Self
 
 from navspider.errors import UserError
 from navspider.items import Record
-from navspider.state import Saved
 from navspider.store.changes import Change, summed_up
 from navspider.store.data import Checkpoint, Claim, Run, SiteRun, Stored, timestamp
 from navspider.store.format_1 import recovered_changes
 from navspider.store.history import history_rows
+from navspider.store.state import Saved
 
 FORMAT = 2
 PAGE = 500  # records read at a time

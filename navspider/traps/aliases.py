@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from navspider.crawl.outcome import Trap
-from navspider.state import SiteState, Table
+from navspider.store.outcome import Trap
+from navspider.store.state import SiteState, Table
 from navspider.traps.patterns import is_pager, kin_of
 from navspider.traps.split_url import is_token, split_url
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import time
 
-from navspider.crawl.outcome import Trap
 from navspider.page.layout import likeness
-from navspider.state import SiteState, Table
+from navspider.store.outcome import Trap
+from navspider.store.state import SiteState, Table
 from navspider.traps.family import Charge, Reading, Trace
 from navspider.traps.irrelevant import has_token
 from navspider.traps.patterns import ANYWHERE, NUMBER, Pattern, kin_of

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from navspider.extraction.signs import currencies_by_sign
 from navspider.page import Page
-from navspider.state import SiteState, Table
+from navspider.page.currency_signs import currencies_by_sign
+from navspider.store.state import SiteState, Table
 from navspider.traps.split_url import split_url
 from navspider.words import words
 

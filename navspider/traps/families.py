@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
+from navspider.kinds.target import Finding
 from navspider.page import Page
-from navspider.state import SiteState
-from navspider.targets.target import Finding
+from navspider.store.state import SiteState
 from navspider.traps.admission import MAX_HELD, awaited_verdict, is_best_judged_last, is_mere_view
 from navspider.traps.convictions import Convictions
 from navspider.traps.evidence_rules import charge_against

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from navspider.kinds.target import Fields, Finding
 from navspider.page import Page
-from navspider.state import SiteState, Table
-from navspider.targets.target import Fields, Finding
+from navspider.store.state import SiteState, Table
 
 # Most families are short and simply end. Past this, the one that has been quiet longest is let go.
 MAX_HELD_ON_A_SITE = 200

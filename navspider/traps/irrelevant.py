@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from navspider.crawl.outcome import Trap
-from navspider.state import SiteState, Table
+from navspider.store.outcome import Trap
+from navspider.store.state import SiteState, Table
 from navspider.traps.patterns import ANYWHERE, is_pager, kin_of, without_numbers
 from navspider.traps.split_url import SplitUrl, is_token, split_url
 from navspider.traps.telling_parameters import TellingParameters

@@ -11,7 +11,7 @@ from navspider.page.content import content_of, content_text, heading_of
 from navspider.page.pager import pager
 from navspider.page.paging import paging_of
 from navspider.page.structured import things, types_of
-from navspider.state import SiteState, Table
+from navspider.store.state import SiteState, Table
 from navspider.traps.frame import Frame
 from navspider.traps.keys import plain_key
 from navspider.traps.split_url import split_url

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from navspider.classify.page_type import page_type
 from navspider.page import Page
+from navspider.page.classifier.page_type import page_type
 from navspider.page.content import content_of, heading_of
 from navspider.page.urls import origin_of
 from navspider.traps.family import Reading, Trace

@@ -1,7 +1,7 @@
 """Redirects that lead only to more redirects, or to pages that are known."""
 
-from navspider.crawl.outcome import Trap
-from navspider.state import SiteState, Table
+from navspider.store.outcome import Trap
+from navspider.store.state import SiteState, Table
 from navspider.traps.patterns import kin_of
 
 # http to https, to www, to a slash, to a language and to a new name make five, but not among URLs of one look.

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from navspider.page import Link, Page
-from navspider.state import SiteState, Table
+from navspider.store.state import SiteState, Table
 from navspider.traps.keys import is_noise, plain_key
 from navspider.traps.split_url import split_url
 

@@ -1,9 +1,9 @@
 """One site's trap logic, as the crawl sees it."""
 
-from navspider.crawl.outcome import Trap
+from navspider.kinds.target import Finding, Verdict
 from navspider.page import Page
-from navspider.state import SiteState
-from navspider.targets.target import Finding, Verdict
+from navspider.store.outcome import Trap
+from navspider.store.state import SiteState
 from navspider.traps.aliases import Aliases
 from navspider.traps.currency import Currency
 from navspider.traps.evidence_rules.generator import INVENTED_ITEMS, LONG_LISTING, MIN_PAGES

@@ -10,9 +10,9 @@ from contextlib import suppress
 import pytest
 
 from navspider.cli.main import COMMANDS, main
-from navspider.demo.forum import THREADS
-from navspider.demo.shop import PRODUCTS
 from navspider.items import COMMON_FIELDS, FIELDS
+from navspider.lab.demo.forum import THREADS
+from navspider.lab.demo.shop import PRODUCTS
 from tests.support.commands import NAVSPIDER, QUICKLY, navspider, user_environment
 from tests.support.server import Answer, serving
 from tests.support.shop import Shop

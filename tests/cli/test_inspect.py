@@ -3,8 +3,8 @@ import re
 import pytest
 
 from navspider.cli.main import main
-from navspider.demo.forum import forum
-from navspider.demo.shop import PRODUCTS, shop
+from navspider.lab.demo.forum import forum
+from navspider.lab.demo.shop import PRODUCTS, shop
 from tests.support.commands import QUICKLY, navspider
 from tests.support.mongod import require
 from tests.support.server import Answer, serving

@@ -6,9 +6,9 @@ from parsel import Selector
 from playwright.sync_api import sync_playwright
 
 from navspider.cli.main import main
-from navspider.crawl.outcome import Cluster, Outcome, Route, Skipped, Trap
 from navspider.store import open_store
 from navspider.store.data import SiteRun
+from navspider.store.outcome import Cluster, Outcome, Route, Skipped, Trap
 from tests.support.mongod import require
 from tests.support.storing import checkpoint, record, working
 

@@ -9,8 +9,8 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from navspider.cli.main import main
-from navspider.demo.forum import Forum
-from navspider.demo.shop import PRODUCTS, shop
+from navspider.lab.demo.forum import Forum
+from navspider.lab.demo.shop import PRODUCTS, shop
 from navspider.page import Page
 from tests.support.server import Hit
 from tests.support.shop import Shop

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from navspider.cli.main import main
-from navspider.demo.forum import Forum
+from navspider.lab.demo.forum import Forum
 from navspider.lab.snapshot import FETCHED_AT
 from tests.lab.generated_sites import HOME, SAVED_RUN, by_path, generate, label, record
 from tests.support.commands import navspider

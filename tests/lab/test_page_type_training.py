@@ -4,7 +4,6 @@ import os
 import numpy as np
 import pytest
 
-from navspider.classify.page_type import page_type
 from navspider.errors import UserError
 from navspider.lab import fit_page_type, train_page_type
 from navspider.lab.evaluate_types import evaluate_types
@@ -12,6 +11,7 @@ from navspider.lab.plain_pages import plain_pages
 from navspider.lab.recording import Recording
 from navspider.lab.typed_pages import PER_SITE_AND_TYPE, sample_urls, without_structured_data
 from navspider.page import Page
+from navspider.page.classifier.page_type import page_type
 from navspider.page.structured import things
 
 PAGES = list(plain_pages(80))

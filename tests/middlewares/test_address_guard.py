@@ -7,10 +7,10 @@ from unittest.mock import Mock
 import pytest
 from scrapy import Request
 
-from navspider.crawl.visit import Visit
 from navspider.middlewares import address_guard
 from navspider.middlewares.exchange import VISIT, Refused
 from navspider.page.urls import resolve
+from navspider.runs.site.visit import Visit
 from tests.support.fetching import fetch
 from tests.support.server import Answer, serving
 

@@ -2,10 +2,10 @@ import pytest
 from scrapy import Request
 from scrapy.http import Response
 
-from navspider.crawl.visit import Visit
 from navspider.middlewares.exchange import VISIT
 from navspider.middlewares.steady_cookies import SteadyCookies
 from navspider.page.urls import site_of
+from navspider.runs.site.visit import Visit
 from tests.support.crawling import crawl
 from tests.support.fetching import fetch
 from tests.support.server import Answer, serving

@@ -6,9 +6,9 @@ import pytest
 from scrapy.http import Headers
 from scrapy.responsetypes import responsetypes
 
-from navspider.crawl.redirects import redirect_of
 from navspider.lab.recording import Recording
 from navspider.middlewares.exchange import reply_of
+from navspider.runs.site.redirects import redirect_of
 from tests.support.crawling import crawl
 from tests.support.server import Answer, serving
 from tests.support.shop import Shop

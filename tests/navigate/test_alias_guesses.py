@@ -2,7 +2,7 @@ import pytest
 
 from navspider.navigate.address import address_of
 from navspider.navigate.aliases import Aliases
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from navspider.navigate.sitemaps import MAX_BYTES, read_sitemap
 from navspider.navigate.yields import Kind, Yields
 from navspider.page import Page
 from navspider.page.urls import resolve
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 from tests.support.shop import Shop
 
 HOME = "http://shop.example"

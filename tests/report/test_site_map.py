@@ -1,5 +1,5 @@
-from navspider.crawl.outcome import Cluster, Route
 from navspider.report.site_map import MAX_ARROWS, MAX_BOXES, site_graph
+from navspider.store.outcome import Cluster, Route
 
 
 def cluster(number, role="other", pages=1):

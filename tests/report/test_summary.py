@@ -4,10 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.console import Console
 
-from navspider.crawl.outcome import Outcome, Progress, Skipped, Trap
 from navspider.report.live import site_table
 from navspider.report.summary import progress_line, summary_lines
 from navspider.report.text import printable
+from navspider.store.outcome import Outcome, Progress, Skipped, Trap
 
 
 def test_one_site_is_told_in_full():

@@ -7,10 +7,10 @@ from datetime import datetime
 
 import pytest
 
-from navspider.crawl.outcome import Cluster, Outcome, Route, Skipped, Trap
 from navspider.errors import UserError
 from navspider.store import journal, open_store
 from navspider.store.data import Claim, SiteRun
+from navspider.store.outcome import Cluster, Outcome, Route, Skipped, Trap
 from tests.support.storing import NOON, checkpoint, record, working
 
 LATER = "2025-03-02T12:00:00+00:00"

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from navspider.extraction.product import product_fields
+from navspider.kinds.product.fields import product_fields
 from navspider.page import Page
 
 NAME = "Trail Kettle"

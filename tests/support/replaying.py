@@ -4,14 +4,14 @@ import json
 from dataclasses import dataclass
 from email.message import Message
 
-from navspider.crawl.crawl import Crawl
-from navspider.crawl.outcome import Outcome
-from navspider.crawl.visit import Reply
 from navspider.lab.replay import Replayer
 from navspider.options.options import Options, Seed, SiteSettings
 from navspider.page import Page
 from navspider.page.urls import site_of
-from navspider.state import LASTING, SiteState
+from navspider.runs.site.crawl import Crawl
+from navspider.runs.site.visit import Reply
+from navspider.store.outcome import Outcome
+from navspider.store.state import LASTING, SiteState
 from tests.support.server import Hit, as_answer
 
 HOME = "http://shop.example"

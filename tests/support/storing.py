@@ -2,9 +2,9 @@
 
 from uuid import uuid4
 
-from navspider.crawl.outcome import Outcome
 from navspider.store import journal
 from navspider.store.data import Checkpoint, Row, Run, SiteRun
+from navspider.store.outcome import Outcome
 
 NOON = "2025-03-01T12:00:00+00:00"
 

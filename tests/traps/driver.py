@@ -3,14 +3,14 @@
 from collections import deque
 from dataclasses import dataclass, field
 
-from navspider.crawl.crawl import Crawl
-from navspider.crawl.visit import Reply
+from navspider.kinds.page.target import PageTarget
 from navspider.lab.replay import Replayer
 from navspider.options.options import Options, Seed
 from navspider.page import Page
 from navspider.page.urls import resolve, site_of
-from navspider.state import SiteState
-from navspider.targets.page import PageTarget
+from navspider.runs.site.crawl import Crawl
+from navspider.runs.site.visit import Reply
+from navspider.store.state import SiteState
 from navspider.traps.traps import Traps
 
 START = "http://site.test/"

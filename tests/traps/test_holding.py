@@ -1,8 +1,8 @@
 import json
 
+from navspider.kinds.target import Finding
 from navspider.page import Page
-from navspider.state import SiteState
-from navspider.targets.target import Finding
+from navspider.store.state import SiteState
 from navspider.traps.holding import MAX_HELD_ON_A_SITE, Holding
 from navspider.traps.traps import Traps
 from tests.traps.look_alikes import LOOK_ALIKES

@@ -1,7 +1,7 @@
 import pytest
 
 from navspider.page import Page
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 from navspider.traps.traps import Traps
 
 SITE = "http://shop.example"

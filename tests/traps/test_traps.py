@@ -3,8 +3,8 @@ from copy import deepcopy
 
 import pytest
 
-from navspider.demo.shop import shop
-from navspider.state import LASTING, SiteState
+from navspider.lab.demo.shop import shop
+from navspider.store.state import LASTING, SiteState
 from navspider.traps import convictions
 from tests.support.replaying import Memory, replay
 from tests.traps.driver import START, crawl, navigate

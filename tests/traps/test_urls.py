@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from navspider.page import Page
 from navspider.page.urls import resolve, site_of
-from navspider.state import SiteState
+from navspider.store.state import SiteState
 from navspider.traps.patterns import descent, kin_of
 from navspider.traps.siblings import invent_sibling
 from navspider.traps.traps import Traps

@@ -4,12 +4,12 @@ import json
 
 from scrapy import Request, Spider
 
-from navspider.crawl.visit import Visit
+from navspider.browser.renderer import Renderer
 from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
 from navspider.middlewares.exchange import NOTE, ROBOTS, VISIT, headers_of
 from navspider.middlewares.failures import describe_failure
 from navspider.page.urls import site_of
-from navspider.renderer import Renderer
+from navspider.runs.site.visit import Visit
 
 
 class Visitor(Spider):

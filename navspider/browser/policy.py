@@ -1,0 +1,110 @@
+"""Learns which of a site's pages are worth a browser, by comparing rendered pages with their plain HTML."""
+
+from dataclasses import dataclass, field
+
+from navspider.browser.elements import is_aside
+from navspider.browser.gaps import find_gap, has_money, own_text, shows_price
+from navspider.page import Page
+from navspider.page.layout import Layout, LayoutRange, likeness
+from navspider.page.urls import site_of
+
+# Pages of a kind that are rendered before its gap is taken for harmless; the first may be an empty category.
+TRIALS = 3
+# A kind that has gained is rendered until so many pages in a row gain nothing.
+PATIENCE = 20
+# Looking for a gap costs half as much as parsing, so of the big pages whose layout is nothing new in a template
+# without gaps, only the 1st, 2nd, 4th, 8th and so on are looked at.
+BIG_PAGE = 20_000
+# Pages of one template share at least this much of their layout.
+SAME_TEMPLATE = 0.7
+# Menus are most of a layout, so pages that vouch for each other must share more.
+CLOSE_TEMPLATE = 0.85
+A_SENTENCE = 60
+MAX_KINDS = 200
+MAX_TEMPLATES = 60
+
+
+@dataclass
+class Kind:
+    """Pages of one template that lack the same thing."""
+
+    gap: str
+    layout: Layout
+    pages: int = 0
+    gains: int = 0
+    misses: int = 0  # in a row
+
+    def wants_browser(self) -> bool:
+        """Once given up, it is tried again at its 8th page, its 16th, and so on."""
+        self.pages += 1
+        return self.misses < (PATIENCE if self.gains else TRIALS) or (self.pages >= 8 and self.pages.bit_count() == 1)
+
+    def learn(self, gained: bool) -> None:
+        self.gains += gained
+        self.misses = 0 if gained else self.misses + 1
+
+
+@dataclass
+class _Template:
+    """Big pages that look alike."""
+
+    layout: Layout  # of the first
+    whole: LayoutRange = field(default_factory=LayoutRange)  # of those without a gap
+    pages: int = 0
+    has_gaps: bool = False
+
+    def spares(self, layout: Layout) -> bool:
+        if self.has_gaps or layout not in self.whole:
+            return False
+        self.pages += 1
+        return self.pages.bit_count() > 1
+
+
+class RenderPolicy:
+    """One site's."""
+
+    def __init__(self, models: str | None = None) -> None:
+        self._models = models
+        self._kinds: list[Kind] = []
+        self._templates: list[_Template] = []
+
+    def kind_to_render(self, page: Page) -> Kind | None:
+        """None for a page that will do as it is."""
+        template = self._template_of(page.layout) if len(page.html) > BIG_PAGE else None
+        if template and template.spares(page.layout):
+            return None
+        gap = find_gap(page, self._models)
+        if template and gap:
+            template.has_gaps = True
+        elif template:
+            template.whole.add(page.layout)
+        kind = self._kind_of(gap, page.layout) if gap else None
+        return kind if kind and kind.wants_browser() else None
+
+    def _template_of(self, layout: Layout) -> _Template | None:
+        found = next(
+            (template for template in self._templates if likeness(template.layout, layout) >= CLOSE_TEMPLATE), None
+        )
+        if found is None and len(self._templates) < MAX_TEMPLATES:
+            self._templates.append(found := _Template(layout))
+        return found
+
+    def _kind_of(self, gap: str, layout: Layout) -> Kind:
+        for kind in self._kinds:
+            if kind.gap == gap and (likeness(kind.layout, layout) >= SAME_TEMPLATE or len(self._kinds) >= MAX_KINDS):
+                return kind
+        self._kinds.append(Kind(gap, layout))
+        return self._kinds[-1]
+
+
+def has_gained(plain: Page, rendered: Page) -> bool:
+    """Links on the site, a price, or most of the text. Banners and menus that a script adds are no gain."""
+    site, known = site_of(plain.url), {link.url for link in plain.links}
+    new_links = (link for link in rendered.links if link.url not in known and site_of(link.url) == site)
+    before, after = own_text(plain.body), own_text(rendered.body)
+    return (
+        any(not is_aside(link.node) for link in new_links)
+        or (shows_price(rendered) and not shows_price(plain))
+        or (has_money(after) and not has_money(before))
+        or len(after) > 2 * len(before) + A_SENTENCE
+    )

@@ -1,1 +1,0 @@
-"""What our download handler adds to Twisted's HTTP client: a browser's leniency, and trust roots."""

@@ -1,0 +1,1 @@
+"""Scrapy's scheduler, downloader and download handler, as the navigator needs them."""

@@ -1,1 +1,0 @@
-"""Reads a page's fields: one module per field or record kind."""

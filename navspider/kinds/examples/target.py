@@ -1,0 +1,113 @@
+"""Finds the pages that are of the same kind as a few examples."""
+
+from navspider.errors import UserError
+from navspider.kinds.examples.likeness import MAX_DISTANCE, SURELY_NOT, SURELY_OF_KIND, Likeness
+from navspider.kinds.examples.traits import Traits, traits_of
+from navspider.kinds.identity.distinct import DistinctTarget
+from navspider.kinds.identity.fingerprint import Evidence, product_evidence
+from navspider.kinds.identity.signs import signs_of
+from navspider.kinds.identity.variant_urls import is_generic
+from navspider.kinds.page.fields import page_record
+from navspider.kinds.target import Fields, Verdict
+from navspider.options.options import Seed
+from navspider.page import Page
+from navspider.page.classifier.page_type import page_type
+from navspider.page.pager import pager
+from navspider.page.urls import origin_of
+from navspider.store.state import SiteState, Table
+from navspider.traps.walls import notice_of, says_not_found
+
+# Examples further apart than this are of different kinds.
+MAX_EXAMPLE_DISTANCE = 1.3
+# So many pages of each layout teach. Few unwanted ones, so that the site's commonest layout does not stand for all.
+LESSONS = {True: 50, False: 3}
+# A page with this many links to URLs like the examples' lists them.
+MIN_LISTED = 5
+
+
+class ExamplesTarget(DistinctTarget):
+    name = "examples"
+    record_type = "page"
+
+    def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
+        super().__init__(site, seed, state, models)
+        self._kinds: Table[Likeness] = state.table("examples.kinds", Likeness)  # by the URL of the first example
+        self._examples: Table[str] = state.table("examples.addresses")
+        self._dead: Table[str] = state.table("examples.dead")
+        self._lessons: Table[int] = state.table("examples.lessons")
+
+    def learn_examples(self, pages: list[Page]) -> None:
+        if self._kinds:
+            return
+        for page in pages:
+            if trouble := notice_of(page):
+                self._dead[page.url] = f"{page.url} shows only a {trouble}"
+        alive = {_address(page): page for page in pages if page.url not in self._dead}
+        if not alive:
+            raise UserError(f"There is no example to learn from: {'; '.join(self._dead.values())}.")
+        groups: dict[str, list[Traits]] = {}
+        for address, page in alive.items():
+            traits = traits_of(page, self.models)
+            first = next((url for url, group in groups.items() if _belongs(traits, group)), page.url)
+            groups.setdefault(first, []).append(traits)
+            self._examples[address] = page.url
+        for url, group in groups.items():
+            self._kinds[url] = Likeness.of(group)
+
+    def judge(self, page: Page, layout: int) -> Verdict:
+        self.note_language(page)
+        if _address(page) in self._examples:
+            return self.wanted(self._evidence(page))
+        traits = traits_of(page, self.models)
+        distances = {url: kind.distance(traits) for url, kind in self._kinds.items()}
+        for url, distance in distances.items():
+            if not SURELY_OF_KIND <= distance <= SURELY_NOT:
+                self._teach(url, traits, layout, of_kind=distance < MAX_DISTANCE)
+        if any(distance < MAX_DISTANCE for distance in distances.values()) and not says_not_found(page):
+            return self.wanted(self._evidence(page))
+        return Verdict(listing=self._is_listing(page))
+
+    def fields_of(self, page: Page) -> Fields:
+        return page_record(page, self.models)
+
+    def notes(self) -> list[str]:
+        notes = [f"The example {trouble}, and was left out." for trouble in sorted(self._dead.values())]
+        if len(self._kinds) > 1:
+            kinds = ", ".join(sorted(self._kinds))
+            notes.append(f"The examples are unlike each other, so {len(self._kinds)} kinds were sought, like {kinds}.")
+        if len(self._examples) == 1:
+            notes.append("The kind of page was learned from one example; two or three that differ make it surer.")
+        return notes
+
+    def _evidence(self, page: Page) -> Evidence:
+        if page_type(page, self.models).kind == "product":
+            return product_evidence(page)
+        return Evidence(page, signs_of(page), is_product=False, sku="")
+
+    def _teach(self, url: str, traits: Traits, layout: int, *, of_kind: bool) -> None:
+        lesson = f"{url} {layout} {of_kind}"
+        if (taught := self._lessons.get(lesson, 0)) < LESSONS[of_kind]:
+            self._lessons[lesson] = taught + 1
+            self._kinds[url].learn(traits, of_kind=of_kind)
+            self._kinds.touch(url)
+
+    def _is_listing(self, page: Page) -> bool:
+        """It flips through pages, or links to many that lie in the examples' folders."""
+        if pager(page):
+            return True
+        folders = tuple(f"{folder}/" for url in self._examples.values() if (folder := _folder(url)))
+        return len({link.url for link in page.links if link.url.startswith(folders)}) >= MIN_LISTED
+
+
+def _address(page: Page) -> str:
+    signs = signs_of(page)
+    return page.url if is_generic(signs.address, signs.name) else signs.address
+
+
+def _folder(url: str) -> str:
+    folder = url.partition("?")[0].rstrip("/").rpartition("/")[0]
+    return folder if folder != origin_of(url) and "://" in folder else ""
+
+
+def _belongs(traits: Traits, group: list[Traits]) -> bool:
+    return Likeness.of(group).distance(traits) < MAX_EXAMPLE_DISTANCE

@@ -1,0 +1,1 @@
+"""Gives each thing one id, whichever of its URLs shows it."""

@@ -1,0 +1,1 @@
+"""Every distinct content page of a site."""

@@ -1,0 +1,252 @@
+"""The shop's, the maker's and the world's code for a product."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from navspider.kinds.product.codes import MAX_CODE_LENGTH, plain_code, valid_gtin
+from navspider.kinds.product.declared import GTIN_PROPERTIES, declared_offers, main_product, text
+from navspider.kinds.product.embedded import near_name
+from navspider.kinds.product.evidence import Candidate, chosen, ranked, weigh, winner
+from navspider.kinds.product.focus import focus_of
+from navspider.kinds.product.form_codes import form_codes
+from navspider.kinds.product.labelled import LabelledValue, labelled_values
+from navspider.kinds.product.name import product_name
+from navspider.kinds.product.titles import is_shop_name, slug
+from navspider.kinds.product.variants import chosen_variant, variants
+from navspider.kinds.product.wording import share_in
+from navspider.page.page import Page, per_page
+from navspider.page.phrases import fold, phrases
+
+WEIGHTS = {
+    "called_sku": 3.5,
+    "called_item": 3.0,
+    "called_code": 2.3,
+    "called_model": 1.0,
+    "called_mpn": 0.3,
+    "called_barcode": 1.0,
+    "called_so": 2.0,
+    "right_check_digit": 1.0,
+    "marked_as_sku": 2.0,
+    "declared": 2.5,
+    "declared_as_id": 1.0,
+    "of_a_variant": 1.0,
+    "of_chosen_variant": 5.0,
+    "also_stated": 1.0,
+    "near_title": 2.0,
+    "in_url": 1.2,
+    "unproven": -1.0,
+    "no_separator": -0.5,
+    "mid_sentence": -1.5,
+    "no_digit": -1.0,
+    "hidden": -1.0,
+    "in_review": -1.0,
+    "elsewhere": -5.0,
+    "in_script": 0.5,
+    "in_buy_form": 2.0,
+    "is_a_measure": -4.0,
+    "in_a_chooser": -5.0,
+    "also_shown": 2.0,
+}
+_BEST_OF_MARKED = WEIGHTS["marked_as_sku"] + WEIGHTS["near_title"] + WEIGHTS["unproven"]
+_SKU_SIGNS = {
+    "sku": "called_sku",
+    "item": "called_item",
+    "code": "called_code",
+    "model": "called_model",
+    "mpn": "called_mpn",
+    "gtin": "called_barcode",
+}
+_META_SKUS = ("product:retailer_item_id", "product:sku", "og:sku", "sku", "product:retailer_part_no")
+_META_GTINS = ("product:ean", "product:upc", "product:gtin", "product:isbn", "og:upc", "og:ean", "book:isbn")
+# One word, or a few in capitals and digits: `AB 120 44`.
+_CODE = re.compile(r"[A-Z0-9][A-Z0-9./_+-]*(?: [A-Z0-9./_+-]+){1,3}(?=$| ?[|,;(])|[^\W_][\w./+#-]*")
+_WORDY_CODE = re.compile(r"(?:[^\W\d_]+ ){1,3}[\w./-]*\d[\w./-]*")
+_SCRIPT_SKU = re.compile(r"""["']?\b(?:product_?)?(?:sku|SKU|Sku)["']?\s*:\s*["']([\w ./-]{2,64})["']""")
+# After "Model:", fashion shops give the height of the person in the picture.
+_MEASURE = re.compile(r"(?:^| )(?:\d{1,3}(?:\.\d+)? ?(?:cm|kg|ft)|[12]m\d\d|[12]\.\d\d ?m)$", re.I)
+_SEPARATOR = re.compile("[: #.]")
+_DIGIT = re.compile(r"\d")
+_DIGIT_GROUPS = re.compile(r"[0-9][0-9 -]{6,18}[0-9Xx]")
+# An element that is only marked as the code, with no label, stands close to the title.
+MARKED_LINES = 40
+# A shorter code may be in a URL by chance.
+MIN_TELLING_LENGTH = 5
+
+
+def sku(page: Page) -> str | None:
+    return chosen(sku_candidates(page))
+
+
+@per_page
+def sku_candidates(page: Page) -> list[Candidate[str]]:
+    stated = _stated_skus(page)
+    codes = {candidate.value for candidate in stated}
+    labelled = (
+        _shown(
+            page,
+            found,
+            code,
+            **{_SKU_SIGNS[found.kind]: True},
+            also_stated=code in codes,
+            in_url=code.lower() in page.url.lower(),
+        )
+        for found in labelled_values(page)
+        if found.kind in _SKU_SIGNS and (code := _code(_without_issuer(page, found)))
+        # Some shops call their own code a UPC. A real one starts with a digit.
+        if found.kind != "gtin" or (code[0].isalpha() and _DIGIT.search(code) and (found.punctuated or found.in_table))
+    )
+    found = ranked([*labelled, *stated])
+    if found and found[0].score > _BEST_OF_MARKED:
+        return found
+    found = ranked([*found, *_marked_skus(page)])
+    return found if winner(found) else ranked([*found, *_form_skus(page), *_script_skus(page)])
+
+
+@per_page
+def mpn_candidates(page: Page) -> list[Candidate[str]]:
+    stated = _stated(
+        "markup", plain_code(_declared(page, "mpn") or page.meta.get("product:mfr_part_no")), declared=True
+    )
+    labelled = (
+        _shown(page, found, code, called_so=True)
+        for found in labelled_values(page)
+        if found.kind == "mpn" and (code := _code(found))
+    )
+    return ranked([*stated, *labelled])
+
+
+@per_page
+def gtin_candidates(page: Page) -> list[Candidate[str]]:
+    variant = chosen_variant(page) or (variants(page)[0] if len(variants(page)) == 1 else None)
+    stated = _stated("variant", variant.gtin if variant else None, of_chosen_variant=True)
+    for name in filter(_declared_names(page).__contains__, GTIN_PROPERTIES):
+        stated += _stated("markup", valid_gtin(_declared(page, name)), declared=True)
+    for written in filter(None, map(page.meta.get, _META_GTINS)):
+        stated += _stated("meta", valid_gtin(written), declared=True)
+    labelled = (
+        _shown(page, found, code, called_so=True, right_check_digit=True)
+        for found in labelled_values(page)
+        if found.kind == "gtin" and (digits := _DIGIT_GROUPS.match(found.value))
+        if (code := valid_gtin(digits[0]) or valid_gtin(digits[0].split()[0]))
+    )
+    return ranked([*stated, *labelled])
+
+
+def _stated_skus(page: Page) -> list[Candidate[str]]:
+    variant, offered = chosen_variant(page), variants(page)
+    product_id = text(main_product(page), "productID", "identifier", "productGroupID")
+    in_meta = next(filter(None, map(page.meta.get, _META_SKUS)), None)
+    return [
+        *_stated("variant", plain_code(variant.sku if variant else None), of_chosen_variant=True),
+        *_stated("markup", _unlabelled(_declared(page, "sku")), declared=True),
+        *_stated("markup", _unlabelled(product_id), declared_as_id=True),
+        *_stated("meta", plain_code(in_meta), declared_as_id=True),
+        *_stated("variant", plain_code(offered[0].sku if offered else None), of_a_variant=True),
+    ]
+
+
+def _form_skus(page: Page) -> Iterator[Candidate[str]]:
+    for code in islice(form_codes(page), 3):
+        yield from _stated("form", code, in_buy_form=True, also_shown=code in focus_of(page).shown.text)
+
+
+def _script_skus(page: Page) -> Iterator[Candidate[str]]:
+    for match in islice(near_name(page, _SCRIPT_SKU), 3):
+        code = plain_code(match[1])
+        yield from _stated("script", code, in_script=True, also_shown=match[1] in focus_of(page).shown.text)
+
+
+def _marked_skus(page: Page) -> Iterator[Candidate[str]]:
+    focus = focus_of(page)
+    shown = focus.shown
+    first = max(0, focus.line - MARKED_LINES // 4)
+    for line, written in enumerate(shown.lines[first : focus.line + MARKED_LINES], first):
+        if len(written) > MAX_CODE_LENGTH or not _DIGIT.search(written):
+            continue
+        words, node = written.lstrip("#( ").rstrip(")"), shown.nodes[line]
+        if _CODE.fullmatch(words) and (code := plain_code(words)):
+            marked, in_url = "sku" in focus.close_hints(node, levels=1), _is_in_url(page, code)
+            if marked or (in_url and not share_in(code, product_name(page) or "")):
+                found = LabelledValue("sku", words, node, line, True, True)
+                yield _shown(page, found, code, marked_as_sku=marked, in_url=in_url and not marked)
+
+
+def _is_in_url(page: Page, code: str) -> bool:
+    return len(code) >= MIN_TELLING_LENGTH and share_in(code, slug(page)) == 1
+
+
+@per_page
+def _declared_names(page: Page) -> set[str]:
+    """In lower case, the properties that the product or any of its offers has."""
+    things = (main_product(page), *(offer.thing for offer in declared_offers(page)))
+    return {name.lower() for thing in things for name in thing}
+
+
+def _declared(page: Page, name: str) -> str | None:
+    """The product's own property, or the one that all its offers agree on."""
+    if name not in _declared_names(page):
+        return None
+    of_offers = {text(offer.thing, name) for offer in declared_offers(page)} - {None}
+    return text(main_product(page), name) or (of_offers.pop() if len(of_offers) == 1 else None)
+
+
+def _unlabelled(written: str | None) -> str | None:
+    """Microdata often takes in the label: `SKU: 123`."""
+    if not written or not _SEPARATOR.search(written):
+        return plain_code(written)
+    label = phrases("field_labels").leading(fold(written[:MAX_CODE_LENGTH]))
+    if label and _SEPARATOR.match(written, label.end):
+        written = written[label.end :].lstrip(". ")
+    return plain_code(written)
+
+
+def _without_issuer(page: Page, found: LabelledValue) -> LabelledValue:
+    """`Reference: Example: 123`"""
+    issuer, colon, rest = found.value.partition(": ")
+    return found._replace(value=rest) if colon and is_shop_name(page, issuer) else found
+
+
+def _code(found: LabelledValue) -> str | None:
+    match = _CODE.match(found.value.lstrip("#( "))
+    if not match or len(code := match[0]) < 2:
+        return None
+    if found.kind == "sku" and found.punctuated and code.isalpha() and _WORDY_CODE.fullmatch(found.value):
+        return plain_code(found.value)
+    if found.kind == "model" and not (found.punctuated or found.in_table):
+        return None
+    whole = len(code) >= len(found.value) - 1
+    if any(map(str.isdigit, code)):
+        return plain_code(code) if whole or found.punctuated or len(code) > 4 else None
+    return (
+        plain_code(code)
+        if whole
+        and (found.punctuated or code.isupper())
+        and not code.istitle()
+        and not (code.isalpha() and code.islower())
+        else None
+    )
+
+
+def _stated(source: str, code: str | None, **signs: float) -> list[Candidate[str]]:
+    return [Candidate(code, source, weigh(WEIGHTS, **signs))] if code else []
+
+
+def _shown(page: Page, found: LabelledValue, code: str, **signs: float) -> Candidate[str]:
+    focus = focus_of(page)
+    evidence = weigh(
+        WEIGHTS,
+        **signs,
+        unproven=True,
+        near_title=focus.nearness(found.line),
+        no_separator=not found.punctuated,
+        mid_sentence=not found.alone,
+        no_digit=not any(map(str.isdigit, code)),
+        is_a_measure=found.kind != "sku" and bool(_MEASURE.search(code)),
+        in_a_chooser=found.node.tag == "option",
+        hidden="hidden" in focus.hints(found.node),
+        elsewhere=focus.is_elsewhere(found.node)
+        and not ("breadcrumb" in focus.hints(found.node) or _is_in_url(page, code)),
+        in_review="review" in focus.hints(found.node),
+    )
+    return Candidate(code, "text", evidence, found.node)

@@ -1,0 +1,199 @@
+"""What a guest pays for one now, and what it cost before."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from navspider.kinds.product.controls import buy_controls
+from navspider.kinds.product.evidence import Candidate, ranked, weigh, winner
+from navspider.kinds.product.focus import ELSEWHERE, focus_of, shown_amounts
+from navspider.kinds.product.price_context import NOT_THE_PRICE, Sighting, sightings
+from navspider.kinds.product.stated_prices import embedded_price, stated_prices
+from navspider.page.page import Page, per_page
+from navspider.page.shown import ShownText, nearness
+
+# An old and a new price stand within this many lines of each other.
+PAIR_LINES = 5
+# Reductions beyond 90 % are rarer than two unrelated amounts side by side.
+MAX_REDUCTION = 10
+# Between the two there is at most a dash, a "now" or a percentage.
+MAX_PAIR_GAP = 14
+MAX_STALENESS = 3
+HALF_NEAR_BUY = 10
+WEIGHTS = {
+    "unproven": -1.5,
+    "near_title": 4.0,
+    "near_buy_control": 1.5,
+    "marked_as_price": 1.2,
+    "marked_as_current": 0.8,
+    "called_price": 0.8,
+    "first_after_title": 1.2,
+    "stated": 3.5,
+    "of_chosen_variant": 6.0,
+    "follows_former_price": 0.7,
+    "with_tax": 0.7,
+    "no_currency": -1.0,
+    "struck": -6.0,
+    "called_former": -2.5,
+    "cheaper_beside": -1.5,
+    "not_the_price": -6.8,
+    "of_other_variant": -6.0,
+    "unlike_stated": -2.0,
+    "shown_as_other": -2.0,
+    "marked_as_other": -2.0,
+    "without_tax": -1.0,
+    "taxed_beside": -6.0,
+    "in_sentence": -2.5,
+    "hidden": -2.0,
+    "in_choice": -2.5,
+    "elsewhere": -3.5,
+    "in_card": -4.0,
+    "in_lone_teaser": -4.0,
+    "only_stated": 3.5,
+    "only_embedded": 1.5,
+}
+REGULAR_WEIGHTS = {
+    "unproven": -1.0,
+    "beside_price": 1.0,
+    "stated": 1.5,
+    "struck": 1.0,
+    "called_former": 1.0,
+    "right_before_price": 0.6,
+    "is_price_with_tax": -2.0,
+}
+
+
+@per_page
+def price_candidates(page: Page) -> list[Candidate[Decimal]]:
+    stated = stated_prices(page)
+    # Where the page shows no other amount than the one that it states, there is nothing to weigh.
+    if len(stated.leading) == 1 and shown_amounts(page) <= {0, *stated.leading} and (own := focus_of(page).own_price):
+        return [Candidate(own.amount, "text", weigh(WEIGHTS, stated=True, marked_as_price=True), own.node)]
+    candidates = list(_shown_candidates(page))
+    disowned = {each.value for each in candidates if "struck" in each.evidence or "taxed_beside" in each.evidence}
+    candidates += [
+        Candidate(
+            amount,
+            source,
+            weigh(WEIGHTS, only_stated=True, of_chosen_variant=source == "variant", shown_as_other=amount in disowned),
+        )
+        for amount, source in stated.leading.items()
+    ]
+    if not winner(ranked(candidates)) and (amount := embedded_price(page)):
+        candidates.append(Candidate(amount, "script", weigh(WEIGHTS, only_embedded=True)))
+    return ranked(candidates)
+
+
+@per_page
+def regular_price_candidates(page: Page) -> list[Candidate[Decimal]]:
+    paid = winner(price_candidates(page))
+    if paid is None:
+        return []
+    stated = stated_prices(page).former.get(paid.value, ())
+    candidates = [Candidate(amount, "markup", weigh(REGULAR_WEIGHTS, stated=True)) for amount in stated]
+    if max(shown_amounts(page), default=0) > paid.value:
+        candidates += _shown_regular_prices(page, paid.value)
+    return ranked(candidate for candidate in candidates if paid.value < candidate.value <= paid.value * MAX_REDUCTION)
+
+
+def _shown_regular_prices(page: Page, paid: Decimal) -> Iterator[Candidate[Decimal]]:
+    shown = focus_of(page).shown
+    places = [seen for seen in sightings(page) if seen.price.amount == paid and not seen.in_card]
+    dearer = [seen for seen in sightings(page) if seen.price.amount > paid]
+    for seen in dearer:
+        lines_away = min((abs(seen.price.line - place.price.line) for place in places), default=3 * PAIR_LINES)
+        if seen.is_plain and lines_away <= 2 * PAIR_LINES:
+            evidence = weigh(
+                REGULAR_WEIGHTS,
+                unproven=True,
+                beside_price=nearness(lines_away, PAIR_LINES),
+                struck="struck" in seen.region,
+                called_former=seen.is_former or "regular" in seen.hints or "regular" in seen.labels,
+                right_before_price=any(
+                    _between(shown, seen, place) == "" for place in places if place.price.start > seen.price.start
+                ),
+                is_price_with_tax=not seen.is_former and any(_is_with_tax(seen, place) for place in places),
+            )
+            yield Candidate(seen.price.amount, "text", evidence, seen.price.node)
+
+
+def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
+    focus, stated = focus_of(page), stated_prices(page)
+    plain = [seen for seen in sightings(page) if seen.is_plain]
+    payable = [seen for seen in plain if not seen.is_former]
+    first = next((seen for seen in payable if seen.price.line >= focus.line), None)
+    is_variant = "variant" in stated.leading.values()
+    stated_is_former = any(seen.is_former and seen.price.amount in stated.all for seen in plain)
+    buy_line = next(map(focus.shown.position, buy_controls(page)), None)
+    for seen in sightings(page):
+        price, labels = seen.price, seen.labels
+        beside = [other for other in plain if abs(other.price.line - price.line) <= PAIR_LINES]
+        dearer = [other for other in beside if price.amount < other.price.amount <= price.amount * MAX_REDUCTION]
+        cheaper = [
+            other
+            for other in beside
+            if other.price.amount < price.amount <= other.price.amount * MAX_REDUCTION
+            if not other.is_former and "net" not in other.labels
+            if "price" in other.labels or len(_between(focus.shown, seen, other)) <= MAX_PAIR_GAP
+        ]
+        evidence = weigh(
+            WEIGHTS,
+            unproven=True,
+            near_title=focus.nearness(price.line),
+            near_buy_control=0 if buy_line is None else nearness(price.line - buy_line, HALF_NEAR_BUY),
+            marked_as_price="price" in seen.hints,
+            marked_as_current="current" in seen.hints,
+            called_price="price" in labels,
+            first_after_title=first is not None and first.price.amount == price.amount,
+            stated=1 if price.amount in stated.leading else 0.7 if price.amount in stated.all else 0,
+            of_chosen_variant=stated.leading.get(price.amount) == "variant",
+            follows_former_price=not seen.is_former and any(other.is_former for other in dearer),
+            with_tax="gross" in labels,
+            no_currency=not price.symbol,
+            struck="struck" in seen.region,
+            called_former=seen.is_former and "struck" not in seen.region,
+            cheaper_beside=bool(cheaper) and "gross" not in labels,
+            not_the_price=not labels.isdisjoint(NOT_THE_PRICE) or "basket" in seen.region,
+            of_other_variant=is_variant
+            and price.amount in stated.all
+            and stated.leading.get(price.amount) != "variant",
+            marked_as_other="other_amount" in seen.hints,
+            without_tax="net" in labels,
+            taxed_beside=any(_is_with_tax(other, seen) for other in payable)
+            or ("net" in labels and any(_adds_tax(amount, price.amount) for amount in stated.leading)),
+            unlike_stated=not stated_is_former and _is_unlike(price.amount, stated.all),
+            in_sentence="sentence" in labels,
+            hidden="hidden" in seen.region,
+            in_choice="choice" in seen.region,
+            elsewhere=not seen.region.isdisjoint(ELSEWHERE),
+            in_card=seen.in_card,
+            in_lone_teaser=not seen.in_card and price.amount not in stated.all and focus.in_lone_teaser(price.node),
+        )
+        yield Candidate(price.amount, "text", evidence, price.node)
+
+
+def _is_with_tax(gross: Sighting, net: Sighting) -> bool:
+    labelled = (
+        "gross" not in net.labels and "net" not in gross.labels and ("net" in net.labels or "gross" in gross.labels)
+    )
+    return (
+        labelled
+        and "regular" not in gross.hints
+        and abs(gross.price.line - net.price.line) <= 2 * PAIR_LINES
+        and _adds_tax(gross.price.amount, net.price.amount)
+    )
+
+
+def _adds_tax(gross: Decimal, net: Decimal) -> bool:
+    """Sales taxes run from 2.5 to 27 %."""
+    return 1.02 < gross / net < 1.28
+
+
+def _is_unlike(amount: Decimal, stated: set[Decimal]) -> bool:
+    """Stale markup is off by a reduction, and careless markup is in cents; a fee or an accessory is further off."""
+    if not stated or amount * 100 in stated:
+        return False
+    return not min(stated) / MAX_STALENESS <= amount <= max(stated) * MAX_STALENESS
+
+
+def _between(shown: ShownText, one: Sighting, other: Sighting) -> str:
+    return shown.text[min(one.price.end, other.price.end) : max(one.price.start, other.price.start)].strip()

@@ -1,0 +1,117 @@
+"""What the words and the markup around a shown amount make of it."""
+
+import re
+from typing import NamedTuple
+
+from navspider.kinds.product.focus import ELSEWHERE, Focus, focus_of
+from navspider.kinds.product.hints import Hints
+from navspider.kinds.product.prices import ShownPrice
+from navspider.page.page import Page, per_page
+from navspider.page.phrases import phrases
+from navspider.page.shown import ShownText
+from navspider.page.tree import lineage
+
+NOT_THE_PRICE = frozenset({"saving", "shipping", "threshold", "instalment", "unit", "conditional", "total", "change"})
+# A label is a few words. More text around an amount makes it part of a sentence.
+MAX_LABEL_LENGTH = 60
+_TIMES = re.compile(r"\b(?:[2-9]|\d\d)\s?[x×]\Z")
+_QUANTITY = re.compile(r"[Bb]uy (?:[2-9]|\d\d)|(?:[2-9]|\d{2,4}) ?\+")
+_AFTER_LAST_NUMBER = re.compile(r"\d(?![\d ]*(?:x|kg|g|ml|l|liter)\b)")
+
+
+class Sighting(NamedTuple):
+    price: ShownPrice
+    labels: Hints  # the kinds of the words around it
+    hints: Hints  # of its closest elements
+    region: Hints
+    in_card: bool
+    is_former: bool
+    is_plain: bool  # nothing says that it is anything but a price of the page's product
+
+
+@per_page
+def sightings(page: Page) -> list[Sighting]:
+    """The amounts around the title, in document order, without the zeros that are placeholders."""
+    focus = focus_of(page)
+    return [_sighting(focus, focus.prices, index) for index, price in enumerate(focus.prices) if price.amount]
+
+
+def _sighting(focus: Focus, prices: list[ShownPrice], index: int) -> Sighting:
+    price, region = prices[index], focus.hints(prices[index].node)
+    in_card = focus.in_card(price.node)
+    hints, labels = focus.close_hints(price.node), frozenset[str]()
+    away = in_card or not region.isdisjoint(ELSEWHERE)
+    if not in_card:
+        previous_end = prices[index - 1].end if index else 0
+        next_start = prices[index + 1].start if index + 1 < len(prices) else len(focus.shown.text)
+        labels = _labels(focus, price, previous_end, next_start) | (hints & {"net", "gross"})
+    is_former = "struck" in region or "former" in labels or "former" in hints
+    odd = not labels.isdisjoint(NOT_THE_PRICE) or "sentence" in labels or ("other_amount" in hints and not is_former)
+    is_plain = not (odd or away or "hidden" in region or "choice" in region)
+    return Sighting(price, labels, hints, region, in_card, is_former, is_plain)
+
+
+def _labels(focus: Focus, price: ShownPrice, previous_end: int, next_start: int) -> Hints:
+    shown = focus.shown
+    start, runs_on = _label_start(focus, price, previous_end)
+    end = _label_end(focus, price, next_start)
+    after = shown.folded[price.end : end].lstrip(" \n*(,")[:MAX_LABEL_LENGTH].replace("/ ", "/").replace("/\n", "/")
+    labels = {found.kind for found in phrases("price_labels_after").find(after) if found.start <= 2}
+    labels |= _leading(shown, start, price.start, runs_on)
+    before = shown.text[start : price.start].strip(" \n(")
+    # A dash between two amounts makes a range; at the start of a line it is a minus.
+    is_minus = before in ("-", "−") and (start > previous_end + 1 or shown.text.endswith("\n-", 0, price.start))
+    signs = {
+        "change": before.endswith("+") or is_minus,
+        "instalment": _TIMES.search(before[-5:]),
+        "conditional": runs_on and _QUANTITY.match(before),
+        "sentence": runs_on * (price.start - start) + len(shown.text[price.end : end].partition("\n")[0])
+        > MAX_LABEL_LENGTH,
+    }
+    return frozenset((*labels, *(name for name, present in signs.items() if present)))
+
+
+def _label_start(focus: Focus, price: ShownPrice, previous_end: int) -> tuple[int, bool]:
+    """Where the words before the amount start, and whether they run on into it rather than stand in a neighbour."""
+    shown = focus.shown
+    start = max(shown.offset(price.line), previous_end)
+    lead = shown.text[start : price.start].strip(" :(")
+    introduced = len(lead) <= len("from ") and shown.text.endswith(":\n", 0, start)
+    if (lead and not introduced) or not _continues(focus, price.line - 1, price.line):
+        return start, True
+    above = shown.offset(price.line - 1)
+    if introduced or shown.nodes[price.line - 1] in (price.node, price.node.getparent()):
+        return max(above, previous_end), True
+    # A neighbour's text may be about anything, and one with an amount of its own is about that.
+    fits = previous_end <= above and price.start - above <= MAX_LABEL_LENGTH
+    return (above, False) if fits else (start, True)
+
+
+def _label_end(focus: Focus, price: ShownPrice, next_start: int) -> int:
+    shown = focus.shown
+    line = shown.line_at(price.end - 1)
+    end, below = min(shown.offset(line + 1) - 1, next_start), shown.offset(line + 2) - 1
+    if shown.text[price.end : end].strip(" *)") or next_start < below or not _continues(focus, line + 1, line):
+        return end
+    # A label that ends in a colon belongs to the next amount.
+    return end if shown.text.endswith(":", 0, below) else below
+
+
+def _leading(shown: ShownText, start: int, end: int, runs_on: bool) -> Hints:
+    before = shown.folded[max(start, end - MAX_LABEL_LENGTH) : end]
+    if not runs_on:
+        # "Save 17 %" and "Free delivery" above an amount are complete without it.
+        before = _AFTER_LAST_NUMBER.split(before)[-1]
+        kinds = phrases("price_labels_before").kinds(before)
+        return kinds - {"shipping"} if "free" in kinds else kinds
+    kinds = phrases("price_labels_before").kinds(before)
+    return kinds | {"shipping"} if "free" in kinds else kinds
+
+
+def _continues(focus: Focus, neighbour: int, line: int) -> bool:
+    """Whether the neighbouring line is close in the tree as well, and is not the title."""
+    nodes = focus.shown.nodes
+    if not 0 <= neighbour < len(nodes):
+        return False
+    theirs, ours = set(lineage(nodes[neighbour], 4)), lineage(nodes[line], 4)
+    return not theirs.isdisjoint(ours) and (focus.title not in theirs or focus.title in ours)

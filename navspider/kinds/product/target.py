@@ -1,0 +1,67 @@
+"""Finds a shop's products."""
+
+from math import exp, log
+
+from navspider.kinds.identity.distinct import DistinctTarget
+from navspider.kinds.identity.fingerprint import product_evidence
+from navspider.kinds.identity.signs import is_side_page
+from navspider.kinds.product.evidence import winner
+from navspider.kinds.product.fields import product_fields
+from navspider.kinds.product.name import title_node
+from navspider.kinds.product.price import price_candidates
+from navspider.kinds.target import Fields, Verdict
+from navspider.options.options import Seed
+from navspider.page import Page
+from navspider.page.classifier.templates import Templates
+from navspider.store.state import SiteState, Table
+from navspider.traps.walls import says_not_found
+
+# Beyond these probabilities a page speaks for itself, whatever the others of its layout are.
+SURELY, SURELY_NOT = 0.9, 0.03
+# A layout starts as if this many of its pages had been toss-ups.
+UNDECIDED_PAGES = 1
+# Missing a listing costs products; taking another page for one costs a few requests.
+MIN_LISTING = 0.2
+
+
+class ProductTarget(DistinctTarget):
+    name = "product"
+    record_type = "product"
+
+    def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
+        super().__init__(site, seed, state, models)
+        self._votes: Table[list[float]] = state.table("product.layouts")  # pages, and the sum of their probabilities
+        self._templates = Templates(models, self._confirms)
+
+    def judge(self, page: Page, layout: int) -> Verdict:
+        self.note_language(page)
+        shares = self._templates.page_type(page, layout).probabilities
+        own = shares["product"]
+        if own > SURELY_NOT and (is_side_page(page) or (own < SURELY and says_not_found(page))):
+            return Verdict()
+        probability = page.memo[ProductTarget] = self._informed(own, layout)
+        if probability < 0.5:
+            return Verdict(listing=shares["category"] >= MIN_LISTING)
+        return self.wanted(product_evidence(page))
+
+    def fields_of(self, page: Page) -> Fields:
+        return {**product_fields(page, self.seed.settings.locale), "probability": round(page.memo[ProductTarget], 3)}
+
+    def _confirms(self, page: Page, kind: str) -> bool:
+        """A product shows a name and a price of its own. A listing is one if products have another template."""
+        if kind == "product":
+            return title_node(page) is not None and winner(price_candidates(page)) is not None
+        return kind == "category" and self._templates.has_proven("product")
+
+    def _informed(self, own: float, layout: int) -> float:
+        """The page's probability, with what its layout's earlier pages were as the prior."""
+        pages, products = self._votes.get(str(layout), (0, 0.0))
+        self._votes[str(layout)] = [pages + 1, products + own]
+        if not SURELY_NOT < own < SURELY:
+            return own
+        prior = (products + UNDECIDED_PAGES / 2) / (pages + UNDECIDED_PAGES)
+        return 1 / (1 + exp(-_log_odds(own) - _log_odds(prior)))
+
+
+def _log_odds(probability: float) -> float:
+    return log(probability / (1 - probability))

@@ -1,1 +1,0 @@
-"""What a site allows, and how fast."""

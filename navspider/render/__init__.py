@@ -1,1 +1,0 @@
-"""Decides which pages need a browser. It starts none itself."""

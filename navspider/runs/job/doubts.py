@@ -1,0 +1,143 @@
+"""Holds back changes that are likelier a fault than news when most of a site's records have them at once.
+
+A redesign empties a field, a lost cookie switches the currency, and a misread separator makes prices a hundredfold.
+A record with such a sign waits until its site's run ends, when it is known how many have it.
+"""
+
+import re
+from decimal import Decimal, InvalidOperation
+
+from navspider.items import Record, is_filled
+from navspider.runs.job.comparison import differences
+from navspider.store.data import key_of
+from navspider.store.state import SiteState
+
+VITAL_FIELDS = ("name", "price", "title", "posts", "text")
+JUMP, ABSENT = "jump", "absent"  # the other signs are named after the field that was lost
+
+MASS_SHARE = 0.5
+MIN_MASS = 5  # fewer lost fields are just what happens in a small shop
+MIN_RECORDS = 10  # and a few prices may well jump together, or a few listed products go
+JUMP_FACTOR = 5  # a site-wide sale takes off less than four fifths
+MAX_HELD = 1_000  # whole records wait in memory; beyond this many, the share so far decides
+
+_NOT_FOUND = re.compile(r"\bHTTP (?:404|410)\b")
+
+
+def is_absent(draft: Record) -> bool:
+    """With scope=urls: the input's row says that its page is no more."""
+    return draft["type"] == "error" and bool(_NOT_FOUND.search(draft["error"]))
+
+
+class Doubts:
+    def __init__(self, state: SiteState, by_host: bool = False) -> None:
+        """`by_host`: the records are of many sites, and each is judged by itself."""
+        self._by_host = by_host
+        self._had = state.table("doubts.had")  # by sign, how many records could have shown it
+        self._lost = state.table("doubts.lost")  # and how many did
+        self._held = state.table("doubts.held")
+        self._withheld = state.table("doubts.withheld")
+        # By record: the new `fields` that were read and not stored, and whether an `alarm` was raised over them.
+        self._seen = state.table("doubts.seen", lasting=True)
+        self._settled = False
+
+    @property
+    def alarm(self) -> str | None:
+        return " ".join(map(self._sentence, sorted(self._withheld))) or None
+
+    @property
+    def withheld(self) -> int:
+        """How many records were read, and were not believed."""
+        return sum(count for name, count in self._withheld.items() if _sign_in(name) != ABSENT)
+
+    def as_last_read(self, old: Record) -> Record:
+        """What a 304 vouches for: the page as it was last read, which may not be what was stored."""
+        seen = self._seen.get(key_of(old))
+        return old | seen["fields"] if seen else old
+
+    def holds(self, key: str) -> bool:
+        return key in self._held
+
+    def holds_back(self, draft: Record, old: Record) -> bool:
+        if self._settled:
+            return False
+        possible = [name for name in VITAL_FIELDS if is_filled(old.get(name))]
+        possible += [JUMP] * ("price" in possible) + [ABSENT] * ("input" in old and old["type"] != "error")
+        for name in self._named(possible, old):
+            self._had[name] = self._had.get(name, 0) + 1
+        signs = self._signs(draft, old)
+        for name in signs:
+            self._lost[name] = self._lost.get(name, 0) + 1
+        if signs and len(self._held) < MAX_HELD:
+            self._held[key_of(draft)] = draft
+            self._remember(draft, old, alarm=False)
+            return True
+        return False
+
+    def withholds(self, draft: Record, old: Record) -> bool:
+        """For a draft that is not held back. True: the stored record is to stay as it is."""
+        if name := next(filter(self._is_mass, self._signs(draft, old)), None):
+            self._withheld[name] = self._withheld.get(name, 0) + 1
+            self._remember(draft, old, alarm=True)
+        elif self._seen and (key := key_of(old)) in self._seen:
+            del self._seen[key]
+        return name is not None
+
+    def settle(self) -> list[Record]:
+        """The drafts that waited, and are to be entered now."""
+        self._settled = True
+        return [self._held.take(key) for key in list(self._held)]
+
+    def _signs(self, draft: Record, old: Record) -> list[str]:
+        """Without those on which this run agrees with one that raised an alarm. No run can vouch for a lost field."""
+        seen = self._seen.get(key_of(old)) if self._seen else None
+        told = old | seen["fields"] if seen and seen["alarm"] else old
+        if is_absent(draft):
+            return self._named([] if told["type"] == "error" else [ABSENT], old)
+        signs = [name for name in VITAL_FIELDS if is_filled(old.get(name)) and not is_filled(draft.get(name))]
+        if _jumps(draft, old) and (_jumps(draft, told) or not is_filled(told.get("price"))):
+            signs.append(JUMP)
+        return self._named(signs, old)
+
+    def _named(self, signs: list[str], old: Record) -> list[str]:
+        return [f"{old['site']} {sign}" for sign in signs] if self._by_host else signs
+
+    def _remember(self, draft: Record, old: Record, alarm: bool) -> None:
+        names = ["type"] if is_absent(draft) else differences(old, draft)
+        self._seen[key_of(old)] = {"fields": {name: draft[name] for name in names}, "alarm": alarm}
+
+    def _is_mass(self, name: str) -> bool:
+        count, total = self._lost.get(name, 0), self._had.get(name, 0)
+        if name in self._withheld:
+            return True
+        if _sign_in(name) in VITAL_FIELDS:
+            return bool(count >= max(MIN_MASS, MASS_SHARE * total))
+        return bool(total >= MIN_RECORDS and count > MASS_SHARE * total)
+
+    def _sentence(self, name: str) -> str:
+        host, _, sign = name.rpartition(" ")
+        share = f"{f'On {host}, ' if host else ''}{self._lost[name]:,} of {self._had[name]:,}"
+        if sign == JUMP:
+            return (
+                f"{share} prices changed their currency or moved fivefold or more; "
+                "those records stay unchecked, with their old values, until the next run agrees."
+            )
+        if sign == ABSENT:
+            return f"{share} known pages vanished at once; they are marked gone if the next run agrees."
+        return f"{share} records lost their {sign}, as after a redesign; they stay unchecked, with their old values."
+
+
+def _sign_in(name: str) -> str:
+    return name.rpartition(" ")[2]
+
+
+def _jumps(new: Record, old: Record) -> bool:
+    if new.get("currency") and old.get("currency") and new["currency"] != old["currency"]:
+        return is_filled(old.get("price"))
+    if new.get("price") == old.get("price"):
+        return False
+    try:
+        low, high = sorted(Decimal(str(one.get("price"))) for one in (new, old))
+    except InvalidOperation:
+        return False
+    return high > 0 and high >= JUMP_FACTOR * low

@@ -1,0 +1,133 @@
+"""Turns one site's findings into records, by comparing them with what the store holds."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+
+from navspider.items import CHANGES, COMMON_FIELDS, Record, is_filled, own_fields, unchecked
+from navspider.runs.job.comparison import differences
+from navspider.runs.job.doubts import Doubts, is_absent
+from navspider.store.changes import combined, is_undelivered
+from navspider.store.data import Row, SiteRun, Stored, as_json, timestamp
+from navspider.store.outcome import Outcome
+from navspider.store.state import SiteState
+
+
+class Ledger:
+    def __init__(self, state: SiteState, job: str, run: int, delivered: int, by_host: bool = False) -> None:
+        """`delivered` is the last run whose changes the feeds are known to have; later ones are told again."""
+        self.doubts = Doubts(state, by_host)
+        self.delivered = delivered
+        self.unsaved: dict[str, Row] = {}  # by key
+        self._job = job
+        self._run = run
+        self._tally = state.table("ledger")
+        self._changes: Counter[str] = Counter(self._tally.get("changes"))
+        self._filled: Counter[str] = Counter(self._tally.get("filled"))
+
+    @property
+    def records(self) -> int:
+        return self._changes.total() - self._changes["gone"] - self._changes["unchecked"]
+
+    @property
+    def has_rows(self) -> bool:
+        """In this run, saved or not."""
+        return bool(self._changes.total())
+
+    def enter(self, kind: str, draft: Record, stored: Stored | None) -> Record | None:
+        """`draft` has a finding's id, type, url, site and fields. None: there is no record, or none yet."""
+        if stored is None:
+            return self._file(_confirmed(draft, None, "new"), None) if kind == "read" else None
+        old, was_gone = stored.record, stored.record["change"] == "gone"
+        has_failed = draft["type"] == "error" and old["type"] != "error"
+        if old["run"] == self._run or (was_gone and (kind == "gone" or has_failed)):  # said already
+            return None
+        if kind == "gone":
+            # After a damaged journal, the crawl may have read it under another id.
+            was_read = old["id"] in self.unsaved or self.doubts.holds(old["id"])
+            return None if was_read else self._file(_confirmed(old, old, "gone"), stored)
+        if has_failed:
+            return self._enter_failure(draft, stored)
+        if kind == "unchanged":
+            draft = self.doubts.as_last_read(old)
+        elif draft["type"] == old["type"] == "thread" and draft.get("complete") is False:
+            draft = _with_stored_posts(draft, old)
+        if previous := differences(old, draft):
+            draft = _storable(draft)
+            previous = differences(old, draft)
+        if was_gone or (old["type"] == "error" and draft["type"] != "error"):
+            return self._file(_confirmed(draft, old, "new", previous), stored)
+        if self.doubts.holds_back(draft, old) or self.doubts.withholds(draft, old):
+            return None
+        return self._file(_confirmed(draft, old, "changed" if previous else "unchanged", previous), stored)
+
+    def retract(self, key: str) -> None:
+        """The record did not get into the feeds, so its change must be found again."""
+        if row := self.unsaved.pop(key, None):
+            self.count(json.loads(row.record), -1)
+
+    def count(self, record: Record, times: int = 1) -> None:
+        self._changes[record["change"]] += times
+        if record["change"] not in ("gone", "unchecked"):
+            for name, value in own_fields(record).items():
+                self._filled[name] += times * is_filled(value)
+
+    def take_rows(self) -> list[Row]:
+        """Call it before the state's changes are taken."""
+        rows, self.unsaved = list(self.unsaved.values()), {}
+        self._tally["changes"], self._tally["filled"] = self._changes, self._filled
+        return rows
+
+    def result(self, key: str, outcome: Outcome, at_limit: bool = False) -> SiteRun:
+        if alarm := self.doubts.alarm:
+            outcome = replace(outcome, records=max(0, outcome.records - self.doubts.withheld))
+            if outcome.status == "complete":
+                outcome = replace(outcome, status="partial", reason=alarm)
+            else:
+                outcome = replace(outcome, notes=[*outcome.notes, alarm])
+        return SiteRun(key, outcome, self.records, dict(self._filled), dict(+self._changes), alarm, at_limit)
+
+    def _enter_failure(self, draft: Record, stored: Stored) -> Record | None:
+        """With scope=urls, an input that had a record gave none. Its row has the error beside the stored values."""
+        old = stored.record
+        failed = old | {"error": draft["error"]}
+        if is_absent(draft):
+            if self.doubts.holds_back(draft, old):
+                return None
+            if not self.doubts.withholds(draft, old):
+                return self._file(_confirmed(failed, old, "gone"), stored)
+        return self._file(unchecked(failed), stored)
+
+    def _file(self, compared: Record, stored: Stored | None) -> Record:
+        compared = dict.fromkeys(COMMON_FIELDS) | compared | {"job": self._job, "run": self._run}
+        record = compared if compared["change"] == "changed" else compared | {"previous": None}
+        if stored and is_undelivered(stored.record, self.delivered):
+            record = combined(record, stored.record)
+        changed_at = stored.changed_at if stored and compared["change"] not in CHANGES else compared["crawled_at"]
+        row = Row.of(record, changed_at, compared)
+        try:
+            row.record.encode()
+        except UnicodeEncodeError:
+            return self._file(_storable(compared), stored)
+        self.unsaved[row.key] = row
+        self.count(record)
+        return record
+
+
+def _confirmed(draft: Record, old: Record | None, change: str, previous: Record | None = None) -> Record:
+    now = timestamp()
+    times = {"crawled_at": now, "checked_at": now, "first_seen": old["first_seen"] if old else now}
+    return draft | times | {"change": change, "previous": previous}
+
+
+def _storable(record: Record) -> Record:
+    """Without halves of escaped emoji, which neither a store nor a feed can write."""
+    whole: Record = json.loads(as_json(record).encode(errors="replace"))
+    return whole
+
+
+def _with_stored_posts(draft: Record, old: Record) -> Record:
+    """Only some of the thread's pages were read, so the posts of the others are not gone."""
+    from navspider.kinds.thread.merge import merged
+
+    return draft | merged(own_fields(old), own_fields(draft))

@@ -1,0 +1,130 @@
+"""The visits of the open sites, on their way out and back."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+
+from navspider.errors import UserError
+from navspider.runs.job.lease import Lease
+from navspider.runs.job.open_site import OpenSite
+from navspider.runs.job.recorder import Recorder
+from navspider.runs.job.store_link import StoreLink
+from navspider.runs.site.crawl import Crawl
+from navspider.runs.site.visit import Reply, Visit
+from navspider.store.store import StoreError
+
+logger = logging.getLogger(__name__)
+
+# A checkpoint is due after this much work. At the limits, which bound what a kill repeats and the memory that an
+# absent store costs, no more requests are sent until it is written.
+DUE_REPLIES, LIMIT_REPLIES = 200, 400
+DUE_SECONDS, LIMIT_SECONDS = 2, 8
+
+# A budget is noted in the store this far ahead of its use, and a kill forfeits no more than that.
+RESERVED_SHARE = 0.02
+MAX_RESERVED = 50
+
+
+class Traffic:
+    def __init__(
+        self, crawl: Crawl, link: StoreLink, lease: Lease, recorder: Recorder, poke: Callable[[], None]
+    ) -> None:
+        self.sites: dict[str, OpenSite] = {}
+        self.exhausted: set[OpenSite] = set()  # nothing in flight and nothing to send
+        self.is_stopping = False
+        self.failure: Exception | None = None
+        self.unsaved: list[float] = []  # when each reply came that no written checkpoint holds
+        self._crawl = crawl
+        self._link = link
+        self._lease = lease
+        self._recorder = recorder
+        self._poke = poke
+        self._in_flight: dict[Visit, OpenSite] = {}
+        self._reserving = asyncio.Lock()
+
+    @property
+    def is_checkpoint_due(self) -> bool:
+        return self._has_unsaved(DUE_REPLIES, DUE_SECONDS)
+
+    def next_visit(self) -> Visit | None:
+        if self.is_stopping or not self._lease.holds or self._has_unsaved(LIMIT_REPLIES, LIMIT_SECONDS):
+            return None
+        try:
+            visit = self._crawl.next_visit()
+        except UserError as error:
+            self.fail(error)
+            return None
+        except Exception:  # the crawl does not ask that site again, so it will be closed as exhausted
+            logger.exception("Could not choose a site's next page; the other sites go on.")
+            return None
+        if visit is None:
+            if idle := [site for site in self.sites.values() if not site.in_flight]:
+                self.exhausted.update(idle)
+                self._poke()
+            return None
+        site = self._in_flight[visit] = self.sites[visit.site]
+        site.in_flight += 1
+        self.exhausted.discard(site)
+        return visit
+
+    def may_repeat(self, visit: Visit) -> bool:
+        site = self._in_flight[visit]
+        return not site.is_lost and self._crawl.spend(visit)
+
+    def needs_clearance(self, visit: Visit) -> bool:
+        return self._link.session.shared or self._in_flight[visit].crawl.budget is not None
+
+    async def clear(self, visit: Visit) -> bool:
+        """Awaited at the last moment before a request is sent: the site must be ours, and its budget on record."""
+        site = self._in_flight[visit]
+        try:
+            if site.crawl.budget and site.crawl.requests > site.reserved:
+                await self._reserve(site, site.crawl.budget)
+        except UserError as error:
+            self.fail(error)
+        while not (self._lease.holds or self._lease.lost or self.is_stopping):
+            await asyncio.sleep(0.1)
+        return self._lease.holds and not site.is_lost and self.failure is None
+
+    def withdraw(self, visit: Visit) -> None:
+        """It was not sent. The site's state has it as in flight, so whoever resumes the site sends it."""
+        self._in_flight.pop(visit).crawl.refund()
+
+    async def digest(self, visit: Visit, reply: Reply, response: object = None, note: str | None = None) -> None:
+        site = self._in_flight.pop(visit)
+        async with self._recorder.gate:
+            if site.is_lost or self.failure:
+                return
+            site.has_news = True
+            self.unsaved.append(time.monotonic())
+            if note and note not in site.notes:
+                site.notes[note] = True
+            try:
+                await self._recorder.hand_in(site, self._crawl.digest(visit, reply), response)
+            except UserError as error:
+                site.fault = None if isinstance(error, StoreError) else str(error)
+                self.fail(error)
+            except Exception:
+                logger.exception("Could not read %s; the crawl goes on without it.", visit.url)
+            finally:
+                site.in_flight -= 1
+        if len(self.unsaved) == DUE_REPLIES:
+            self._poke()
+
+    def fail(self, error: Exception) -> None:
+        self.failure = self.failure or error
+        self.is_stopping = True
+        self._poke()
+
+    def _has_unsaved(self, replies: int, seconds: float) -> bool:
+        return bool(self.unsaved) and (len(self.unsaved) >= replies or time.monotonic() - self.unsaved[0] > seconds)
+
+    async def _reserve(self, site: OpenSite, budget: int) -> None:
+        async with self._reserving:
+            if site.crawl.requests > site.reserved:
+                requests = min(site.crawl.requests + min(int(budget * RESERVED_SHARE), MAX_RESERVED), budget)
+                if await self._link.call(self._link.session.reserve, site.seed.key, requests):
+                    site.reserved = requests
+                else:
+                    self._lease.lost = True

@@ -1,0 +1,156 @@
+"""Tells the navigator, the target and the trap rules what each reply was."""
+
+from dataclasses import replace
+
+from navspider.kinds.target import Finding, Verdict
+from navspider.navigate.fresh_links import FreshLinks
+from navspider.navigate.frontier import Lead, Purpose
+from navspider.navigate.sitemaps import Sitemap, read_sitemap
+from navspider.navigate.yields import Kind
+from navspider.page import Link, Page
+from navspider.runs.site.bookkeeper import Bookkeeper
+from navspider.runs.site.dispatcher import revisited_record
+from navspider.runs.site.entries import PERMANENT
+from navspider.runs.site.evidence import evidence_of, is_empty
+from navspider.runs.site.parts import Parts
+from navspider.runs.site.redirects import MAX_REDIRECTS, redirect_of
+from navspider.runs.site.visit import Reply
+from navspider.store.outcome import Unread
+from navspider.traps.walls import says_outage
+
+
+class Arrivals:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._bookkeeper = Bookkeeper(parts)
+        self._fresh_links = FreshLinks()
+
+    def redirected(self, key: str, reply: Reply) -> bool:
+        """Follows a redirect, if it is one that leads somewhere new."""
+        parts = self._parts
+        lead = parts.frontier.leads[key]
+        if (location := redirect_of(lead.url, reply)) is None:
+            return False
+        via = [*(lead.via or []), lead.url]
+        # Coming back once is how sites set a cookie.
+        if len(via) > MAX_REDIRECTS or via.count(location) > 1:
+            return False
+        parts.traps.redirected(lead.url, location)
+        new_key = parts.gate.admit(location)
+        may_leave_site = not parts.opened or lead.group.startswith(Kind.SITEMAP)
+        same_errand = revisited_record(key) or parts.navigator.purpose(lead) == Purpose.WITNESS
+        if may_leave_site or (new_key and (same_errand or new_key in map(parts.gate.key, via))):
+            new_key = key
+        elif new_key is None or new_key in parts.frontier.in_flight or self._is_settled(new_key, key):
+            return False
+        parts.traps.observe(lead.url, lead.source, reply.status, None, None)
+        parts.navigator.redirect(key, new_key, location, temporary=reply.status not in PERMANENT)
+        return True
+
+    def arrive(self, key: str, reply: Reply) -> list[Finding]:
+        parts = self._parts
+        lead = parts.frontier.leads[key]
+        purpose, location = parts.navigator.purpose(lead), redirect_of(lead.url, reply)
+        page = reply.good_page if parts.gate.key(lead.url) and not location and not self._is_no_page(reply) else None
+        layout = parts.layouts.cluster_of(page.layout) if page else -1
+        verdict = self._judge(page, layout) if page else Verdict()
+        sitemap = None if page else self._sitemap(lead, reply)
+        # The model takes an error page at a category's URL for a category.
+        lists = bool(sitemap or (page and verdict.listing and not parts.navigator.listings.lists_nothing(page)))
+        evidence = None if verdict.shows or lists or location else evidence_of(lead.url, reply)
+        excused = self._bookkeeper.note(key, lead, reply, replace(verdict, listing=lists), evidence, location)
+        has_failed = evidence is not None and evidence.state == "failed"
+        if reply.status and not has_failed:
+            bounded = verdict.listing and parts.navigator.yields.groups[lead.group].kind in (Kind.FLIP, Kind.OWED_FLIP)
+            parts.traps.observe(lead.url, lead.source, reply.status, page, verdict, bounded)
+        self._close_twins(key, [*(lead.via or []), lead.url, *verdict.aliases], verdict.shows or "")
+        if page and not _stands_in(evidence):
+            parts.navigator.arrive(key, page, layout, verdict, self._links(page, layout, lead, verdict))
+        elif reply.refusal or reply.status == 304:
+            parts.navigator.drop(key)
+        elif sitemap:
+            parts.navigator.arrive_at_sitemap(key, sitemap)
+        else:
+            parts.navigator.arrive_nowhere(key, dead=has_failed or reply.status in (404, 410), excused=excused)
+        findings = [*verdict.findings, *self._fetch_needs(verdict, lead.url)]
+        # What failed is tried again, so its record waits.
+        may_mend = has_failed or (page and not (evidence or verdict.shows or lists))
+        if purpose == Purpose.NEEDED and (not verdict.shows or lead.via) and not may_mend:
+            findings += parts.target.missed(lead.asked)
+        if purpose == Purpose.AGAIN and not _stands_in(evidence):
+            findings += parts.revisits.answered(revisited_record(key) or lead.asked, reply.status == 304, parts.name)
+        return findings
+
+    def _sitemap(self, lead: Lead, reply: Reply) -> Sitemap | None:
+        """Any blog links to its feed, so a feed counts only where it is named as a sitemap."""
+        parts = self._parts
+        sitemap = read_sitemap(reply.body, lead.url) if reply.status == 200 and not parts.section else None
+        is_named = lead.group.startswith(Kind.SITEMAP) or parts.navigator.purpose(lead) in (
+            Purpose.START,
+            Purpose.AGAIN,
+        )
+        return sitemap if sitemap and (is_named or not sitemap.is_feed) else None
+
+    def _is_settled(self, destination: str, key: str) -> bool:
+        """A retry follows its redirect again, unless a target has been found there."""
+        done = self._parts.frontier.done
+        return destination in done and (bool(done[destination]) or key not in self._parts.account.entries)
+
+    def _is_no_page(self, reply: Reply) -> bool:
+        """A product or a thread may have an error's words as its name. Other kinds of target cannot tell."""
+        parts = self._parts
+        takes_any_page = parts.kind.exhaustive or parts.seed.examples
+        return is_empty(reply) or bool(takes_any_page and reply.page and says_outage(reply.page))
+
+    def _close_twins(self, key: str, urls: list[str], shows: str) -> None:
+        for twin in map(self._parts.gate.key, urls):
+            if twin and twin != key and twin not in self._parts.frontier.in_flight:
+                self._parts.navigator.drop(twin, shows)
+
+    def _judge(self, page: Page, layout: int) -> Verdict:
+        verdict = self._parts.target.judge(page, layout)
+        if verdict.listing:
+            self._parts.facts["listings"] = self._parts.facts.get("listings", 0) + 1
+        if verdict.listing or not self._parts.navigator.stop_rule.targets:
+            self._parts.subdomains.note(page, verdict.listing)
+        if verdict.findings and all(finding.id in self._parts.revisits.emitted for finding in verdict.findings):
+            return replace(verdict, new=False, findings=[])  # a 304 has vouched for it under another URL
+        return verdict
+
+    def _links(self, page: Page, layout: int, lead: Lead, verdict: Verdict) -> list[Link]:
+        parts = self._parts
+        if verdict.shows and not (parts.section or parts.kind.exhaustive or parts.news):
+            return self._fresh_links.of(page, layout)
+        links, is_start = page.links, parts.navigator.purpose(lead) == Purpose.START
+        if parts.section:
+            is_listing = verdict.listing or (parts.kind.exhaustive and not is_start)
+            wanted_here = verdict.shows and not is_start and not parts.kind.exhaustive
+            links = [] if wanted_here else parts.section.links(page, lead.asked, is_start, is_listing)
+        if parts.news and links:
+            changed, unknown = parts.news.read(page) if verdict.listing or is_start else ({}, set())
+            if parts.news.compares:
+                if verdict.listing:
+                    parts.revisits.reconsider()
+                for name in parts.revisits.names_of(set(changed), parts.news.subject_of, parts.gate.key):
+                    parts.dispatcher.revisit(name)
+                for key, url in changed.items():
+                    if not parts.news.subject_of(key):
+                        parts.dispatcher.again(key, url)
+                links = [link for link in links if link.url in unknown]
+        return links
+
+    def _fetch_needs(self, verdict: Verdict, source: str) -> list[Finding]:
+        parts = self._parts
+        findings = []
+        for url in verdict.needs:
+            key = parts.gate.key(url)
+            if key is None or key in parts.frontier.done or not parts.gate.permits(url):
+                findings += parts.target.missed(url)
+            else:
+                parts.navigator.urge(key, url, Purpose.NEEDED, source)
+        return findings
+
+
+def _stands_in(evidence: Unread | None) -> bool:
+    """A wall or an error, whose links lead nowhere. A "not found" page still has the site's menus."""
+    return evidence is not None and evidence.state != "absent"

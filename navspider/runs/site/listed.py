@@ -1,0 +1,121 @@
+"""`scope=urls`: fetches only the given URLs, and gives one row for each."""
+
+from collections import deque
+from dataclasses import astuple, replace
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from navspider.kinds.registry import target_class
+from navspider.kinds.target import Finding
+from navspider.options.options import Options, Seed
+from navspider.runs.site.evidence import BARE, MAX_UNREAD, evidence_of, is_empty, title_of
+from navspider.runs.site.health import status_if_everywhere
+from navspider.runs.site.redirects import MAX_REDIRECTS, redirect_of
+from navspider.runs.site.unit import Unit
+from navspider.runs.site.visit import Reply, Visit
+from navspider.store.outcome import Outcome, Progress, Status, Unread
+from navspider.store.state import SiteState
+from navspider.traps.walls import is_bare, says_outage
+
+
+class ListedCrawl(Unit):
+    def __init__(self, seed: Seed, state: SiteState, options: Options) -> None:
+        super().__init__(seed, state, options)
+        self._target = target_class(seed.settings.target or options.target)(seed.key, seed, state, options.models)
+        self._answered = state.table("answered")  # each URL's error, or ""
+        self._tried = state.table("tried")  # the URLs that failed once
+        self._unread = state.table("unread")
+        self._waiting = deque((url, url, 0) for url in seed.start if url not in self._answered)
+        self._flying: dict[Visit, tuple[str, int]] = {}
+
+    @property
+    def done(self) -> bool:
+        return not self._flying and (not self._waiting or self.out_of_budget)
+
+    def next_visit(self) -> Visit | None:
+        if len(self._flying) >= self.concurrency or not self._waiting or not self.spend():
+            return None
+        given, url, hops = self._waiting.popleft()
+        visit = Visit(url, self.seed.key, "given", given if hops else None, chosen_by_user=not hops)
+        self._flying[visit] = given, hops
+        return visit
+
+    def digest(self, visit: Visit, reply: Reply) -> list[Finding]:
+        given, hops = self._flying.pop(visit)
+        if reply.refusal:
+            self.refund()
+        if location := redirect_of(visit.url, reply):
+            if hops >= MAX_REDIRECTS:
+                return self._failed(given, "too many redirects")
+            self._waiting.appendleft((given, location, hops + 1))
+            return []
+        page = reply.good_page
+        is_no_page = not page or is_empty(reply) or (self._target.exhaustive and says_outage(page))
+        finding = self._target.read_alone(page) if page and not is_no_page else None
+        if finding is None:
+            return self._no_record(given, reply)
+        self._answered[given] = ""
+        self.count("records")
+        return self._rows(given, finding, None)
+
+    def close(self) -> list[Finding]:
+        self.closed = True
+        self._counts["unreached"] = len(self.seed.start) - len(self._answered)
+        why = "not fetched: " + ("the budget was spent" if self.out_of_budget else "the crawl was stopped")
+        return [row for url in self.seed.start if url not in self._answered for row in self._failed(url, why)]
+
+    def unrecorded(self, finding: Finding, cause: str) -> None:
+        if finding.type != "error":
+            super().unrecorded(finding, cause)
+            self.count("failed")
+            self._unread[finding.url] = astuple(Unread(finding.url, "failed", cause))
+
+    def progress(self) -> Progress:
+        return Progress(self.name, self._status(), self.requests, self.records, 0, len(self._waiting))
+
+    def outcome(self) -> Outcome:
+        reason = f"{self.records} of {len(self.seed.start)} URLs gave a record."
+        if error := next(filter(None, self._answered.values()), None):
+            reason += f" The rows of the others say why not, such as: {error}."
+        elif unrecorded := next(iter(self._unread.values()), None):
+            reason += f" Of the others no row could be made: {Unread(*unrecorded).cause}."
+        missing = self._counts.get("blocked", 0) + self._counts.get("failed", 0)
+        unread = [Unread(*evidence) for evidence in islice(self._unread.values(), MAX_UNREAD)]
+        return Outcome(self.name, self._status(), reason, self.requests, self.records, missing=missing, unread=unread)
+
+    def _status(self) -> Status:
+        if not self.closed:
+            return "running"
+        troubles: list[Status] = [status for status in ("blocked", "failed") if self._counts.get(status)]
+        if sum(self._counts[status] for status in troubles) >= len(self.seed.start):
+            return troubles[0]
+        return "partial" if troubles or self._counts["unreached"] else "complete"
+
+    def _no_record(self, given: str, reply: Reply) -> list[Finding]:
+        unread = evidence_of(given, reply)
+        if not unread and reply.good_page and is_bare(reply.good_page):
+            unread = Unread(given, "failed", BARE, reply.status, title_of(reply))
+        if not unread:
+            return self._failed(given, f"not a {self._target.name}" if reply.page else "not an HTML page")
+        if unread.state == "failed" and not reply.refusal and given not in self._tried and not self.out_of_budget:
+            self._tried[given] = True
+            self._waiting.append((given, given, 0))
+            return []
+        self._unread[given] = astuple(unread)
+        if unread.state == "absent":
+            return self._failed(given, unread.cause)
+        self.count(status := status_if_everywhere(unread))
+        return self._failed(given, f"{status}: {unread.cause}")
+
+    def _failed(self, given: str, why: str) -> list[Finding]:
+        self._answered[given] = why
+        return self._rows(
+            given, Finding(self._target.record_id(f"input {given}"), "error", given, self.name, dict), why
+        )
+
+    def _rows(self, given: str, finding: Finding, error: str | None) -> list[Finding]:
+        def row(typed: str) -> dict[str, Any]:
+            return {**finding.read(), "input": typed, "error": error}
+
+        return [replace(finding, read=partial(row, typed)) for typed in self.seed.inputs.get(given) or (given,)]

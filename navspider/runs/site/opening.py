@@ -1,0 +1,83 @@
+"""A run's first replies: the start page names the site, and the examples define the target."""
+
+from dataclasses import dataclass
+
+from navspider.errors import UserError
+from navspider.navigate.address import address_of
+from navspider.navigate.frontier import Lead
+from navspider.navigate.sitemaps import read_sitemap
+from navspider.page import Page
+from navspider.page.urls import origin_of, resolve, site_of
+from navspider.runs.site.evidence import described, evidence_of, title_of, why_no_page
+from navspider.runs.site.visit import Reply
+from navspider.store.outcome import Unread
+from navspider.traps.walls import is_bare
+
+
+@dataclass(frozen=True)
+class Opening:
+    start: tuple[Lead, Reply]
+    examples: list[tuple[Lead, Reply]]
+
+    @property
+    def home(self) -> str:
+        """The start URL after its redirects."""
+        return self.start[0].url
+
+    @property
+    def root(self) -> str:
+        return f"{origin_of(self.home)}/"
+
+    @property
+    def alive(self) -> bool:
+        return self.start[1].good_page is not None
+
+    @property
+    def is_bare(self) -> bool:
+        page = self.start[1].good_page
+        return page is not None and is_bare(page)
+
+    @property
+    def failure(self) -> Unread | None:
+        """Why there is nothing to go on from. A start page with the site's menus leads on, whatever it says."""
+        reply = self.start[1]
+        if not (page := reply.good_page):
+            return None if read_sitemap(reply.body, self.home) else why_no_page(self.home, reply)
+        evidence = evidence_of(self.home, reply)
+        return evidence if evidence and (evidence.state == "refused" or is_bare(page)) else None
+
+    @property
+    def dead_end(self) -> str | None:
+        """What to say of a start page that has no link to the rest of its site."""
+        page = self.start[1].good_page
+        if not page or any(site_of(link.url) == site_of(page.url) and link.url != page.url for link in page.links):
+            return None
+        if page.scripts and is_bare(page):
+            return f"{self.home} has scripts and no links, so it seems to need rendering"
+        unread = Unread(self.home, "failed", "a short page without links", title=title_of(self.start[1]))
+        return f"{self.home} is {described(unread)}" if is_bare(page) else None
+
+    @property
+    def languages(self) -> list[str]:
+        page = self.start[1].good_page
+        return [language for language in (address_of(self.home).language, page and page.language[:2]) if language]
+
+    @property
+    def sitemaps(self) -> list[str]:
+        robots = self.start[1].robots
+        named = [url for href in (robots.sitemaps if robots else []) if (url := resolve(self.root, href))]
+        return named or [f"{self.root}sitemap.xml"]
+
+    @property
+    def dead_examples(self) -> list[str]:
+        return [
+            f"{lead.asked} ({described(why_no_page(lead.url, reply))})"
+            for lead, reply in self.examples
+            if not reply.good_page
+        ]
+
+    def example_pages(self) -> list[Page]:
+        pages = [page for _, reply in self.examples if (page := reply.good_page)]
+        if not pages:
+            raise UserError(f"None of the examples could be read: {', '.join(self.dead_examples)}.")
+        return pages

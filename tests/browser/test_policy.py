@@ -1,0 +1,62 @@
+import pytest
+
+from navspider.browser.policy import BIG_PAGE, RenderPolicy, has_gained
+from navspider.page import Page
+from tests.support.shop import Shop
+
+SHOP = Shop()
+EMPTY = '<ul class="products" id="grid"></ul>'
+
+
+def page(main, padding=0):
+    script = f"<script>{' ' * padding}</script>"
+    return Page(SHOP.page("Tools", main) + script, "https://shop.example/tools")
+
+
+def rendered_of(policy, plain, gains):
+    """The numbers of the pages that get a browser."""
+    numbers = []
+    for number, gained in enumerate(gains, 1):
+        if kind := policy.kind_to_render(plain):
+            kind.learn(gained)
+            numbers.append(number)
+    return numbers
+
+
+def test_a_gap_that_no_script_fills_is_tried_thrice_and_then_ever_more_rarely():
+    assert rendered_of(RenderPolicy(), page(EMPTY), [False] * 100) == [1, 2, 3, 8, 16, 32, 64]
+
+
+def test_a_kind_that_gains_keeps_its_browser_through_some_empty_pages():
+    assert len(rendered_of(RenderPolicy(), page(EMPTY), [False, True, *[False] * 10, True])) == 13
+
+
+def test_a_later_check_that_gains_brings_the_browser_back():
+    assert rendered_of(RenderPolicy(), page(EMPTY), [False] * 7 + [True] * 3) == [1, 2, 3, 8, 9, 10]
+
+
+def test_templates_are_judged_apart():
+    policy = RenderPolicy()
+    rendered_of(policy, page(EMPTY + '<i class="a"><i class="b"><i class="c"><i class="d">'), [False] * 4)
+    assert policy.kind_to_render(page(EMPTY))
+
+
+def test_whole_pages_of_a_layout_do_not_hide_its_gapped_ones():
+    policy, gapped = RenderPolicy(), page(EMPTY, BIG_PAGE)
+    whole = page(EMPTY.replace("></", ">" + '<a href="/p">Plane</a>' * 3 + "</"), BIG_PAGE)
+    assert whole.layout == gapped.layout
+    assert [bool(policy.kind_to_render(one)) for one in [gapped, whole] * 5] == [True, False] * 5
+
+
+@pytest.mark.parametrize(
+    ("added", "gained"),
+    [
+        (SHOP.cards([1]), True),
+        ('<p class="price">12,50</p>', True),
+        ("<p>A long description that the script has fetched from somewhere.</p>" * 3, True),
+        ('<div class="cookie-notice">We use cookies. <a href="/privacy">Privacy</a></div>', False),
+        ('<a href="https://chat.example/">Chat with us</a>', False),
+    ],
+)
+def test_a_gain_is_links_a_price_or_text_but_no_banner(added, gained):
+    assert has_gained(page(EMPTY), page(EMPTY + added)) is gained
