@@ -8,7 +8,7 @@ from itertools import islice
 from navspider.browser.elements import has_link, is_aside, is_framing, is_link, listed
 from navspider.page import Node, Page
 from navspider.page.classifier.page_type import page_type
-from navspider.page.pager import pager
+from navspider.page.pagination.pager import pager
 
 # Nobody loads fewer at a time; and a single row leaves nothing to scroll.
 MIN_BATCH = 4

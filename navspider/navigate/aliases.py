@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from navspider.navigate.address import Address
-from navspider.page.words import all_words
+from navspider.page.tokens import all_words
 from navspider.store.state import SiteState
 
 # A part of the URL names the target once it has told this many apart, with few values shared by two.

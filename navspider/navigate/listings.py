@@ -13,8 +13,8 @@ from navspider.navigate.totals import SHORTFALL, WHOLE_SHARE, ListingPage, Total
 from navspider.navigate.trails import Trail, Trails
 from navspider.navigate.yields import FLIPS, Kind, Yields
 from navspider.page import Page
-from navspider.page.pager import pager
-from navspider.page.stated import stated_pages
+from navspider.page.pagination.page_count import stated_pages
+from navspider.page.pagination.pager import pager
 from navspider.store.state import SiteState
 
 # A listing goes on while this share of a page's targets are not on its earlier pages.

@@ -9,7 +9,7 @@ from navspider.navigate.address import address_of, is_variant
 from navspider.navigate.features import INPUTS, Role, Sighting, link_features
 from navspider.navigate.places import Places
 from navspider.page import Link, Page
-from navspider.page.pager import pager
+from navspider.page.pagination.pager import pager
 from navspider.perceptron import Matrix, load_network
 
 MODEL = "distance"

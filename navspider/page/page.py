@@ -96,7 +96,7 @@ class Page:
     @lazy
     def links(self) -> list[Link]:
         """With those of a pager that is made of buttons or a drop-down list."""
-        from navspider.page.pager import control_links  # it reads pages, so it imports this module
+        from navspider.page.pagination.pager import control_links  # it reads pages, so it imports this module
 
         return self.anchors + control_links(self)
 

@@ -8,8 +8,8 @@ from zlib import crc32
 
 from navspider.page import Page, per_page
 from navspider.page.content import content_of, content_text, heading_of
-from navspider.page.pager import pager
-from navspider.page.paging import paging_of
+from navspider.page.pagination.page_urls import paging_of
+from navspider.page.pagination.pager import pager
 from navspider.page.structured import things, types_of
 from navspider.store.state import SiteState, Table
 from navspider.traps.frame import Frame

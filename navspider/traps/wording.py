@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from navspider.page.words import all_words
+from navspider.page.tokens import all_words
 from navspider.traps.split_url import is_token, split_url
 
 Hashes = NDArray[np.uint32]

@@ -12,7 +12,7 @@ from navspider.kinds.target import Fields, Verdict
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.page.classifier.page_type import page_type
-from navspider.page.pager import pager
+from navspider.page.pagination.pager import pager
 from navspider.page.urls import origin_of
 from navspider.store.state import SiteState, Table
 from navspider.traps.walls import notice_of, says_not_found

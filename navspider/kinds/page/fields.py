@@ -8,8 +8,8 @@ from navspider.page import Node, Page, text_of
 from navspider.page.classifier.page_type import page_type
 from navspider.page.content import content_text, heading_of, is_logo, main_of
 from navspider.page.structured import things
+from navspider.page.tokens import run_together
 from navspider.page.urls import site_of
-from navspider.page.words import run_together
 
 DESCRIPTION_CHARACTERS = 512
 _MAX_HEADINGS = 30

@@ -12,8 +12,8 @@ from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.page.classifier.page_type import page_type
 from navspider.page.content import content_of, content_text
-from navspider.page.pager import pager
-from navspider.page.paging import paging_of
+from navspider.page.pagination.page_urls import paging_of
+from navspider.page.pagination.pager import pager
 from navspider.store.state import SiteState, Table
 from navspider.traps.frame import Frame
 from navspider.traps.keys import plain_key

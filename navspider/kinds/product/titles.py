@@ -7,8 +7,8 @@ from urllib.parse import unquote
 from navspider.kinds.product.declared import main_product, text
 from navspider.kinds.product.wording import MAX_COMPARED, share_in, tidy
 from navspider.page.page import Page, per_page
+from navspider.page.tokens import run_together
 from navspider.page.urls import site_of
-from navspider.page.words import run_together
 
 _TITLE_BREAK = re.compile(r"\s+(?:[|–—•·»:-]|::|//)\s+|\s*[|｜]\s*|[:–]\s+")
 # A dash may be part of a name. A bar never is, and neither is a price set off by a dash.

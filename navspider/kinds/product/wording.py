@@ -3,7 +3,7 @@
 from functools import lru_cache
 from html import unescape
 
-from navspider.page.words import KANA_AND_HAN, THAI_AND_LAO, all_words
+from navspider.page.tokens import KANA_AND_HAN, THAI_AND_LAO, all_words
 
 # Longer than any real name or title; the rest of a runaway heading tells nothing more.
 MAX_COMPARED = 400

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from navspider.kinds.thread.dates import TIME, find_date, machine_date
 from navspider.kinds.thread.post_roles import name_of
 from navspider.page import Link, Node, Page, text_of
-from navspider.page.pager import pager
-from navspider.page.paging import paging_of, without_tokens
+from navspider.page.pagination.page_urls import paging_of, without_tokens
+from navspider.page.pagination.pager import pager
 from navspider.page.shown import shown_text
 from navspider.words import words
 

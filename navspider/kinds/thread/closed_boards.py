@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from navspider.page.paging import without_session
+from navspider.page.pagination.page_urls import without_session
 from navspider.store.state import SiteState, Table
 from navspider.words import words
 

@@ -9,9 +9,9 @@ from navspider.kinds.thread.heading import thread_board, thread_title
 from navspider.kinds.thread.posts import Cut, Post, cut_posts
 from navspider.page import Link, Page
 from navspider.page.lazy import lazy
-from navspider.page.pager import pager
-from navspider.page.paging import numbers_in, paging_of, shape_of, without_session
-from navspider.page.script_pagers import unlinked_pages
+from navspider.page.pagination.page_urls import numbers_in, paging_of, shape_of, without_session
+from navspider.page.pagination.pager import pager
+from navspider.page.pagination.script_pagers import unlinked_pages
 from navspider.page.urls import origin_of
 
 

@@ -11,7 +11,7 @@ from navspider.kinds.thread.post_roles import DATE
 from navspider.kinds.thread.post_text import post_text
 from navspider.page import Node, Page
 from navspider.page.lazy import lazy
-from navspider.page.paging import without_session
+from navspider.page.pagination.page_urls import without_session
 
 _NUMBERED_ID = re.compile(r"[A-Za-z_-]{0,30}?(\d{1,18})")
 _DIGITS = re.compile(r"\d+")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from navspider.page.paging import paging_of, without_session
+from navspider.page.pagination.page_urls import paging_of, without_session
 from navspider.store.state import SiteState, Table
 
 # Ids below this may only count the posts of a page, and so change when a post moves to another.

@@ -14,8 +14,8 @@ from navspider.kinds.thread.stitching import Part, Stitched, Stitcher
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.page.classifier.page_type import page_type
-from navspider.page.pager import pager
-from navspider.page.paging import paging_of, without_first_page, without_session
+from navspider.page.pagination.page_urls import paging_of, without_first_page, without_session
+from navspider.page.pagination.pager import pager
 from navspider.store.state import SiteState, Table
 from navspider.traps.walls import wall_of
 

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 from navspider.page import Page, per_page
 from navspider.page.classifier.cues import scaled
 from navspider.page.classifier.outline import MIN_AGREEMENT, TITLE_BREAK, headline, word_set
+from navspider.page.tokens import run_together
 from navspider.page.urls import origin_of, site_of
-from navspider.page.words import run_together
 from navspider.words import words
 
 MAX_TITLE = 300

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from navspider.page import Page
-from navspider.page.pager import pager
+from navspider.page.pagination.pager import pager
 from navspider.runs.site.revisits import Known
 from navspider.store.state import SiteState
 

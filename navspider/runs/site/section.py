@@ -9,7 +9,7 @@ from navspider.navigate.cards import Cards
 from navspider.navigate.places import CHROME, Places, Region
 from navspider.page import Link, Page, text_of
 from navspider.page.content import heading_of
-from navspider.page.pager import pager
+from navspider.page.pagination.pager import pager
 from navspider.store.state import SiteState
 
 # How a page of the section offered a link.

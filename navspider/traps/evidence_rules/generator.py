@@ -10,7 +10,7 @@ from itertools import combinations, product
 from statistics import mean
 
 from navspider.page.layout import likeness
-from navspider.page.paging import numbers_in
+from navspider.page.pagination.page_urls import numbers_in
 from navspider.traps.evidence_rules.naming import kind_of
 from navspider.traps.family import Charge, Family, Reading, distance
 from navspider.traps.siblings import FAR_NUMBERS

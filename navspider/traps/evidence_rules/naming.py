@@ -1,6 +1,6 @@
 """What to call a trap whose rule fits several kinds."""
 
-from navspider.page.paging import paging_of
+from navspider.page.pagination.page_urls import paging_of
 from navspider.traps.family import Family, Reading
 from navspider.traps.split_url import split_url
 from navspider.traps.walls import NOT_FOUND

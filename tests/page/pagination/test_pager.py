@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from navspider.page import Page
-from navspider.page.pager import pager
+from navspider.page.pagination.pager import pager
 
 SITE = "https://forum.example"
 

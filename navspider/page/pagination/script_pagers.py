@@ -2,15 +2,22 @@
 
 import re
 
-from navspider.page.arrows import declared_step, label_of, wording_of
-from navspider.page.buttons import controls, is_switched_off
-from navspider.page.drop_downs import current_option, is_for_pages, numbered_options
-from navspider.page.number_bars import read_label
 from navspider.page.page import Page
-from navspider.page.paging import numbers_in
-from navspider.page.stated import Stated, statement
+from navspider.page.pagination.buttons import controls, is_switched_off
+from navspider.page.pagination.drop_downs import current_option, is_for_pages, numbered_options
+from navspider.page.pagination.labels import (
+    BAR_REACH,
+    declared_step,
+    is_beside_pictures,
+    is_in_gallery,
+    is_in_pager,
+    label_of,
+    read_label,
+    wording_of,
+)
+from navspider.page.pagination.page_count import Stated, statement
+from navspider.page.pagination.page_urls import numbers_in
 from navspider.page.tree import Node, lineage, text_of
-from navspider.page.widgets import BAR_REACH, is_beside_pictures, is_in_gallery, is_in_pager
 from navspider.words import words
 
 # "Previous 1 2 3 ... 12 Next", with room to spare.

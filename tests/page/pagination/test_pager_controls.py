@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from navspider.page import Page
-from navspider.page.pager import pager
-from navspider.page.stated import stated_pages
+from navspider.page.pagination.page_count import stated_pages
+from navspider.page.pagination.pager import pager
 
 SITE = "https://shop.example"
 CARDS = "".join(f'<p><a href="/item/{name}"><img src="/{name}.jpg">{name}</a></p>' for name in ("jug", "mug", "pot"))

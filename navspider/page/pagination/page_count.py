@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from navspider.page.arrows import labelled_step
-from navspider.page.forms import shown_option
 from navspider.page.page import Page, per_page
-from navspider.page.paging import numbers_in, paging_of
-from navspider.page.tree import Node, lineage, raw_text, text_of
-from navspider.page.widgets import (
+from navspider.page.pagination.labels import (
     PAGER_NAME,
     is_beside_pictures,
     is_for_scrolling,
     is_in_gallery,
     is_in_pager,
+    labelled_step,
     names_of,
+    shown_number,
 )
+from navspider.page.pagination.page_urls import numbers_in, paging_of
+from navspider.page.tree import Node, lineage, raw_text, text_of
 from navspider.words import words
 
 # Room for the word for "page", or for an arrow's label, on either side of the numbers.
@@ -158,16 +158,6 @@ def _around_a_field(page: Page) -> Stated | None:
                 if stated.current == number and (named or is_in_pager(field)) and not is_in_gallery(field):
                     return stated
     return None
-
-
-def shown_number(field: Node) -> int:
-    """What a drop-down list or a box shows, if that is a number; else 0."""
-    if field.tag == "select":
-        shown = shown_option(field)
-        text = "" if shown is None else (shown.text or "").strip()
-    else:
-        text = field.get("value", "") if field.get("type", "text") in ("text", "number", "tel") else ""
-    return int(text) if text.isdecimal() and len(text) <= 6 else 0
 
 
 def _bare(page: Page, text: str, pairs: list[Stated]) -> Stated | None:

@@ -1,22 +1,28 @@
-"""A pager's buttons: whatever is clicked to flip the page, and has its address elsewhere than in an `href`."""
+"""Pager buttons, whose URL is in an event handler, a data attribute or a GET form instead of an `href`."""
 
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
+from itertools import islice
+from urllib.parse import quote_plus, unquote
 
 from lxml import etree
 
-from navspider.page.arrows import MAX_LABEL, declared_step, label_of
-from navspider.page.forms import form_of, submitted, with_parameters
-from navspider.page.handlers import addresses_in, looks_like_address
 from navspider.page.links import Link
-from navspider.page.number_bars import read_label
 from navspider.page.page import Page, per_page
-from navspider.page.paging import paging_of
-from navspider.page.same_list import is_same_list, only_shows
-from navspider.page.stated import stated_pages
+from navspider.page.pagination.handlers import addresses_in, looks_like_address
+from navspider.page.pagination.labels import (
+    MAX_LABEL,
+    declared_step,
+    is_in_gallery,
+    is_in_pager,
+    label_of,
+    option_value,
+    read_label,
+    shown_option,
+)
+from navspider.page.pagination.page_count import stated_pages
+from navspider.page.pagination.page_urls import is_same_list, only_shows, paging_of
 from navspider.page.tree import Node, lineage
-from navspider.page.widgets import is_in_gallery, is_in_pager
 from navspider.words import words
 
 MAX_CONTROLS = 5_000
@@ -32,6 +38,9 @@ _SWITCHED_OFF = re.compile(r"disabled|inactive|\b(?:hidden|hide|d-none)\b(?![-:]
 _NOT_SHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _NUMBERED = re.compile(r"""[=/_-](?:\d|['"] ?\+)""")
 _CALLS_WITH_A_NUMBER = re.compile(r"\('?\d{1,4}'?\)")
+
+# A pager's form carries a listing's filters along. One with more fields wraps the whole page.
+MAX_FIELDS = 200
 
 
 @per_page
@@ -131,3 +140,50 @@ def _may_flip(page: Page, node: Node, url: str, number: int, is_labelled: bool) 
     if there.word:
         return there.value is None or there.value >= number - 1
     return is_same_list(page, url) and (is_in_pager(node) or stated_pages(page) is not None)
+
+
+def form_of(page: Page, control: Node) -> Node | None:
+    if name := control.get("form"):
+        return next((form for form in page.root.iter("form") if form.get("id") == name), None)
+    return next(control.iterancestors("form"), None)
+
+
+def submitted(page: Page, control: Node, value: str) -> str | None:
+    """With the control at this value. None for a POST, and for a form that takes a text, a file or a password."""
+    form = form_of(page, control)
+    settings = {} if form is None else dict(form.items())
+    if (control.get("formmethod") or settings.get("method") or "get").lower() != "get":
+        return None
+    fields = [] if form is None else list(islice(form.iter("input", "select", "textarea"), MAX_FIELDS + 1))
+    if len(fields) > MAX_FIELDS or any(one.tag == "textarea" or _type(one) in ("password", "file") for one in fields):
+        return None
+    pairs = [(name, held) for one in fields if (name := one.get("name")) and (held := _sent_value(one)) is not None]
+    if name := control.get("name"):
+        pairs = [pair for pair in pairs if pair[0] != name] + [(name, value)]
+    action = page.resolve(control.get("formaction") or settings.get("action") or page.url)
+    return with_parameters(action, pairs, page.encoding) if action else None
+
+
+def with_parameters(url: str, pairs: list[tuple[str, str]], encoding: str) -> str:
+    """They take the place of the URL's own of those names."""
+    address, _, query = url.partition("?")
+    encoding = "utf-8" if encoding.startswith(("utf-16", "utf-32")) else encoding
+    new = [[quote_plus(part, "", encoding, "xmlcharrefreplace") for part in pair] for pair in pairs]
+    names = {name for name, _ in new}
+    kept = [pair for pair in query.split("&") if pair and pair.partition("=")[0] not in names]
+    return f"{address}?{'&'.join([*kept, *map('='.join, new)])}".removesuffix("?")
+
+
+def _type(field: Node) -> str:
+    return field.get("type", "text").lower()
+
+
+def _sent_value(field: Node) -> str | None:
+    if field.get("disabled") is not None or _type(field) in ("submit", "button", "image", "reset"):
+        return None
+    if field.tag == "select":
+        option = shown_option(field)
+        return None if option is None else option_value(option)
+    if _type(field) in ("checkbox", "radio"):
+        return None if field.get("checked") is None else field.get("value", "on")
+    return field.get("value", "")

@@ -4,15 +4,12 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from navspider.page.buttons import urls_of
-from navspider.page.forms import chosen_option, option_value
-from navspider.page.number_bars import PageLink
 from navspider.page.page import Page, per_page
-from navspider.page.paging import numbers_in, paging_of
-from navspider.page.same_list import is_same_list, only_shows
-from navspider.page.stated import names_pages, shown_number, stated_pages
+from navspider.page.pagination.buttons import urls_of
+from navspider.page.pagination.labels import chosen_option, is_in_gallery, is_in_pager, option_value, shown_number
+from navspider.page.pagination.page_count import names_pages, stated_pages
+from navspider.page.pagination.page_urls import PageLink, is_same_list, numbers_in, only_shows, paging_of
 from navspider.page.tree import Node, text_of
-from navspider.page.widgets import is_in_gallery, is_in_pager
 from navspider.words import words
 
 # Of a longer list, only the pages around the current one are links: each of them leads further.
