@@ -13,10 +13,10 @@ from navspider.options.options import SiteSettings
 from navspider.page import Page
 from navspider.page.classifier.page_type import page_type
 from navspider.page.urls import site_of
+from navspider.page.walls import notice_of
 from navspider.report.text import counted, printable
 from navspider.runs.site.gate import is_file
 from navspider.traps.url_rules import hard_refusal
-from navspider.traps.walls import notice_of
 
 RIVALS_SHOWN = 3
 POSTS_SHOWN = 10

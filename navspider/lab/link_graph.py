@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from navspider.lab.answer_key import AnswerKey
 from navspider.lab.recording import Recording
-from navspider.navigate.address import address_of
 from navspider.navigate.places import CHROME, Places
+from navspider.page.url_parts import address_of
 from navspider.page.urls import site_of
 from navspider.runs.site.gate import is_file
 from navspider.runs.site.redirects import redirect_of

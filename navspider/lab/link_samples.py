@@ -11,10 +11,10 @@ from navspider.lab.answer_key import AnswerKey
 from navspider.lab.labelled import Labelled
 from navspider.lab.link_graph import FAR, LinkGraph
 from navspider.lab.recording import Recording
-from navspider.navigate.address import address_of
 from navspider.navigate.features import Role, Sighting, link_features
 from navspider.navigate.places import Places
 from navspider.navigate.prior import sightings
+from navspider.page.url_parts import address_of
 from navspider.page.urls import resolve
 from navspider.perceptron import Matrix
 

@@ -8,10 +8,10 @@ from typing import Literal
 
 import numpy as np
 
-from navspider.navigate.address import Address
 from navspider.navigate.cards import Cards, has_image
 from navspider.navigate.places import Place, Region, words_in
 from navspider.page import Node
+from navspider.page.url_parts import SplitUrl
 from navspider.perceptron import Matrix
 from navspider.words import words
 
@@ -27,7 +27,7 @@ class Sighting:
     """A link as one page shows it. In a sitemap it has no node and no place."""
 
     url: str
-    address: Address
+    address: SplitUrl
     node: Node | None = None
     place: Place | None = None
     text: str = ""
@@ -58,7 +58,7 @@ def _short(text: str, separator: str) -> str:
     return text if text.count(separator) < 3 else ""
 
 
-def _row(link: Sighting, source: Address | None, cards: Cards) -> tuple[list[float], list[int]]:
+def _row(link: Sighting, source: SplitUrl | None, cards: Cards) -> tuple[list[float], list[int]]:
     address, node, text = link.address, link.node, link.text
     last = address.segments[-1] if address.segments else ""
     longest_number = max(map(len, _DIGITS.findall(last)), default=0)
@@ -104,7 +104,7 @@ NUMBERS = 24
 INPUTS = NUMBERS + 5 * 8 + len(ROLES) + len(TARGETS)
 
 
-def link_features(links: list[Sighting], source: Address | None, role: Role | None, target: str) -> Matrix:
+def link_features(links: list[Sighting], source: SplitUrl | None, role: Role | None, target: str) -> Matrix:
     cards = Cards()
     numbers, masks = zip(*(_row(link, source, cards) for link in links), strict=True)
     context = [role == name for name in ROLES] + [target == name for name in TARGETS]

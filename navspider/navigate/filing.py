@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from navspider.navigate.address import address_of
-from navspider.navigate.aliases import Aliases
+from navspider.kinds.identity.aliases import Aliases
 from navspider.navigate.cards import Cards
 from navspider.navigate.features import Role, Sighting
 from navspider.navigate.frontier import Frontier, Lead
@@ -16,6 +15,7 @@ from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.trails import Trail
 from navspider.navigate.yields import FLIPS, LIKELY_TARGET, Kind, Yields
 from navspider.page import Link, Page
+from navspider.page.url_parts import address_of
 from navspider.store.state import SiteState
 from navspider.words import words
 

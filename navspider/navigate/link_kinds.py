@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from navspider.navigate.address import Address, is_dispatcher
 from navspider.navigate.features import Sighting
 from navspider.navigate.frontier import Frontier, Standing
 from navspider.navigate.places import CHROME, Region, words_in
 from navspider.navigate.trails import Trail
 from navspider.navigate.yields import Kind
+from navspider.page.url_parts import SplitUrl, is_dispatcher
 from navspider.store.state import SiteState
 from navspider.words import words
 
@@ -27,7 +27,7 @@ class LinkKinds:
         for language in languages:
             self._languages[language] = True
 
-    def of(self, link: Sighting, here: Address, trail: Trail | None) -> Kind:
+    def of(self, link: Sighting, here: SplitUrl, trail: Trail | None) -> Kind:
         """`here` and `trail` are those of the page that has the link."""
         regions = link.place.regions if link.place else 0
         if link.flips:
@@ -40,11 +40,11 @@ class LinkKinds:
             return Kind.SIDE
         return Kind.LINK if _in_menu(link) or (trail and trail.standing) else Kind.SIDE
 
-    def is_foreign(self, address: Address) -> bool:
+    def is_foreign(self, address: SplitUrl) -> bool:
         language = address.language
         return language is not None and language not in self._languages
 
-    def _is_variant(self, link: Sighting, here: Address, trail: Trail | None) -> bool:
+    def _is_variant(self, link: Sighting, here: SplitUrl, trail: Trail | None) -> bool:
         address = link.address
         if link.variant or not address.query:
             return link.variant

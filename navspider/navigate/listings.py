@@ -3,8 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
-from navspider.navigate.address import address_of
-from navspider.navigate.aliases import Aliases
+from navspider.kinds.identity.aliases import Aliases
 from navspider.navigate.filing import Filer, Source
 from navspider.navigate.frontier import Frontier
 from navspider.navigate.places import CHROME, Places
@@ -15,6 +14,7 @@ from navspider.navigate.yields import FLIPS, Kind, Yields
 from navspider.page import Page
 from navspider.page.pagination.page_count import stated_pages
 from navspider.page.pagination.pager import pager
+from navspider.page.url_parts import address_of
 from navspider.store.state import SiteState
 
 # A listing goes on while this share of a page's targets are not on its earlier pages.

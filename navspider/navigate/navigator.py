@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 
+from navspider.kinds.identity.aliases import Aliases
 from navspider.kinds.target import Verdict
-from navspider.navigate.address import address_of
-from navspider.navigate.aliases import Aliases
 from navspider.navigate.chart import Chart
 from navspider.navigate.estimates import RICH, expected_gain
 from navspider.navigate.features import Role
@@ -27,6 +26,7 @@ from navspider.navigate.trails import Trail, Trails
 from navspider.navigate.yields import FLIPS, LIKELY_TARGET, Kind, Yields
 from navspider.page import Link, Page
 from navspider.page.content import heading_of
+from navspider.page.url_parts import address_of
 from navspider.store.state import SiteState
 
 # What any next link of a site is worth, against other sites, while its targets keep coming.

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from navspider.navigate.address import address_of, is_variant
 from navspider.navigate.features import INPUTS, Role, Sighting, link_features
 from navspider.navigate.places import Places
 from navspider.page import Link, Page
 from navspider.page.pagination.pager import pager
+from navspider.page.url_parts import address_of, is_variant
 from navspider.perceptron import Matrix, load_network
 
 MODEL = "distance"

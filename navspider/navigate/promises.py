@@ -3,13 +3,13 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from navspider.navigate.address import address_of
-from navspider.navigate.aliases import Aliases
+from navspider.kinds.identity.aliases import Aliases
 from navspider.navigate.filing import NAMED_SITEMAP_PRIOR
 from navspider.navigate.frontier import Lead, Purpose, Standing
 from navspider.navigate.places import words_in
 from navspider.navigate.stopping import PROMISING
 from navspider.navigate.yields import PURITY, Group, Kind, Tally, Yields
+from navspider.page.url_parts import address_of
 from navspider.store.state import SiteState
 from navspider.words import words
 

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from navspider.navigate.address import address_of
 from navspider.navigate.frontier import Frontier, Lead
 from navspider.navigate.yields import Kind, Yields
+from navspider.page.url_parts import address_of
 from navspider.store.outcome import Skipped
 
 MOST_SHOWN = 25

@@ -1,7 +1,7 @@
 """Which records wait for a verdict, and which links for the end of the crawl."""
 
+from navspider.page.url_parts import ANYWHERE, Pattern
 from navspider.traps.family import SAMPLE, Family, Reading, Trace, breeds
-from navspider.traps.patterns import ANYWHERE, Pattern
 
 # Every rule has had its chance by then.
 MAX_HELD = 2 * SAMPLE

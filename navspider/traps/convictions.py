@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import time
 
+from navspider.kinds.identity.irrelevant_parameters import has_token
 from navspider.page.layout import likeness
+from navspider.page.url_parts import ANYWHERE, NUMBER, Pattern, shape_of, split_url
 from navspider.store.outcome import Trap
 from navspider.store.state import SiteState, Table
 from navspider.traps.family import Charge, Reading, Trace
-from navspider.traps.irrelevant import has_token
-from navspider.traps.patterns import ANYWHERE, NUMBER, Pattern, kin_of
-from navspider.traps.split_url import split_url
 
 # After this a family is tried afresh.
 LIFETIME_SECONDS = 30 * 24 * 3600
@@ -63,9 +62,9 @@ class _Streak:
 
 def _route(url: str, source: Trace | None) -> tuple[str, str]:
     """A listing's links to products are not to blame for the aliases that product pages link to."""
-    if kin_of(url).sort == "dated":  # a calendar's empty days say nothing of its months
-        return kin_of(url).text, str(len(NUMBER.findall(url)))
-    return kin_of(url).text, kin_of(source.url.partition("?")[0]).text if source else ""
+    if shape_of(url).sort == "dated":  # a calendar's empty days say nothing of its months
+        return shape_of(url).text, str(len(NUMBER.findall(url)))
+    return shape_of(url).text, shape_of(source.url.partition("?")[0]).text if source else ""
 
 
 class Convictions:
@@ -97,7 +96,7 @@ class Convictions:
             charge.kind,
             charge.evidence,
             last.url,
-            kin_of(last.url).text,
+            shape_of(last.url).text,
             expires,
             charge.of_copies,
             template,
@@ -121,7 +120,7 @@ class Convictions:
             del self._convicted[pattern]
 
     def has_kin_of(self, url: str) -> bool:
-        look = kin_of(url).text
+        look = shape_of(url).text
         return any(conviction.kin == look for conviction in self._convicted.values())
 
     def condemns(self, reading: Reading) -> bool:
@@ -143,10 +142,10 @@ class Convictions:
     def note(self, trace: Trace) -> None:
         streaks = [self._by_route.setdefault(_route(trace.url, trace.parent), _Streak())]
         address = split_url(trace.url)
-        self._latest_by_look[kin_of(trace.url)] = trace
+        self._latest_by_look[shape_of(trace.url)] = trace
         if trace.family.sort == "views":
             streaks.append(self._views_by_path.setdefault(address.path, _Streak()))
-        elif address.pairs:
+        elif address.query:
             self._pages_by_path[address.path] = self._pages_by_path.get(address.path, 0) + 1
         for streak in streaks:
             streak.family = trace.family.text
@@ -176,8 +175,8 @@ class Convictions:
             return source.family.sort != "dated"  # a programme goes on after a quiet month
         if source.family == ANYWHERE and source.nature not in conviction.natures:
             return False
-        like_it = self._latest_by_look.get(kin_of(url))
-        if like_it is None or like_it.barren or kin_of(url) == kin_of(source.url):
+        like_it = self._latest_by_look.get(shape_of(url))
+        if like_it is None or like_it.barren or shape_of(url) == shape_of(source.url):
             return True
         return like_it.family == source.family and like_it.nature in conviction.natures
 

@@ -4,8 +4,8 @@ from collections import Counter
 
 from navspider.page import Page
 from navspider.page.currency_signs import currencies_by_sign
+from navspider.page.url_parts import split_url
 from navspider.store.state import SiteState, Table
-from navspider.traps.split_url import split_url
 from navspider.words import words
 
 
@@ -31,7 +31,7 @@ class Currency:
 def _chosen(url: str) -> str:
     """From `?currency=USD`, `?id_currency=2` or `/currency/usd`."""
     address, names = split_url(url), words("currency_parameters")
-    for name, value in address.pairs:
+    for name, value in address.query:
         # `cur` is also the current page of a list.
         if (name.lower() in names and len(value) <= len("USD")) or (name.lower() == "cur" and _is_a_code(value)):
             return value.upper()

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
+from navspider.kinds.identity.irrelevant_parameters import has_token
 from navspider.kinds.target import Finding
 from navspider.page import Page
+from navspider.page.boilerplate import Boilerplate
+from navspider.page.url_parts import ANYWHERE, Pattern, shape_of, without_numbers
 from navspider.store.state import SiteState
 from navspider.traps.admission import MAX_HELD, awaited_verdict, is_best_judged_last, is_mere_view
 from navspider.traps.convictions import Convictions
 from navspider.traps.evidence_rules import charge_against
 from navspider.traps.evidence_rules.generator import MIN_PAGES
 from navspider.traps.family import Charge, Family, Reading, Trace
-from navspider.traps.frame import Frame
 from navspider.traps.holding import Holding
-from navspider.traps.irrelevant import has_token
 from navspider.traps.lineage import Lineage
-from navspider.traps.patterns import ANYWHERE, Pattern, kin_of, without_numbers
 from navspider.traps.reader import Reader
 from navspider.traps.trials import Trials
 from navspider.traps.url_rules import hard_refusal
@@ -27,7 +27,7 @@ VIEWS_TRIED_AT_ONCE = 2
 
 
 class Families:
-    def __init__(self, state: SiteState, key: Callable[[str], str], frame: Frame, models: str | None) -> None:
+    def __init__(self, state: SiteState, key: Callable[[str], str], frame: Boilerplate, models: str | None) -> None:
         self.convictions = Convictions(state)
         self.holding = Holding(state)
         self.trials = Trials()
@@ -60,10 +60,10 @@ class Families:
                 first.add(url)
             return url not in first
         # Where every real page has its own entrance to a young family, the family is looked at before more of them.
-        beyond = [page.trace.entrance_to for page in self[kin_of(url)].latest(MIN_PAGES)]
+        beyond = [page.trace.entrance_to for page in self[shape_of(url)].latest(MIN_PAGES)]
         if beyond and all(young and young != pattern and self[young].pages < MIN_PAGES for young in beyond):
             return True
-        return is_best_judged_last(self[pattern], self[kin_of(url)], source)
+        return is_best_judged_last(self[pattern], self[shape_of(url)], source)
 
     def examine(self, page: Page, trace: Trace, copy: bool) -> Reading:
         self._join_trap(trace, links := self._new_links(page, trace), copy)
@@ -124,7 +124,7 @@ class Families:
     def _join_trap(self, trace: Trace, links: dict[str, Pattern], copy: bool) -> None:
         """The way into a trap is one of its pages too."""
         for url, pattern in links.items():
-            looks_alike = kin_of(url) == kin_of(trace.url)
+            looks_alike = shape_of(url) == shape_of(trace.url)
             one_more_copy = copy and looks_alike and pattern in self.convictions and has_token(trace.url)
             if one_more_copy or (pattern != ANYWHERE and self.convictions.generates(pattern, trace)):
                 trace.family = pattern
@@ -134,17 +134,17 @@ class Families:
     def _read(self, page: Page, trace: Trace, links: dict[str, Pattern], copy: bool) -> Reading:
         offspring = [url for url, pattern in links.items() if self._continues(url, pattern, trace, copy)]
         others = links.keys() - offspring
-        leads = [url for url in others if self._is_promising(links[url]) and self._is_promising(kin_of(url))]
+        leads = [url for url in others if self._is_promising(links[url]) and self._is_promising(shape_of(url))]
         return self._reader.read(page, trace, copy=copy, new_links=len(links), offspring=offspring, leads=leads)
 
     def _continues(self, url: str, pattern: Pattern, trace: Trace, copy: bool) -> bool:
         """Whether the link leads to more of what the page is. Its layout is not known yet, only its look."""
-        looks_alike = kin_of(url) == kin_of(trace.url)
+        looks_alike = shape_of(url) == shape_of(trace.url)
         if looks_alike and (copy or (trace.family.sort == "listed" and has_token(url) and self[trace.family].copies)):
             return True
         if pattern != trace.family:
             return trace.family.sort == "counter" and (pattern.sort == "counter" or looks_alike)
-        listed = self._families.get(kin_of(url))
+        listed = self._families.get(shape_of(url))
         thrives_elsewhere = listed is not None and listed.pages > EMPTY_RUN and not listed.barren_run
         return looks_alike or pattern.sort != "folder" or not thrives_elsewhere
 

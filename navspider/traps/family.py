@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from navspider.page.layout import Layout
-from navspider.traps.patterns import Pattern
-from navspider.traps.split_url import split_url
-from navspider.traps.wording import Hashes
+from navspider.page.url_parts import Pattern, split_url
+from navspider.traps.word_hashes import Hashes
 
 # The longest run of pages that a rule asks for.
 SAMPLE = 20

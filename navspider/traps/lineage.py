@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from navspider.page import Page
 from navspider.page.layout import Layout, likeness
+from navspider.page.url_parts import ANYWHERE, Pattern, shape_of
 from navspider.page.urls import site_of
 from navspider.traps.family import Trace
-from navspider.traps.patterns import ANYWHERE, Pattern, descent, kin_of
+from navspider.traps.patterns import descent
 
 # A path continues its page's family only with its layout: a listing's products are another family.
 MIN_LIKENESS_IN_A_FOLDER = 0.7
@@ -32,7 +33,7 @@ class Lineage:
 
     def family_of_link(self, url: str, source: Trace | None) -> Pattern:
         if source is None:
-            return kin_of(url)
+            return shape_of(url)
         # In a real folder, a trap further down must be a family of its own.
         goes_on = not source.fresh or url.startswith(source.url)
         passes_on = source.family.sort != "folder" or goes_on or not self._has_an_end(source.family)
@@ -44,7 +45,7 @@ class Lineage:
         if parent and family.sort == "folder":
             needed = MIN_LIKENESS_ANYWHERE if family == ANYWHERE else MIN_LIKENESS_IN_A_FOLDER
             if likeness(layout, parent.layout) < needed:
-                family = kin_of(url)
+                family = shape_of(url)
         if len(self._layouts) >= _MAX_LAYOUTS:
             self._layouts.clear()
         self._traces[url] = Trace(url, family, parent, self._layouts.setdefault(layout, layout))

@@ -6,24 +6,14 @@ from collections.abc import Callable
 import numpy as np
 
 from navspider.page import Page
+from navspider.page.boilerplate import Boilerplate, without_echoes
 from navspider.page.classifier.page_type import page_type
 from navspider.page.content import content_of, heading_of
+from navspider.page.url_parts import shape_of, split_url
 from navspider.page.urls import origin_of
+from navspider.page.walls import notice_of
 from navspider.traps.family import Reading, Trace
-from navspider.traps.frame import Frame
-from navspider.traps.patterns import kin_of
-from navspider.traps.split_url import split_url
-from navspider.traps.walls import notice_of
-from navspider.traps.wording import (
-    Sieve,
-    distinct,
-    figures_in,
-    hashes,
-    not_among,
-    phrases_of,
-    without_echoes,
-    wording_of,
-)
+from navspider.traps.word_hashes import Sieve, distinct, figures_in, hashes, not_among, phrases_of, wording_of
 
 # About a sentence. A changed name, date or heading makes fewer.
 MIN_FRESH_PHRASES = 8
@@ -42,7 +32,7 @@ _MAX_PRICES_OF_A_PRODUCT = 3
 class Reader:
     """Its memory is not checkpointed: after a resume pages look fresh for a while, which convicts nobody."""
 
-    def __init__(self, key: Callable[[str], str], frame: Frame, models: str | None) -> None:
+    def __init__(self, key: Callable[[str], str], frame: Boilerplate, models: str | None) -> None:
         self._key = key
         self._models = models
         self._frame = frame
@@ -92,7 +82,7 @@ class Reader:
 
     def _shown_elsewhere(self, prose: list[str], url: str) -> set[str]:
         """Passages that were first seen in another part of the site: a tip of the day, a teaser."""
-        part = "".join(split_url(url).segments[:-1][:1]) or kin_of(url).text
+        part = "".join(split_url(url).segments[:-1][:1]) or shape_of(url).text
         if len(self._passages) > _MAX_PASSAGES:
             self._passages.clear()
         passages = (piece for piece in prose if len(piece) >= _MIN_PASSAGE)
@@ -106,4 +96,4 @@ class Reader:
 
 def _is_item(url: str, trace: Trace) -> bool:
     """Whether a link into the page's own folder looks like something that it lists."""
-    return kin_of(url) != kin_of(trace.url) and split_url(url).path != split_url(trace.url).path
+    return shape_of(url) != shape_of(trace.url) and split_url(url).path != split_url(trace.url).path

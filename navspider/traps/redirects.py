@@ -1,8 +1,8 @@
 """Redirects that lead only to more redirects, or to pages that are known."""
 
+from navspider.page.url_parts import shape_of
 from navspider.store.outcome import Trap
 from navspider.store.state import SiteState, Table
-from navspider.traps.patterns import kin_of
 
 # http to https, to www, to a slash, to a language and to a new name make five, but not among URLs of one look.
 MAX_HOPS = 6
@@ -22,11 +22,11 @@ class RedirectChains:
         self._lead_somewhere: set[str] = set()
 
     def redirected(self, url: str, to: str, is_made_up_alias: bool) -> None:
-        look = kin_of(url).text
+        look = shape_of(url).text
         self._aliases[look] = (self._aliases.get(look, (0, ""))[0] + 1, url) if is_made_up_alias else (0, "")
         self._requests[look] = self._requests.get(look, 0) + 1
         hops = self._hops.pop(url, 0) + 1
-        if kin_of(to).text != look:
+        if shape_of(to).text != look:
             self._lead_somewhere.add(look)
             return
         self._hops[to] = hops
@@ -36,15 +36,15 @@ class RedirectChains:
 
     def answered(self, url: str) -> None:
         self._hops.pop(url, None)
-        self._answered.add(look := kin_of(url).text)
+        self._answered.add(look := shape_of(url).text)
         self._lead_somewhere.add(look)
 
     def is_spent_alias(self, url: str) -> bool:
-        return bool(self._aliases) and self._leads_to_known_pages(kin_of(url).text)
+        return bool(self._aliases) and self._leads_to_known_pages(shape_of(url).text)
 
     def is_endless(self, url: str) -> bool:
         """Where URLs of that look have shown pages too, only the chain itself is given up."""
-        if not self._endless or (look := kin_of(url).text) not in self._endless:
+        if not self._endless or (look := shape_of(url).text) not in self._endless:
             return False
         return look not in self._lead_somewhere or self._hops.get(url, 0) > 1
 

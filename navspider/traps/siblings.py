@@ -4,8 +4,7 @@ import re
 from random import Random
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from navspider.traps.patterns import DATE, NUMBER, Pattern, is_pager
-from navspider.traps.split_url import is_token, split_url
+from navspider.page.url_parts import DATE, NUMBER, Pattern, is_pager, is_token, split_url
 from navspider.words import words
 
 # Past the end of any real list, yet within a 32-bit integer, so that a generator does not choke on it.
@@ -26,9 +25,9 @@ def invent_sibling(url: str, parent_url: str, family: Pattern, attempt: int) -> 
         if (match := re.fullmatch(template, rest)) and match.lastindex:
             start, end = match.span(match.lastindex)
             return address.origin + rest[:start] + _far_number(rest[start:end], rng) + rest[end:]
-    own = [pair for pair in address.pairs if pair[1] and pair[0] not in words("action_dispatchers")]
+    own = [pair for pair in address.query if pair[1] and pair[0] not in words("action_dispatchers")]
     if own and (family.sort != "folder" or address.path == parent.path):
-        name, value = min(own, key=lambda pair: (pair in parent.pairs, is_pager(pair[0])))
+        name, value = min(own, key=lambda pair: (pair in parent.query, is_pager(pair[0])))
         return url.replace(f"{name}={value}", f"{name}={_scramble(value, rng)}", 1)
     # The id goes too, wherever it stands: many sites answer for any slug after a valid one.
     last = len(address.segments) - 1

@@ -1,19 +1,19 @@
 """One site's trap logic, as the crawl sees it."""
 
+from navspider.kinds.identity.alias_rules import AliasRules
+from navspider.kinds.identity.duplicates import Duplicates, name_of
+from navspider.kinds.identity.irrelevant_parameters import Irrelevant, has_token
+from navspider.kinds.identity.url_keys import TellingParameters
 from navspider.kinds.target import Finding, Verdict
 from navspider.page import Page
+from navspider.page.boilerplate import Boilerplate
 from navspider.store.outcome import Trap
 from navspider.store.state import SiteState
-from navspider.traps.aliases import Aliases
 from navspider.traps.currency import Currency
 from navspider.traps.evidence_rules.generator import INVENTED_ITEMS, LONG_LISTING, MIN_PAGES
 from navspider.traps.families import Families
 from navspider.traps.family import SAMPLE, Trace, is_a_tree
-from navspider.traps.frame import Frame
-from navspider.traps.irrelevant import Irrelevant, has_token
-from navspider.traps.originals import Originals, name_of
 from navspider.traps.redirects import RedirectChains
-from navspider.traps.telling_parameters import TellingParameters
 from navspider.traps.url_rules import hard_refusal
 
 # Where a stop rule is at work, a family's pages are read only once this many in a row have led to no new target.
@@ -31,11 +31,11 @@ class Traps:
         self._exhaustive = exhaustive
         self._telling = TellingParameters(state)
         self._irrelevant = Irrelevant(state, self._telling)
-        self._aliases = Aliases(state)
+        self._aliases = AliasRules(state)
         self._currency = Currency(state)
         self._redirects = RedirectChains(state)
-        self._frame = Frame()
-        self._originals = Originals(SiteState(), self._frame)  # a cache: forgetting costs a few requests
+        self._frame = Boilerplate()
+        self._originals = Duplicates(SiteState(), self._frame)  # a cache: forgetting costs a few requests
         self._families = Families(state, self._irrelevant.key, self._frame, models)
 
     def key(self, url: str) -> str:

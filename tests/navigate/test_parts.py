@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from navspider.navigate.address import address_of, is_variant
 from navspider.navigate.frontier import Frontier, Lead
 from navspider.navigate.layouts import Layouts
 from navspider.navigate.places import Places, Region
@@ -12,6 +11,7 @@ from navspider.navigate.prior import link_distances
 from navspider.navigate.sitemaps import MAX_BYTES, read_sitemap
 from navspider.navigate.yields import Kind, Yields
 from navspider.page import Page
+from navspider.page.url_parts import address_of, is_variant
 from navspider.page.urls import resolve
 from navspider.store.state import SiteState
 from tests.support.shop import Shop

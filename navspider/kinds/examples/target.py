@@ -14,8 +14,8 @@ from navspider.page import Page
 from navspider.page.classifier.page_type import page_type
 from navspider.page.pagination.pager import pager
 from navspider.page.urls import origin_of
+from navspider.page.walls import notice_of, says_not_found
 from navspider.store.state import SiteState, Table
-from navspider.traps.walls import notice_of, says_not_found
 
 # Examples further apart than this are of different kinds.
 MAX_EXAMPLE_DISTANCE = 1.3

@@ -4,11 +4,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from navspider.kinds.identity.fingerprint import Evidence, Fingerprint, digest
-from navspider.kinds.identity.signs import Signs, address_key, slug_of
+from navspider.kinds.identity.signs import Signs
+from navspider.kinds.identity.url_keys import address_key, plain_key, slug_of
 from navspider.kinds.identity.variant_urls import are_variants, differ_in_language_only, is_generic, shared_address
+from navspider.page.url_parts import split_url
 from navspider.page.urls import origin_of
-from navspider.traps.keys import plain_key
-from navspider.traps.split_url import split_url
 
 # One difference may be a sale that has begun, another cut of the picture, or a text that names the route.
 MIN_DIFFERENCES = 2
@@ -74,7 +74,7 @@ class Comparison:
         if url == self.url:
             return True
         if not self.is_met and not (self._before and self._is_generic):
-            is_elsewhere = bool(self._before) or (self._is_generic and bool(split_url(url).pairs))
+            is_elsewhere = bool(self._before) or (self._is_generic and bool(split_url(url).query))
             return self.has_same_name or self.is_translation or not (self._has_other_sku and is_elsewhere)
         if self._before is None:
             return True

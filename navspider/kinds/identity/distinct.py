@@ -6,14 +6,15 @@ from typing import ClassVar
 
 from navspider.kinds.identity.fingerprint import Evidence
 from navspider.kinds.identity.identities import Identities
-from navspider.kinds.identity.signs import Signs, address_key, language_of, slug_words
+from navspider.kinds.identity.signs import Signs, language_of, slug_words
+from navspider.kinds.identity.url_keys import address_key
 from navspider.kinds.target import Fields, Finding, Target, Verdict
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.page.classifier.outline import word_set
+from navspider.page.url_parts import split_url
 from navspider.page.urls import site_of
 from navspider.store.state import SiteState, Table
-from navspider.traps.split_url import split_url
 
 # A record in another language waits for the start language's page. Past this many, it is handed in as it is.
 MAX_WAITING = 2_000
@@ -105,5 +106,5 @@ def _names_only_this(page: Page, signs: Signs) -> bool:
     """A family's canonical is a product of its own: `/lamp` for `/lamp-xl`, `/item?style_id=1` for `?style_id=2`."""
     own = address_key(page.url)
     if own.lower() == signs.address.lower():
-        return own == signs.address and set(split_url(signs.canonical or "").pairs) <= set(split_url(page.url).pairs)
+        return own == signs.address and set(split_url(signs.canonical or "").query) <= set(split_url(page.url).query)
     return slug_words(own.partition("?")[0]) & word_set(signs.name) <= word_set(signs.address)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from navspider.kinds.identity.own_text import is_counter, own_text
-from navspider.kinds.identity.signs import Signs, address_key, signs_of, slug_of
+from navspider.kinds.identity.signs import Signs, signs_of
+from navspider.kinds.identity.url_keys import address_key, plain_key, slug_of
 from navspider.kinds.product.currency import currency_candidates
 from navspider.kinds.product.details import description_candidates, image_candidates
 from navspider.kinds.product.evidence import chosen
@@ -19,9 +20,8 @@ from navspider.kinds.product.price import price_candidates
 from navspider.page import Page
 from navspider.page.classifier.outline import headline, word_set
 from navspider.page.phrases import fold, phrases
+from navspider.page.url_parts import split_url
 from navspider.page.urls import origin_of
-from navspider.traps.keys import plain_key
-from navspider.traps.split_url import split_url
 
 # With less text than this, pages that read the same have little but a name and a price in common.
 MIN_CONTENT = 80

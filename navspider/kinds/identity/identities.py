@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from navspider.kinds.identity.comparison import Comparison, Known, main_language
 from navspider.kinds.identity.fingerprint import Evidence, Fingerprint, digest
-from navspider.kinds.identity.signs import address_key, slug_of
+from navspider.kinds.identity.url_keys import address_key, slug_of
 from navspider.kinds.identity.variant_urls import IdParameters, is_generic
+from navspider.page.url_parts import split_url
 from navspider.store.state import SiteState, Table
-from navspider.traps.split_url import split_url
 
 # Stands in the place of an id for a code that different things share.
 SHARED = "-"

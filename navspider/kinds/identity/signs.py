@@ -4,12 +4,12 @@ import re
 from functools import lru_cache
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl
 
+from navspider.kinds.identity.url_keys import address_key, slug_of
 from navspider.page import Node, Page, per_page
 from navspider.page.classifier.outline import headline, window, word_set
 from navspider.page.urls import origin_of, site_of
-from navspider.traps.keys import plain_key
 from navspider.words import words
 
 MAX_TRANSLATIONS = 300
@@ -18,7 +18,6 @@ CARD_LEVELS = 5
 
 _HOME = re.compile(r"(/\w\w([-_]\w\w)?)?(/(index|default|home)(\.\w+)?)?")
 _ENDING = re.compile(r"\.(html?|php|aspx?|jsp|cfm)\b")
-_INDEX = re.compile(r"(^|/)index\.\w+$")
 _LONG_NUMBER = re.compile(r"\d{3}")
 _POST_ID = re.compile(r"\b(?:postid|product-id|page-id)-(\d+)\b")
 _PICTURE = re.compile(r"\.(jpe?g|png|webp|gif|avif)\b|image", re.IGNORECASE)
@@ -36,19 +35,6 @@ class Signs(NamedTuple):
     code: str  # the site's own id for the thing
 
 
-@lru_cache(maxsize=256)
-def address_key(url: str, kept: frozenset[str] = frozenset()) -> str:
-    """The path and query, without what only chooses a view. The `kept` parameters are known to do more."""
-    path, _, query = plain_key(url, kept).partition("://")[2].partition("/")[2].partition("?")
-    named = ((pair.partition("=")[0], pair) for pair in query.split("&") if pair)
-    pairs = [pair for name, pair in named if name in kept or not _chooses_view(name.lower())]
-    return unquote(f"/{path.rstrip('/')}?{'&'.join(pairs)}" if pairs else f"/{_INDEX.sub('', path)}".rstrip("/"))
-
-
-def _chooses_view(parameter: str) -> bool:
-    return parameter in words("view_parameters") or parameter.startswith(("attribute_", "dwvar_"))
-
-
 def is_side_page(page: Page) -> bool:
     """Review lists and question forms often repeat the whole of a product's offer."""
     path, _, query = page.url[len(origin_of(page.url)) :].lower().partition("?")
@@ -59,11 +45,6 @@ def is_side_page(page: Page) -> bool:
 @lru_cache(maxsize=256)
 def _is_side_route(route: str) -> bool:
     return _NOT_LETTERS.sub(" ", route.removesuffix(".php")).strip() in words("side_page_routes")
-
-
-def slug_of(address: str) -> str:
-    path, mark, query = address.partition("?")
-    return path.rpartition("/")[2] + mark + query
 
 
 @per_page

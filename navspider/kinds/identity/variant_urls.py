@@ -4,11 +4,11 @@ import re
 from urllib.parse import unquote_plus
 
 from navspider.kinds.identity.fingerprint import Fingerprint
-from navspider.kinds.identity.signs import address_key, slug_words
+from navspider.kinds.identity.signs import slug_words
+from navspider.kinds.identity.url_keys import address_key, is_noise
 from navspider.page.classifier.outline import word_set
+from navspider.page.url_parts import split_url
 from navspider.store.state import SiteState, Table
-from navspider.traps.keys import is_noise
-from navspider.traps.split_url import split_url
 from navspider.words import words
 
 _LANGUAGE_PARAMETERS = frozenset({"lang", "language", "locale", "___store", "___from_store"})
@@ -31,7 +31,7 @@ class IdParameters:
 
     def learn(self, url: str, other_url: str) -> None:
         """The two show different things. Of several parameters that differ, one is the id: the longest number."""
-        address, values = address_key(url), dict(split_url(other_url).pairs) | dict(split_url(url).pairs)
+        address, values = address_key(url), dict(split_url(other_url).query) | dict(split_url(url).query)
         if address == address_key(other_url) and self.address(url) == self.address(other_url):
             names = _differing(url, other_url)
             if ranked := [(not is_noise(one, values[one]), len(_DIGIT.findall(values[one])), one) for one in names]:
@@ -48,13 +48,13 @@ def is_generic(address: str, name: str) -> bool:
 
 def shared_address(url: str, other_url: str) -> str:
     """The first's path, with the parameters that both have. Any of those may be the id, whatever its name."""
-    shared = sorted(pair for pair in set(split_url(url).pairs) & set(split_url(other_url).pairs) if not is_noise(*pair))
+    shared = sorted(pair for pair in set(split_url(url).query) & set(split_url(other_url).query) if not is_noise(*pair))
     path = address_key(url).partition("?")[0]
     return f"{path}?{'&'.join(map('='.join, shared))}" if shared else path
 
 
 def differ_in_language_only(url: str, other_url: str) -> bool:
-    pairs = [pair for each in (url, other_url) for pair in split_url(each).pairs if not is_noise(*pair)]
+    pairs = [pair for each in (url, other_url) for pair in split_url(each).query if not is_noise(*pair)]
     names = _differing(url, other_url)
     differing = [(name, value) for name, value in pairs if name in names]
     return bool(differing) and all(
@@ -66,7 +66,7 @@ def are_variants(url: str, one: Fingerprint, other_url: str, other: Fingerprint)
     """For two pages under one path that differ in name or code. The path must be one product's, and so the names."""
     names = _differing(url, other_url)
     values = [
-        unquote_plus(value) for each in (url, other_url) for name, value in split_url(each).pairs if name in names
+        unquote_plus(value) for each in (url, other_url) for name, value in split_url(each).query if name in names
     ]
     options = word_set(" ".join(values))
     mine, theirs = word_set(one.name) - options, word_set(other.name) - options
@@ -83,7 +83,7 @@ def are_variants(url: str, one: Fingerprint, other_url: str, other: Fingerprint)
 
 
 def _differing(url: str, other_url: str) -> set[str]:
-    return {name for name, _ in set(split_url(url).pairs) ^ set(split_url(other_url).pairs)}
+    return {name for name, _ in set(split_url(url).query) ^ set(split_url(other_url).query)}
 
 
 def _is_named(address: str, name_words: set[str]) -> bool:

@@ -3,23 +3,23 @@
 import re
 from functools import partial
 
+from navspider.kinds.identity.duplicates import Duplicates, credible_canonical
 from navspider.kinds.identity.fingerprint import product_evidence
 from navspider.kinds.identity.identities import Identities
 from navspider.kinds.identity.signs import is_side_page
+from navspider.kinds.identity.url_keys import plain_key
 from navspider.kinds.page.fields import page_record
 from navspider.kinds.target import Finding, Target, Verdict
 from navspider.options.options import Seed
 from navspider.page import Page
+from navspider.page.boilerplate import Boilerplate
 from navspider.page.classifier.page_type import page_type
 from navspider.page.content import content_of, content_text
 from navspider.page.pagination.page_urls import paging_of
 from navspider.page.pagination.pager import pager
+from navspider.page.url_parts import split_url
+from navspider.page.walls import says_not_found, wall_of
 from navspider.store.state import SiteState, Table
-from navspider.traps.frame import Frame
-from navspider.traps.keys import plain_key
-from navspider.traps.originals import Originals, credible_canonical
-from navspider.traps.split_url import split_url
-from navspider.traps.walls import says_not_found, wall_of
 
 _NOINDEX = re.compile(r"\b(?:noindex|none)\b")
 # In the header, "googlebot: noindex" speaks to another crawler. These are followed by a colon too.
@@ -33,8 +33,8 @@ class PageTarget(Target):
 
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         super().__init__(site, seed, state, models)
-        self._frame = Frame()
-        self._originals = Originals(state, self._frame)
+        self._frame = Boilerplate()
+        self._originals = Duplicates(state, self._frame)
         self._left_out: Table[int] = state.table("page.left_out")
         self._identities = Identities(state, self.record_id)
         self._products: Table[str] = state.table("page.products")

@@ -13,8 +13,8 @@ from navspider.kinds.target import Fields, Verdict
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.page.classifier.templates import Templates
+from navspider.page.walls import says_not_found
 from navspider.store.state import SiteState, Table
-from navspider.traps.walls import says_not_found
 
 # Beyond these probabilities a page speaks for itself, whatever the others of its layout are.
 SURELY, SURELY_NOT = 0.9, 0.03

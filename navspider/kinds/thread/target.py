@@ -16,8 +16,8 @@ from navspider.page import Page
 from navspider.page.classifier.page_type import page_type
 from navspider.page.pagination.page_urls import paging_of, without_first_page, without_session
 from navspider.page.pagination.pager import pager
+from navspider.page.walls import wall_of
 from navspider.store.state import SiteState, Table
-from navspider.traps.walls import wall_of
 
 # So many first pages must have been cut alike before the others are cut that way without a search.
 SETTLED = 3

@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
-from navspider.navigate.address import address_of
 from navspider.navigate.frontier import Lead
 from navspider.navigate.navigator import Navigator
 from navspider.navigate.promises import Promise, Setbacks
+from navspider.page.url_parts import address_of
 from navspider.runs.site.evidence import ROBOTS_FORBID
 from navspider.store.outcome import Unread
 from navspider.store.state import SiteState

@@ -8,6 +8,7 @@ from navspider.navigate.frontier import Lead, Purpose
 from navspider.navigate.sitemaps import Sitemap, read_sitemap
 from navspider.navigate.yields import Kind
 from navspider.page import Link, Page
+from navspider.page.walls import says_outage
 from navspider.runs.site.bookkeeper import Bookkeeper
 from navspider.runs.site.dispatcher import revisited_record
 from navspider.runs.site.entries import PERMANENT
@@ -16,7 +17,6 @@ from navspider.runs.site.parts import Parts
 from navspider.runs.site.redirects import MAX_REDIRECTS, redirect_of
 from navspider.runs.site.visit import Reply
 from navspider.store.outcome import Unread
-from navspider.traps.walls import says_outage
 
 
 class Arrivals:

@@ -3,15 +3,15 @@
 import re
 from hashlib import blake2b
 
-from navspider.kinds.identity.signs import address_key, slug_of
+from navspider.kinds.identity.url_keys import address_key, slug_of
 from navspider.navigate.frontier import Lead
 from navspider.page import Page
 from navspider.page.content import content_text, heading_of
+from navspider.page.walls import is_bare
 from navspider.runs.site.account import Came, Entry
 from navspider.runs.site.evidence import BARE, title_of, why_no_page
 from navspider.runs.site.visit import Reply
 from navspider.store.outcome import Unread
-from navspider.traps.walls import is_bare
 
 PERMANENT = (301, 308)
 # An error page says a sentence or two.

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from navspider.page.walls import EMPTY, NOT_FOUND, OUTAGE, is_blank, says_not_found, says_outage, wall_of
 from navspider.runs.site.visit import Reply
 from navspider.store.outcome import Unread
-from navspider.traps.walls import EMPTY, NOT_FOUND, OUTAGE, is_blank, says_not_found, says_outage, wall_of
 
 SHUT_OUT = (401, 403, 407, 429, 451)
 ABSENT = (404, 410)

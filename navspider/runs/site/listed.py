@@ -9,6 +9,7 @@ from typing import Any
 from navspider.kinds.registry import target_class
 from navspider.kinds.target import Finding
 from navspider.options.options import Options, Seed
+from navspider.page.walls import is_bare, says_outage
 from navspider.runs.site.evidence import BARE, MAX_UNREAD, evidence_of, is_empty, title_of
 from navspider.runs.site.health import status_if_everywhere
 from navspider.runs.site.redirects import MAX_REDIRECTS, redirect_of
@@ -16,7 +17,6 @@ from navspider.runs.site.unit import Unit
 from navspider.runs.site.visit import Reply, Visit
 from navspider.store.outcome import Outcome, Progress, Status, Unread
 from navspider.store.state import SiteState
-from navspider.traps.walls import is_bare, says_outage
 
 
 class ListedCrawl(Unit):

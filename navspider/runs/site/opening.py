@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from navspider.errors import UserError
-from navspider.navigate.address import address_of
 from navspider.navigate.frontier import Lead
 from navspider.navigate.sitemaps import read_sitemap
 from navspider.page import Page
+from navspider.page.url_parts import address_of
 from navspider.page.urls import origin_of, resolve, site_of
+from navspider.page.walls import is_bare
 from navspider.runs.site.evidence import described, evidence_of, title_of, why_no_page
 from navspider.runs.site.visit import Reply
 from navspider.store.outcome import Unread
-from navspider.traps.walls import is_bare
 
 
 @dataclass(frozen=True)

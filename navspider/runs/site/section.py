@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from itertools import islice
 
-from navspider.navigate.address import Address, address_of
 from navspider.navigate.cards import Cards
 from navspider.navigate.places import CHROME, Places, Region
 from navspider.page import Link, Page, text_of
 from navspider.page.content import heading_of
 from navspider.page.pagination.pager import pager
+from navspider.page.url_parts import SplitUrl, address_of
 from navspider.store.state import SiteState
 
 # How a page of the section offered a link.
@@ -67,11 +67,11 @@ class Section:
             return True
         return is_listing and offer == OWN and any(_in_unmarked_trail(link, page) for link in back)
 
-    def _is_under(self, address: Address) -> bool:
+    def _is_under(self, address: SplitUrl) -> bool:
         return any(_extends(address, address_of(root)) for root in self._roots)
 
 
-def _extends(address: Address, root: Address) -> bool:
+def _extends(address: SplitUrl, root: SplitUrl) -> bool:
     if address.path != root.path:
         return not root.query and address.path.startswith(root.path.removesuffix(".html").rstrip("/") + "/")
     values = dict(address.query)

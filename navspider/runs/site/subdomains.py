@@ -2,11 +2,11 @@
 
 from collections.abc import Container
 
-from navspider.navigate.address import address_of
-from navspider.navigate.aliases import Aliases
+from navspider.kinds.identity.aliases import Aliases
 from navspider.navigate.cards import Cards
 from navspider.navigate.places import CHROME, Places
 from navspider.page import Page
+from navspider.page.url_parts import address_of
 from navspider.page.urls import registered_domain, site_of
 from navspider.runs.site.gate import is_file
 from navspider.store.state import SiteState

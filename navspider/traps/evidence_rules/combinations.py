@@ -2,9 +2,8 @@
 
 import re
 
+from navspider.page.url_parts import is_pager, split_url
 from navspider.traps.family import Charge, Family, Reading, breeds
-from navspider.traps.patterns import is_pager
-from navspider.traps.split_url import split_url
 
 MIN_BARREN_VIEWS = 8
 # A tree of folders grows as well, so paths get more patience than queries.
@@ -28,7 +27,7 @@ def filter_combinations(family: Family) -> Charge | None:
 def _combines(page: Reading, pages: list[Reading]) -> bool:
     """Whether it offers to add a choice that another page has made without this page's own."""
     chosen = _choices(page.trace.url)
-    if split_url(page.trace.url).pairs:
+    if split_url(page.trace.url).query:
         return any(chosen < _choices(link) for link in page.offspring)
     elsewhere = {choice for other in pages if not chosen <= (made := _choices(other.trace.url)) for choice in made}
     return any(chosen < (offered := _choices(link)) and offered - chosen <= elsewhere for link in page.offspring)
@@ -36,5 +35,5 @@ def _combines(page: Reading, pages: list[Reading]) -> bool:
 
 def _choices(url: str) -> set[str]:
     address = split_url(url)
-    values = (f"{name}={part}" for name, value in address.pairs if not is_pager(name) for part in _CHOICE.split(value))
+    values = (f"{name}={part}" for name, value in address.query if not is_pager(name) for part in _CHOICE.split(value))
     return {*values, *(part for part in _CHOICE.split(address.path) if not part.isdigit())}

@@ -1,9 +1,9 @@
 """Ever-new URLs for the same page, or for the same "not found"."""
 
+from navspider.page.url_parts import shape_of
+from navspider.page.walls import NOT_FOUND
 from navspider.traps.evidence_rules.naming import kind_of
 from navspider.traps.family import SAMPLE, Charge, Family, Reading, breeds, is_a_tree
-from navspider.traps.patterns import kin_of
-from navspider.traps.walls import NOT_FOUND
 
 # Copies that link to further copies. A real list may repeat its first page once, under `page=1`.
 MIN_BREEDING_COPIES = 5
@@ -34,6 +34,6 @@ def _like_convicted_kin(family: Family) -> list[Reading]:
 def _listed_copies(family: Family) -> list[Reading]:
     """Links from real pages get far more patience, and walls all of it: the next article may be free."""
     pages = family.barren_pages(SAMPLE) if family.barren_run * 3 >= family.pages else []
-    if any(page.offspring for page in pages) or len({kin_of(page.trace.url) for page in pages}) > 1:
+    if any(page.offspring for page in pages) or len({shape_of(page.trace.url) for page in pages}) > 1:
         return []
     return pages if all(page.notice == NOT_FOUND or (page.copy and not page.notice) for page in pages) else []

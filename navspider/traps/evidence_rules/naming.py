@@ -1,9 +1,9 @@
 """What to call a trap whose rule fits several kinds."""
 
 from navspider.page.pagination.page_urls import paging_of
+from navspider.page.url_parts import split_url
+from navspider.page.walls import NOT_FOUND
 from navspider.traps.family import Family, Reading
-from navspider.traps.split_url import split_url
-from navspider.traps.walls import NOT_FOUND
 
 
 def kind_of(family: Family, pages: list[Reading], otherwise: str) -> str:

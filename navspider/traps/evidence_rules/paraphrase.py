@@ -3,9 +3,9 @@
 from itertools import pairwise
 from statistics import median
 
+from navspider.page.boilerplate import plain_words
 from navspider.traps.evidence_rules.naming import kind_of
 from navspider.traps.family import Charge, Family, Reading, breeds
-from navspider.traps.wording import plain_words
 
 MIN_PAGES = 12
 MIN_WORDS = 25

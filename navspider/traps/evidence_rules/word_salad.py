@@ -3,7 +3,7 @@
 import numpy as np
 
 from navspider.traps.family import Charge, Family, breeds
-from navspider.traps.wording import Hashes
+from navspider.traps.word_hashes import Hashes
 
 MIN_PAGES = 10
 MIN_WORDS = 1_000

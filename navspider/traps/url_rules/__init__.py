@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from navspider.traps.split_url import SplitUrl, split_url
+from navspider.page.url_parts import SplitUrl, split_url
 from navspider.traps.url_rules.action import acts
 from navspider.traps.url_rules.growing_query import query_grows
 from navspider.traps.url_rules.overlong import is_overlong

@@ -8,7 +8,7 @@ import re
 from functools import cache, lru_cache
 from typing import Literal
 
-from navspider.traps.split_url import SplitUrl
+from navspider.page.url_parts import SplitUrl
 from navspider.words import words
 
 Role = Literal["command", "verb", "weak verb", "object", "reading", "catalogue", "id", ""]
@@ -29,7 +29,7 @@ _SWITCHED_OFF = ("0", "false", "no")
 
 def acts(address: SplitUrl) -> bool:
     roles = tuple(map(_role, address.segments))
-    return _path_acts(roles, bool(address.pairs)) or any(_pair_acts(*pair, roles) for pair in address.pairs)
+    return _path_acts(roles, bool(address.query)) or any(_pair_acts(*pair, roles) for pair in address.query)
 
 
 @lru_cache(maxsize=5_000)

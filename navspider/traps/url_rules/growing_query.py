@@ -1,6 +1,6 @@
 """A page that copies its own query into its links: nested return addresses, `&amp;amp;`, a parameter added again."""
 
-from navspider.traps.split_url import SplitUrl
+from navspider.page.url_parts import SplitUrl
 
 # Escaped three times over: a return address inside a return address inside a return address.
 _NESTED = "%2525"
@@ -11,10 +11,10 @@ MAX_QUESTION_MARKS = 2
 
 
 def query_grows(address: SplitUrl) -> bool:
-    pairs = address.pairs
+    pairs = address.query
     if not pairs:
         return _NESTED in address.path
-    query = address.query.lower()
+    query = address.query_string.lower()
     return (
         _NESTED in query
         or query.count("?") > MAX_QUESTION_MARKS

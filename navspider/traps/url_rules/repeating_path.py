@@ -1,6 +1,6 @@
 """Relative links on a catch-all page grow /help/faq/faq/faq/ without end."""
 
-from navspider.traps.split_url import SplitUrl
+from navspider.page.url_parts import SplitUrl
 
 # /scrapy/scrapy/tree/master/scrapy is real: a name may come three times, if not in a row.
 MAX_OCCURRENCES = 3

@@ -1,17 +1,20 @@
-"""Learns which boxes are a site's frame, although no tag says so and every view fills them anew."""
+"""What a page shows beside its content: boxes that every view fills anew, counters, and echoes of its URL."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
+from urllib.parse import unquote_plus
 
 from navspider.page import Node, Page, per_page
 from navspider.page.content import heading_of
 from navspider.page.layout import class_name
-from navspider.traps.patterns import kin_of
-from navspider.traps.wording import plain_words
+from navspider.page.tokens import all_words
+from navspider.page.url_parts import is_token, shape_of, split_url
 
+# Enough to know a page by; it bounds the time spent on a huge one.
+MAX_TEXT = 30_000
 # A box shows a tip or a few products. What has more may be a list or a text.
 MAX_PARTS = 6
 MAX_CHARACTERS = 400
@@ -24,6 +27,10 @@ MIN_SHARE_BESIDE_CONTENT = 0.2
 _LEADING_PARTS = 4
 _MIN_PASSAGE = 40
 _DIGIT = re.compile(r"\d")
+# It starts with the digit, and only then looks behind it: the regex engine then skips other characters unread.
+_CLOCK = re.compile(r"\d(?<!\w\d)(?:\d?:\d\d:\d\d(?:\.\d+)?|\d*\.\d{3,} ?(?:s|sec|seconds|ms)\b)")
+# Most texts have neither, and a pattern that starts with a plain character is ten times quicker still.
+_SECONDS, _MILLISECONDS = re.compile(r":\d\d:"), re.compile(r"\.\d\d\d")
 _HEADINGS = frozenset({"h1", "h2"})
 _UNSHOWN = frozenset({"script", "style", "template", "option"})
 
@@ -44,7 +51,7 @@ class _Box:
     looks: set[str] = field(default_factory=set)
 
 
-class Frame:
+class Boilerplate:
     """A box is a place that the first page has, and that nearly all pages fill with just as many parts.
 
     It is not checkpointed: a few pages teach it again.
@@ -63,7 +70,7 @@ class Frame:
             self._counters = set(map(_counter_in, self._constant)) - {()}
             self._boxes = {place: _Box(len(parts)) for place, parts in by_place.items() if _fit_a_box(place, parts)}
         self.pages += 1
-        look = kin_of(page.url).text
+        look = shape_of(page.url).text
         for place, box in self._boxes.items():
             if len(by_place.get(place, ())) == box.parts:
                 box.pages += 1
@@ -99,6 +106,22 @@ class Frame:
             and box.beside_content >= max(2, MIN_SHARE_BESIDE_CONTENT * box.pages)
             and _fit_a_box(place, parts)
         )
+
+
+def without_echoes(text: str, url: str) -> str:
+    """Without what differs between two copies of a page: its own address, its tokens, the time of day."""
+    address = split_url(url)
+    parts = (*address.segments, *(value for _, value in address.query))
+    echoes = [url, address.path, *(part for part in parts if is_token(part))]
+    for echo in echoes:
+        if len(echo) > 1:
+            text = text.replace(echo, "").replace(unquote_plus(echo), "")
+    return _CLOCK.sub("", text) if _SECONDS.search(text) or _MILLISECONDS.search(text) else text
+
+
+def plain_words(text: str) -> list[str]:
+    """Without numbers and codes."""
+    return list(filter(str.isalpha, all_words(text)))
 
 
 def _fit_a_box(place: Place, parts: list[str]) -> bool:

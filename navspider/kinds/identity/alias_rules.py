@@ -3,10 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from navspider.page.url_parts import is_pager, is_token, shape_of, split_url
 from navspider.store.outcome import Trap
 from navspider.store.state import SiteState, Table
-from navspider.traps.patterns import is_pager, kin_of
-from navspider.traps.split_url import is_token, split_url
 
 # Right predictions, with no wrong one, before a part is trusted.
 MIN_HITS = 10
@@ -32,7 +31,7 @@ class Rule:
     endless: bool = False
 
 
-class Aliases:
+class AliasRules:
     """A rule is `LOOK PART`: among URLs of that look, that part names the page. It never refuses an unknown name."""
 
     def __init__(self, state: SiteState) -> None:
@@ -108,7 +107,7 @@ def _parts(url: str) -> list[tuple[str, str]]:
 def _looks(url: str) -> tuple[str, str]:
     """The second serves aliases whose folders are made up as well."""
     names = "&".join(f"{name}=*" for name in split_url(url).names)
-    return kin_of(url).text, f"/**?{names}" if names else "/**"
+    return shape_of(url).text, f"/**?{names}" if names else "/**"
 
 
 def _values(url: str) -> dict[str, str]:
@@ -116,9 +115,9 @@ def _values(url: str) -> dict[str, str]:
     address = split_url(url)
     paging = ""
     parts = {}
-    if address.pairs:
-        paging = "&".join(f"{name}={value}" for name, value in address.pairs if is_pager(name))
-        parts = {f"?{name}": f"{name}={value}" for name, value in address.pairs if not is_pager(name)}
+    if address.query:
+        paging = "&".join(f"{name}={value}" for name, value in address.query if is_pager(name))
+        parts = {f"?{name}": f"{name}={value}" for name, value in address.query if not is_pager(name)}
     edition = "/".join(filter(_EDITION.fullmatch, address.segments[:-1]))
     parts["path"] = address.path
     if address.segments:

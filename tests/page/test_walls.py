@@ -1,7 +1,7 @@
 import pytest
 
 from navspider.page import Page
-from navspider.traps.walls import says_not_found, wall_of
+from navspider.page.walls import says_not_found, wall_of
 from tests.traps.site import prose
 
 LOGIN = '<form><input name="user"><input type="password"></form>'

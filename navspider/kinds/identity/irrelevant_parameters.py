@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from navspider.kinds.identity.url_keys import TellingParameters
+from navspider.page.url_parts import ANYWHERE, SplitUrl, is_pager, is_token, shape_of, split_url, without_numbers
 from navspider.store.outcome import Trap
 from navspider.store.state import SiteState, Table
-from navspider.traps.patterns import ANYWHERE, is_pager, kin_of, without_numbers
-from navspider.traps.split_url import SplitUrl, is_token, split_url
-from navspider.traps.telling_parameters import TellingParameters
 
 # Different pages that must each have stayed the same. Dead ids all show one page, so they count once.
 MIN_PAGES_FOR_A_TOKEN = 2
@@ -133,11 +132,11 @@ def has_token(url: str) -> bool:
 
 def _slots_of(url: str, address: SplitUrl) -> Iterator[tuple[str, str, str]]:
     """Each slot's name, scope with name, and value. A path token is named by the folders before it."""
-    for name, value in address.pairs:
+    for name, value in address.query:
         if is_token(value) or (value.isdigit() and len(value) >= _MIN_TOKEN_DIGITS):
             yield name, f"{_ANYWHERE} {name}", value
         elif not is_pager(name):
-            yield name, f"{kin_of(url).text} {name}", value
+            yield name, f"{shape_of(url).text} {name}", value
     for depth, segment in enumerate(address.segments):
         value = segment.rpartition("=")[2]
         if is_token(value):
@@ -151,7 +150,7 @@ def _with(known: dict[str, str], key: str, value: str) -> dict[str, str]:
 
 def _place(url: str) -> str:
     """A path, or one of the views of a script."""
-    return f"{url.partition('?')[0]} {kin_of(url).text}"
+    return f"{url.partition('?')[0]} {shape_of(url).text}"
 
 
 def _folders(address: SplitUrl, depth: int) -> str:
@@ -165,5 +164,5 @@ def _without(address: SplitUrl, names: list[str]) -> str:
         if not (is_token(segment) and _folders(address, depth) in names)
     ]
     path = "/".join(["", *segments]) + ("/" if address.path.endswith("/") or not segments else "")
-    query = "&".join(f"{name}={value}" for name, value in address.pairs if name not in names)
+    query = "&".join(f"{name}={value}" for name, value in address.query if name not in names)
     return address.origin + path + (f"?{query}" if query else "")

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from navspider.page import Page, per_page, text_of
 from navspider.page.content import content_text, heading_of, main_of
-from navspider.traps.split_url import split_url
+from navspider.page.url_parts import split_url
 from navspider.words import words
 
 NOT_FOUND = '"not found" notice'

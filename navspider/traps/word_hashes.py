@@ -10,17 +10,12 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from navspider.page.tokens import all_words
-from navspider.traps.split_url import is_token, split_url
+from navspider.page.boilerplate import MAX_TEXT, plain_words, without_echoes
+from navspider.page.url_parts import split_url
 
 Hashes = NDArray[np.uint32]
 
-# Enough to know a page by; it bounds the time spent on a huge one.
-MAX_CHARACTERS = 30_000
-# These start with the digit, and only then look behind it: the regex engine then skips other characters unread.
-_CLOCK = re.compile(r"\d(?<!\w\d)(?:\d?:\d\d:\d\d(?:\.\d+)?|\d*\.\d{3,} ?(?:s|sec|seconds|ms)\b)")
-# Most texts have neither, and a pattern that starts with a plain character is ten times quicker still.
-_SECONDS, _MILLISECONDS = re.compile(r":\d\d:"), re.compile(r"\.\d\d\d")
+# It starts with the digit, and only then looks behind it: the regex engine then skips other characters unread.
 _DECIMAL = re.compile(r"\d(?<![\d.]\d)\d*[.,]\d+(?![\d.])")
 _PHRASE_MULTIPLIERS = np.uint32(0x9E3779B1), np.uint32(0x85EBCA77)
 
@@ -29,11 +24,6 @@ class Wording(NamedTuple):
     prose: Hashes  # the words outside links, in order and without numbers
     words: Hashes  # those of links as well
     echoes: Hashes  # the words of the page's own URL
-
-
-def plain_words(text: str) -> list[str]:
-    """Without numbers and codes."""
-    return list(filter(str.isalpha, all_words(text)))
 
 
 def hashes(texts: Iterable[str]) -> Hashes:
@@ -51,21 +41,12 @@ def distinct(found: Hashes) -> Hashes:
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
-def without_echoes(text: str, url: str) -> str:
-    """Without what differs between two copies of a page: its own address, its tokens, the time of day."""
-    address = split_url(url)
-    parts = (*address.segments, *(value for _, value in address.pairs))
-    echoes = [url, address.path, *(part for part in parts if is_token(part))]
-    for echo in echoes:
-        if len(echo) > 1:
-            text = text.replace(echo, "").replace(unquote_plus(echo), "")
-    return _CLOCK.sub("", text) if _SECONDS.search(text) or _MILLISECONDS.search(text) else text
-
-
 def wording_of(url: str, prose: list[str], pieces: list[str]) -> Wording:
     address = split_url(url)
-    texts = [without_echoes(" ".join(part)[:MAX_CHARACTERS], url) for part in (prose, pieces)]
-    return Wording(*(hashes(plain_words(text)) for text in (*texts, unquote_plus(f"{address.path} {address.query}"))))
+    texts = [without_echoes(" ".join(part)[:MAX_TEXT], url) for part in (prose, pieces)]
+    return Wording(
+        *(hashes(plain_words(text)) for text in (*texts, unquote_plus(f"{address.path} {address.query_string}")))
+    )
 
 
 def phrases_of(wording: Wording) -> Hashes:
@@ -77,7 +58,7 @@ def phrases_of(wording: Wording) -> Hashes:
 
 def figures_in(prose: list[str]) -> Hashes:
     """Each run of three measurements. Whole numbers are left out, as dates and counters are made of them."""
-    return _runs_of_three(hashes(_DECIMAL.findall(" ".join(prose)[:MAX_CHARACTERS])))
+    return _runs_of_three(hashes(_DECIMAL.findall(" ".join(prose)[:MAX_TEXT])))
 
 
 def _runs_of_three(items: Hashes) -> Hashes:

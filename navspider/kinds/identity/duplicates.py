@@ -6,16 +6,15 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote_plus
 from zlib import crc32
 
+from navspider.kinds.identity.url_keys import plain_key
 from navspider.page import Page, per_page
+from navspider.page.boilerplate import MAX_TEXT, Boilerplate, without_echoes
 from navspider.page.content import content_of, content_text, heading_of
 from navspider.page.pagination.page_urls import paging_of
 from navspider.page.pagination.pager import pager
 from navspider.page.structured import things, types_of
+from navspider.page.url_parts import split_url
 from navspider.store.state import SiteState, Table
-from navspider.traps.frame import Frame
-from navspider.traps.keys import plain_key
-from navspider.traps.split_url import split_url
-from navspider.traps.wording import MAX_CHARACTERS, without_echoes
 
 # A near-copy has the same name, and differs by a counter, an advert or a tip of the day.
 MAX_DIFFERING_SHARE = 0.15
@@ -39,8 +38,8 @@ class Original(NamedTuple):
     new: bool
 
 
-class Originals:
-    def __init__(self, state: SiteState, frame: Frame) -> None:
+class Duplicates:
+    def __init__(self, state: SiteState, frame: Boilerplate) -> None:
         self._boxes = frame
         self._by_digest: Table[str] = state.table("originals.digests")
         self._by_name: Table[list[Outline]] = state.table("originals.names")
@@ -117,7 +116,7 @@ def _article_number(page: Page) -> str:
 def credible_canonical(page: Page) -> str | None:
     """Some sites name their home page, or a script without its query, as canonical for everything."""
     own, canonical = split_url(page.url), split_url(page.canonical or page.url)
-    is_bare = not canonical.pairs and (not canonical.segments or (own.pairs and _SCRIPT.search(canonical.path)))
+    is_bare = not canonical.query and (not canonical.segments or (own.query and _SCRIPT.search(canonical.path)))
     return None if is_bare else page.canonical
 
 
@@ -128,14 +127,14 @@ def _digest(text: str) -> str:
 def _sentences_of(page: Page, noise: set[str]) -> set[str]:
     """Each as `HASH:LENGTH`."""
     content = content_of(page)
-    text = without_echoes("\n".join(piece for piece in content.pieces if piece not in noise)[:MAX_CHARACTERS], page.url)
+    text = without_echoes("\n".join(piece for piece in content.pieces if piece not in noise)[:MAX_TEXT], page.url)
     found = {_DIGITS.sub("0", part) if len(part) >= _MIN_SENTENCE else part for part in _SENTENCE_END.split(text)}
     return {f"{crc32(part.encode(errors='replace')):08x}:{len(part)}" for part in found.union(content.images) - noise}
 
 
 def _url_words(url: str) -> set[str]:
     address = split_url(url)
-    return set(_URL_WORD.findall(unquote_plus(" ".join([address.path, *(pair[1] for pair in address.pairs)])).lower()))
+    return set(_URL_WORD.findall(unquote_plus(" ".join([address.path, *(pair[1] for pair in address.query)])).lower()))
 
 
 def _nearly_same(one: Outline, other: Outline, tolerance: float) -> bool:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
-from navspider.navigate.address import Address
 from navspider.page.tokens import all_words
+from navspider.page.url_parts import SplitUrl
 from navspider.store.state import SiteState
 
 # A part of the URL names the target once it has told this many apart, with few values shared by two.
@@ -38,7 +38,7 @@ class Alias(NamedTuple):
     evidence: str  # guesses with the same evidence form one link group, whose yield shows whether they are right
 
 
-def _parts(address: Address, text: str) -> Iterator[tuple[str, str]]:
+def _parts(address: SplitUrl, text: str) -> Iterator[tuple[str, str]]:
     """The strongest first, so that weak evidence is judged only on the cases that rest on it."""
     last = address.segments[-1].removesuffix(".html") if address.segments else ""
     if last and not last.isdigit():
@@ -52,7 +52,7 @@ def _parts(address: Address, text: str) -> Iterator[tuple[str, str]]:
         yield "text", text
 
 
-def _folder_numbers(address: Address) -> str:
+def _folder_numbers(address: SplitUrl) -> str:
     return " ".join(segment for segment in address.segments[:-1] if segment.isdigit())
 
 
@@ -70,7 +70,7 @@ class Aliases:
         self._records = state.table("alias-records", Record)
         self._patterns = state.table("target-patterns")
 
-    def learn(self, address: Address, text: str, target: str) -> None:
+    def learn(self, address: SplitUrl, text: str, target: str) -> None:
         if address.pattern not in self._patterns:
             self._patterns[address.pattern] = len(self._patterns)
         entry = [target, self._patterns[address.pattern], _folder_numbers(address)]
@@ -90,10 +90,10 @@ class Aliases:
     def knows_targets(self) -> bool:
         return bool(self._patterns)
 
-    def looks_like_target(self, address: Address) -> bool:
+    def looks_like_target(self, address: SplitUrl) -> bool:
         return address.pattern in self._patterns
 
-    def guess(self, address: Address, text: str) -> Alias | None:
+    def guess(self, address: SplitUrl, text: str) -> Alias | None:
         pattern = self._patterns.get(address.pattern)
         for part, value in self._naming_parts(address, text):
             known = self._known.get(f"{part} {value}")
@@ -110,7 +110,7 @@ class Aliases:
             return Alias(target, f"{part} {shape}{doubt}")
         return None
 
-    def _naming_parts(self, address: Address, text: str) -> list[tuple[str, str]]:
+    def _naming_parts(self, address: SplitUrl, text: str) -> list[tuple[str, str]]:
         """Beside an id parameter, the slug and the other parameters only say where the link stood."""
         parts = list(_parts(address, text))
         if not address.query:

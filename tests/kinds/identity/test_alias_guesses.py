@@ -1,7 +1,7 @@
 import pytest
 
-from navspider.navigate.address import address_of
-from navspider.navigate.aliases import Aliases
+from navspider.kinds.identity.aliases import Aliases
+from navspider.page.url_parts import address_of
 from navspider.store.state import SiteState
 
 
