@@ -2,26 +2,22 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable
 from contextlib import suppress
 from itertools import count
-from typing import TypeVar
 
 from playwright.async_api import Error as PlaywrightError
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
 from navspider.browser.chromium import ARGUMENTS, HOW_TO_INSTALL
 from navspider.browser.fetcher import Fetcher
 from navspider.browser.tab import Rendering, Tab
+from navspider.engine.compat import PlaywrightHandler
 from navspider.engine.downloader import is_closing
 from navspider.page.urls import site_of
 
 logger = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 # Each open page takes about 100 MB. Half of them at most go to one site, which may be a slow one.
 MAX_TABS = 4
@@ -33,7 +29,7 @@ class Browser:
     def __init__(self, crawler: Crawler, chromium: str) -> None:
         self._crawler = crawler
         self._fetcher = Fetcher(crawler)
-        self._handler = ScrapyPlaywrightDownloadHandler(crawler)
+        self._handler = PlaywrightHandler(crawler)
         config, own = self._handler.config, self._handler.config.launch_options
         config.launch_options = {"executable_path": chromium, "handle_sigint": False, **own}
         config.launch_options["args"] = [*ARGUMENTS, *own.get("args", ())]
@@ -52,7 +48,9 @@ class Browser:
                 if is_closing(self._crawler):
                     break
                 try:
-                    return await self._in_its_loop(self._attempt(Tab(self._crawler, self._fetcher, request, html)))
+                    return await self._handler.in_its_loop(
+                        self._attempt(Tab(self._crawler, self._fetcher, request, html))
+                    )
                 except (PlaywrightError, TimeoutError) as error:
                     self._crawler.stats.inc_value("navspider/render_failures")
                     logger.debug("Could not render %s: %r", request.url, error)
@@ -63,17 +61,12 @@ class Browser:
         with suppress(PlaywrightError, TimeoutError):
             await asyncio.wait_for(self._handler.close(), CLOSE_SECONDS)
 
-    async def _in_its_loop(self, work: Awaitable[T]) -> T:
-        """On Windows, Playwright has an event loop in a thread of its own, and may be used only there."""
-        result: T = await self._handler._maybe_future_from_coro(work)
-        return result
-
     async def _start(self) -> bool:
         # Its warnings come with a traceback, for failures that we retry and report.
         logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)
         try:
-            await self._handler._maybe_launch_in_thread()
-            await self._in_its_loop(self._launch())
+            await self._handler.start()
+            await self._handler.in_its_loop(self._launch())
         except (PlaywrightError, OSError) as error:
             logger.warning("Chromium did not start: %s", str(error).partition("\n")[0])
             return False
@@ -85,11 +78,11 @@ class Browser:
         if "chromium_sandbox" not in options:
             options["chromium_sandbox"] = True
             with suppress(PlaywrightError):
-                await self._handler._maybe_launch_browser()
+                await self._handler.launch_browser()
                 return
             options["chromium_sandbox"] = False
             logger.info("Chromium's sandbox is not available here; running without it.")
-        await self._handler._maybe_launch_browser()
+        await self._handler.launch_browser()
 
     async def _attempt(self, tab: Tab) -> Rendering:
         """In a context of its own: nothing carries over to another page, and closing it ends a hung script."""
@@ -103,7 +96,7 @@ class Browser:
             "playwright_page_methods": [PageMethod(tab.finish)],
         }
         try:
-            await tab.watch(self._handler._download_request(Request(tab.url, meta=meta)))
+            await tab.watch(self._handler.download(Request(tab.url, meta=meta)))
             return tab.rendering
         finally:
             tab.close()

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from time import monotonic
 
 from scrapy import Request, signals
-from scrapy.core.downloader import Downloader, Slot
+from scrapy.core.downloader import Slot
 from scrapy.core.engine import EngineState
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
@@ -14,6 +14,7 @@ from scrapy.pqueues import DownloaderAwarePriorityQueue
 from scrapy.utils.asyncio import create_looping_call
 from scrapy.utils.httpobj import urlparse_cached
 
+from navspider.engine.compat import DownloaderBase, wake_engine
 from navspider.engine.pace import BUSY_STATUSES, Pace, retry_after
 from navspider.middlewares.exchange import BUSY_RETRIES_LEFT, GATE, headers_of, refusal, request_origin, visit_of
 from navspider.options.site_settings import NO_SETTINGS, parse_sites
@@ -64,7 +65,7 @@ class PacedSlot(Slot):
         return bool(self.queue and (self.own_delay or self.pace.is_slowed(monotonic())))
 
 
-class PacedDownloader(Downloader):
+class PacedDownloader(DownloaderBase):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._sites = parse_sites(crawler.settings.get("NAVSPIDER_SITES"))
@@ -94,51 +95,51 @@ class PacedDownloader(Downloader):
             self._checks.stop()
         super().close()
 
-    def _get_slot(self, request: Request, spider: object = None) -> tuple[str, Slot]:
+    def get_slot(self, request: Request, spider: object = None) -> tuple[str, Slot]:
         key = self.get_slot_key(request)
         slot = self.slots.get(key)
         if not isinstance(slot, PacedSlot):
             if by_host := self.per_slot_settings.get(urlparse_cached(request).hostname or ""):
                 self.per_slot_settings.setdefault(key, by_host)
             own = self._sites.of(request_origin(request)) if key == _site(request) else NO_SETTINGS
-            slot = self.slots[key] = PacedSlot(super()._get_slot(request)[1], self._paces[key], own.delay)
+            slot = self.slots[key] = PacedSlot(super().get_slot(request)[1], self._paces[key], own.delay)
             slot.concurrency = own.concurrency or slot.concurrency
         if why := self.pace_of(request).given_up(monotonic()):
             raise refusal(self.crawler.stats, "rate-limited", why)
         return key, slot
 
-    async def _enqueue_request(self, request: Request) -> Response:
+    async def enqueue_request(self, request: Request) -> Response:
         try:
-            return await super()._enqueue_request(request)
+            return await super().enqueue_request(request)
         except _ToSiteSlot:
             users_slot = request.meta[self.DOWNLOAD_SLOT]
         self._in_site_slot.add(request)
         try:
-            return await super()._enqueue_request(request)
+            return await super().enqueue_request(request)
         finally:
             self._in_site_slot.discard(request)
             request.meta[self.DOWNLOAD_SLOT] = users_slot
 
-    def _process_queue(self, slot: Slot) -> None:
+    def process_queue(self, slot: Slot) -> None:
         if len(slot.queue) > 1 and isinstance(slot, PacedSlot) and slot.pace.pages.goes_first(slot.queue[-1][0].url):
             slot.queue.rotate()
-        super()._process_queue(slot)
+        super().process_queue(slot)
 
-    async def _download(self, slot: Slot, request: Request) -> Response:
+    async def download(self, slot: Slot, request: Request) -> Response:
         if request.meta[self.DOWNLOAD_SLOT] != _site(request) and self._has_own_pace(request):
             raise _ToSiteSlot
         if gate := request.meta.get(GATE):
             await gate()
-        return await super()._download(slot, request)
+        return await super().download(slot, request)
 
     def _has_own_pace(self, request: Request) -> bool:
         own = self._sites.of(request_origin(request))
         return bool(own.delay or own.concurrency) or self.pace_of(request).is_slowed(monotonic())
 
-    def _end_transfer(self, slot: Slot, request: Request) -> None:
+    def end_transfer(self, slot: Slot, request: Request) -> None:
         if isinstance(slot, PacedSlot):
             slot.pace.finished(monotonic())
-        super()._end_transfer(slot, request)
+        super().end_transfer(slot, request)
 
     def _heed(self, response: Response, request: Request) -> None:
         """Runs before the slot sends its next request, which a middleware would not."""
@@ -169,11 +170,10 @@ class PacedDownloader(Downloader):
         self._checks.start(_CHECK_INTERVAL, now=False)
 
     def _check_waiting(self) -> None:
-        engine_slot, held_back = self.crawler.engine._slot, self._held_back()
-        if not engine_slot or not held_back:
+        if not (held_back := self._held_back()):
             return
         if not is_closing(self.crawler):
-            engine_slot.nextcall.schedule()  # the room that they leave would else go unnoticed for five seconds
+            wake_engine(self.crawler.engine)  # to use the room that they leave
             return
         for slot in held_back:
             while slot.queue:

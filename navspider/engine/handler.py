@@ -4,14 +4,13 @@ from functools import lru_cache
 from typing import Any
 
 from scrapy import Request
-from scrapy.core.downloader.contextfactory import _get_creator_context
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadFailedError
 from scrapy.http import Response
 
-from navspider.engine.response_head import BadResponse
-from navspider.engine.response_parser import LenientFactory
+from navspider.engine.compat import tls_context, tls_policy, use_response_parser
+from navspider.engine.response_parser import BadResponse, ResponseParser
 from navspider.engine.trust_roots import fallback_roots
 from navspider.middlewares.failures import GivenUp
 
@@ -22,12 +21,12 @@ REMEMBERED_HOSTS = 32
 class HttpHandler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._pool._factory = LenientFactory
+        use_response_parser(self, ResponseParser)
         self._verifies = crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         # Scrapy makes the settings for every request, and reads the trusted certificates for every connection.
-        policy = self._contextFactory
+        policy = tls_policy(self)
         self._usual_tls = policy.creatorForNetloc
-        policy.creatorForNetloc = lru_cache(REMEMBERED_HOSTS)(self._tls)  # type: ignore[method-assign]
+        policy.creatorForNetloc = lru_cache(REMEMBERED_HOSTS)(self._tls)
 
     async def download_request(self, request: Request) -> Response:
         try:
@@ -41,5 +40,5 @@ class HttpHandler(HTTP11DownloadHandler):
     def _tls(self, hostname: bytes, port: int) -> Any:
         creator = self._usual_tls(hostname, port)
         if self._verifies and (roots := fallback_roots()):
-            _get_creator_context(creator).load_verify_locations(roots)
+            tls_context(creator).load_verify_locations(roots)
         return creator

@@ -8,6 +8,7 @@ from scrapy import Request
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 
+from navspider.engine.compat import wake_engine
 from navspider.middlewares.exchange import GATE, UNSENT, VISIT, visit_of
 from navspider.middlewares.navigation import OverBudget, Withheld
 from navspider.pipelines.processor import Processor
@@ -70,9 +71,7 @@ class Scheduler(BaseScheduler):
             raise Withheld
 
     def _wake(self) -> None:
-        """Left alone, an idle engine asks again only after five seconds."""
-        if slot := self._engine._slot:
-            slot.nextcall.schedule()
+        wake_engine(self._engine)
 
 
 async def _refuse_over_budget() -> None:

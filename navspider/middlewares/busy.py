@@ -6,6 +6,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from navspider.engine.compat import came_from_scheduler
 from navspider.engine.downloader import Closing
 from navspider.engine.pace import BUSY_STATUSES, MAX_TRIES
 from navspider.middlewares.exchange import BUSY_RETRIES_LEFT, UNSENT
@@ -36,11 +37,10 @@ class BusyMiddleware:
         return _again(request, **{BUSY_RETRIES_LEFT: left - 1})
 
     def process_exception(self, request: Request, exception: Exception) -> Request | None:
-        """What never had its turn goes back to the scheduler, to be there when the crawl resumes."""
-        if isinstance(exception, Closing) and self._came_from_scheduler(request):
+        """What never had its turn goes back to the scheduler, to be there when the crawl resumes.
+
+        A request that did not come from there would come straight back, and keep the crawl from closing.
+        """
+        if isinstance(exception, Closing) and came_from_scheduler(self._crawler.engine, request):
             return _again(request, **{UNSENT: True})
         return None
-
-    def _came_from_scheduler(self, request: Request) -> bool:
-        """Any other request would come straight back, and keep the crawl from closing."""
-        return request not in self._crawler.engine.downloader.middleware._unscheduled_requests

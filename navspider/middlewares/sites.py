@@ -11,6 +11,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Headers, Response
 from scrapy.settings import BaseSettings
 
+from navspider.engine.compat import PROXY_META_KEYS
 from navspider.errors import UserError
 from navspider.middlewares.cookie_file import SavedCookie, read_cookies
 from navspider.middlewares.exchange import request_origin
@@ -18,7 +19,7 @@ from navspider.options.options import SiteSettings
 from navspider.options.site_settings import Sites, parse_sites
 
 # What we set in a request's meta, and what Scrapy's proxy middleware derives from it.
-_META_KEYS = ("proxy", "_auth_proxy", "_scheme_proxy", "cookiejar")
+_META_KEYS = ("proxy", "cookiejar", *PROXY_META_KEYS)
 
 
 class _Before(NamedTuple):

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from navspider.engine.response_head import BadResponse, tidy_header, tidy_status_line
+from navspider.engine.response_parser import BadResponse, tidy_header, tidy_status_line
 from tests.support.fetching import fetch
 
 OK, END = b"HTTP/1.1 200 OK\r\n", b"Content-Length: 5\r\n\r\nHello"

@@ -6,6 +6,7 @@ import gc
 import logging
 import sys
 from collections.abc import Mapping
+from importlib import import_module
 
 from scrapy import signals
 from scrapy.commands import crawl
@@ -25,6 +26,7 @@ class Command(crawl.Command):
         super().process_options(args, opts)
         assert self.settings is not None
         try:
+            import_module("navspider.engine.compat")  # which checks the libraries
             if len(args) == 2 and "." in args[1]:
                 raise UserError("The start URL is an argument: scrapy crawl navigator -a start=URL")
             check_settings(self.settings)
