@@ -12,7 +12,7 @@ from navspider.lab.evaluate_fields import evaluate_fields
 from navspider.lab.evaluate_navigation import navigation_table, trials
 from navspider.lab.evaluate_posts import evaluate_posts
 from navspider.lab.evaluate_types import evaluate_types
-from navspider.lab.labelled import labelled_pages
+from navspider.lab.labelled_pages import labelled_pages
 from navspider.lab.policies import POLICIES
 from navspider.lab.table import Table
 from navspider.options.arguments import check_models

@@ -75,11 +75,11 @@ def _saved(path: Path, url: str | None) -> Page:
 
 
 def _fetched(url: str, settings: Settings, or_http: bool) -> Page:
-    from navspider.lab.fetching import Fetcher, fetching, why_no_page
+    from navspider.lab.fetching import UrlFetcher, fetching, why_no_page
 
     pages = []
 
-    async def work(fetcher: Fetcher) -> None:
+    async def work(fetcher: UrlFetcher) -> None:
         _, reply = (await fetcher.arrive(url, or_http=or_http))[-1]
         if reply.status != 200 or not reply.page:
             raise UserError(f"Cannot inspect {url}: {why_no_page(reply)}.")

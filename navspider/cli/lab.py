@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from navspider.errors import UserError
-from navspider.lab.labelled import labelled_files
+from navspider.lab.labelled_pages import labelled_files
 from navspider.lab.recording import recording_folders
 
 

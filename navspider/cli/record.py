@@ -13,7 +13,7 @@ from navspider.report.summary import refusal_list
 from navspider.report.text import counted, printable
 
 if TYPE_CHECKING:
-    from navspider.lab.record import Recorder
+    from navspider.lab.warc_recorder import WarcRecorder
 
 ARCHIVE = "pages.warc.gz"
 DEFAULT_BUDGET = 1000
@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     settings = project_settings(["NAVSPIDER_RENDER=never", *args.set])
 
     from navspider.lab.fetching import fetching
-    from navspider.lab.record import Recorder
+    from navspider.lab.warc_recorder import WarcRecorder
 
     url, archive = one_url(args.url), args.output / ARCHIVE
     own = parse_sites(settings.get("NAVSPIDER_SITES")).of(url)
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     is_new = not args.output.exists()
     args.output.mkdir(parents=True, exist_ok=True)
     with archive.open("xb") as stream:
-        recorder = Recorder(stream, args.max_pages, own, _show_progress)
+        recorder = WarcRecorder(stream, args.max_pages, own, _show_progress)
         try:
             fetching(settings, lambda fetcher: recorder.record(url, fetcher, or_http=may_use_http(args.url, own)))
         finally:
@@ -61,12 +61,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _show_progress(recorder: "Recorder") -> None:
+def _show_progress(recorder: "WarcRecorder") -> None:
     if recorder.requests % REQUESTS_PER_LINE == 0:
         print(f"{counted(recorder.requests, 'request')}, {counted(recorder.pages, 'page')}", file=sys.stderr)
 
 
-def _sum_up(recorder: "Recorder", archive: Path) -> None:
+def _sum_up(recorder: "WarcRecorder", archive: Path) -> None:
     rest = f"{counted(recorder.waiting, 'known URL')} left" if recorder.waiting else "no URL is left"
     lines = [
         f"Recorded {counted(recorder.pages, 'page')} from {counted(recorder.requests, 'request')} in {archive}; {rest}."

@@ -5,7 +5,7 @@ import json
 import sys
 
 from navspider.cli.stored import add_job_options, chosen_job, writing
-from navspider.report.health import job_health
+from navspider.report.job_health import job_health
 from navspider.report.text import printable
 
 DEFAULT_PAGE = "report.html"
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
                 print(json.dumps(health.as_json(), indent=2), file=stream)
             return 0 if health.ok else ALARM
 
-        from navspider.report.page import report_page
+        from navspider.report.html_page import report_page
 
         with writing(args.output or DEFAULT_PAGE) as stream:
             stream.write(report_page(store, health))

@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 from navspider.kinds.product.fields import product_fields
 from navspider.lab.extruct_baseline import extruct_fields
-from navspider.lab.labelled import fold_of, labelled_pages
+from navspider.lab.labelled_pages import fold_of, labelled_pages
 from navspider.lab.table import Table, share
 from navspider.page import Page
 

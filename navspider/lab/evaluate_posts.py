@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from navspider.kinds.thread.fields import thread_fields
-from navspider.lab.labelled import Labelled, fold_of, labelled_pages
+from navspider.lab.labelled_pages import Labelled, fold_of, labelled_pages
 from navspider.lab.table import Table, share
 from navspider.page import Page
 from navspider.page.urls import registered_domain, site_of

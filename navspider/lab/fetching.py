@@ -23,7 +23,7 @@ from navspider.runs.site.visit import Reply, Visit
 logger = logging.getLogger(__name__)
 
 
-class Fetcher:
+class UrlFetcher:
     def __init__(self, crawler: Crawler) -> None:
         self._engine = crawler.engine
         self._renderer = Renderer(crawler)
@@ -79,7 +79,7 @@ def why_no_page(reply: Reply) -> str:
     return f"it answered {reply.status}" if reply.status != 200 else "it is not an HTML page"
 
 
-def fetching(settings: Settings, work: Callable[[Fetcher], Awaitable[None]]) -> None:
+def fetching(settings: Settings, work: Callable[[UrlFetcher], Awaitable[None]]) -> None:
     """Runs `work` inside Scrapy, once in a process. Raises what it raises, and KeyboardInterrupt after a signal."""
     endings: list[BaseException | None] = []
 
@@ -88,7 +88,7 @@ def fetching(settings: Settings, work: Callable[[Fetcher], Awaitable[None]]) -> 
 
         async def start(self) -> AsyncIterator[Any]:
             try:
-                await work(Fetcher(self.crawler))
+                await work(UrlFetcher(self.crawler))
                 endings.append(None)
             except Exception as error:
                 endings.append(error)

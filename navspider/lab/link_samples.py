@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from navspider.lab.answer_key import AnswerKey
-from navspider.lab.labelled import Labelled
+from navspider.lab.labelled_pages import Labelled
 from navspider.lab.link_graph import FAR, LinkGraph
 from navspider.lab.recording import Recording
 from navspider.navigate.features import Role, Sighting, link_features

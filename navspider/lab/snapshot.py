@@ -14,7 +14,7 @@ from navspider.kinds.page.fields import page_fields
 from navspider.kinds.product.fields import product_fields
 from navspider.kinds.thread.fields import thread_fields
 from navspider.lab.answer_key import AnswerKey
-from navspider.lab.labelled import Labelled, labelled_pages
+from navspider.lab.labelled_pages import Labelled, labelled_pages
 from navspider.lab.policies import CONCURRENCY
 from navspider.lab.recording import Recording
 from navspider.lab.replay import Replayer

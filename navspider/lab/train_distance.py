@@ -8,7 +8,7 @@ import numpy as np
 from navspider.errors import UserError
 from navspider.lab.answer_key import AnswerKey
 from navspider.lab.fit import fit
-from navspider.lab.labelled import labelled_pages
+from navspider.lab.labelled_pages import labelled_pages
 from navspider.lab.link_samples import Samples, labelled_samples, recorded_samples
 from navspider.lab.recording import Recording, recording_folders
 from navspider.navigate.features import INPUTS

@@ -8,7 +8,7 @@ from navspider.errors import UserError
 from navspider.lab import fit_page_type as method
 from navspider.lab.evaluate_types import Judged, calibration_error, judged, type_table
 from navspider.lab.fit_page_type import Sample, fit_page_type, samples_of
-from navspider.lab.labelled import FOLDS
+from navspider.lab.labelled_pages import FOLDS
 from navspider.lab.plain_pages import plain_pages
 from navspider.lab.recording import Recording, recording_folders
 from navspider.lab.typed_pages import typed_pages

@@ -8,7 +8,7 @@ from random import Random
 
 from lxml import etree
 
-from navspider.lab.labelled import fold_of, labelled_pages
+from navspider.lab.labelled_pages import fold_of, labelled_pages
 from navspider.lab.recording import Recording, recording_folders
 from navspider.page import Page
 from navspider.page.classifier.page_type import KINDS

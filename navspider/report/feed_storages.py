@@ -11,7 +11,7 @@ from scrapy.extensions.feedexport import FileFeedStorage, StdoutFeedStorage
 
 from navspider.pipelines.processor import unwritable
 from navspider.spiders.navigator import navigator_of
-from navspider.store.store import StoreError
+from navspider.store.base import StoreError
 
 
 class ReportedError(OSError):

@@ -5,7 +5,7 @@ import warnings
 from os import PathLike
 
 from navspider.errors import UserError
-from navspider.store.store import Store
+from navspider.store.base import Store
 
 
 def open_store(location: str | PathLike[str], *, write: bool = False) -> Store:

@@ -9,7 +9,7 @@ from time import time
 from typing import Any, NamedTuple, Self
 
 from navspider.items import Record
-from navspider.store.changes import Change, is_logged
+from navspider.store.change_log import Change, is_logged
 from navspider.store.history import history_entry
 from navspider.store.outcome import Cluster, Outcome, Route, Skipped, Trap, Unread
 
@@ -82,7 +82,7 @@ class Stored(NamedTuple):
     changed_at: str
 
 
-class Row(NamedTuple):
+class RecordRow(NamedTuple):
     """A record on its way into the store, as text, out of reach of later pipelines."""
 
     key: str
@@ -108,7 +108,7 @@ class Checkpoint:
 
     id: str  # saving it again, after an answer was lost, changes nothing
     state: bytes  # a journal entry
-    rows: list[Row]
+    rows: list[RecordRow]
     result: SiteRun
     finished: bool = False
 

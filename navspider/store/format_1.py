@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from navspider.items import COMMON_FIELDS, OFFER_FIELDS, Record
-from navspider.store.changes import Change, is_logged
+from navspider.store.change_log import Change, is_logged
 from navspider.store.data import Stored
 
 

@@ -19,8 +19,8 @@ from pymongo.errors import (
     WriteConcernError,
 )
 
+from navspider.store.base import FORMAT, StoreAway, StoreError, check_format
 from navspider.store.mongo_documents import Document
-from navspider.store.store import FORMAT, StoreAway, StoreError, check_format
 
 DEFAULT_DATABASE = "navspider"
 LEAST_VERSION = "4.4"  # the first that takes expressions in a projection

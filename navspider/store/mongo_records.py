@@ -12,8 +12,8 @@ from typing import Any
 from pymongo import DeleteMany, ReplaceOne, UpdateMany, UpdateOne
 
 from navspider.items import COMMON_FIELDS, Record, unchecked
-from navspider.store.changes import Change
-from navspider.store.data import Row, Stored, as_json
+from navspider.store.change_log import Change
+from navspider.store.data import RecordRow, Stored, as_json
 from navspider.store.format_1 import recovered_changes, with_checked_at
 from navspider.store.mongo_database import MongoDatabase
 from navspider.store.mongo_documents import Document, fits, to_document, to_record
@@ -29,7 +29,7 @@ class MongoRecords:
         self._database = database
         self._job = job
 
-    def write(self, run: int, sites: list[tuple[Document, list[Row]]]) -> None:
+    def write(self, run: int, sites: list[tuple[Document, list[RecordRow]]]) -> None:
         """Each site's result, as plain data, with its rows."""
         records, changes, history, outcomes, outdated = [], [], [], [], []
         for result, rows in sites:
@@ -120,7 +120,7 @@ class MongoRecords:
         whole: Record = json.loads(zlib.decompress(self._database.get_blob(name)))
         return whole
 
-    def _document(self, row: Row, seed: str, run: int) -> Document:
+    def _document(self, row: RecordRow, seed: str, run: int) -> Document:
         record = json.loads(row.record)
         own = {"key": row.key, "seed": seed, "changed_at": row.changed_at}
         document = to_document(record | own)

@@ -20,13 +20,13 @@ from pymongo.errors import PyMongoError
 
 from navspider.items import Record
 from navspider.store import journal
-from navspider.store.data import Checkpoint, Claim, Row, Run, SiteRun, Stored
+from navspider.store.base import PAGE, Session
+from navspider.store.data import Checkpoint, Claim, RecordRow, Run, SiteRun, Stored
 from navspider.store.mongo_database import MongoDatabase
 from navspider.store.mongo_documents import Document, to_document
 from navspider.store.mongo_records import MongoRecords
 from navspider.store.mongo_workers import MongoWorkers
 from navspider.store.state import Saved
-from navspider.store.store import PAGE, Session
 
 GOODBYE_SECONDS = 3  # a lease that cannot be handed back expires by itself
 
@@ -199,6 +199,6 @@ class MongoSession(Session):
             self._db.blobs.delete_many({"blob": {"$in": old}})
 
 
-def _row(saved: list[Any]) -> Row:
+def _row(saved: list[Any]) -> RecordRow:
     """One that was left pending in format 1 lacks its entry for the log of changes."""
-    return Row(*saved) if len(saved) == len(Row._fields) else Row.of(json.loads(saved[3]), saved[1])
+    return RecordRow(*saved) if len(saved) == len(RecordRow._fields) else RecordRow.of(json.loads(saved[3]), saved[1])

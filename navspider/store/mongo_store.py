@@ -5,13 +5,13 @@ from datetime import datetime
 from typing import Any
 
 from navspider.items import Record
-from navspider.store.changes import Change
+from navspider.store.base import FORMAT, Session, Store, StoreError
+from navspider.store.change_log import Change
 from navspider.store.data import Run, SiteRun, Stored, known_to
 from navspider.store.mongo_database import MongoDatabase
 from navspider.store.mongo_documents import to_record
 from navspider.store.mongo_records import MongoRecords
 from navspider.store.mongo_session import MongoSession
-from navspider.store.store import FORMAT, Session, Store, StoreError
 
 
 class MongoStore(Store):

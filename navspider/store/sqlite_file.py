@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from navspider.store.base import FORMAT, StoreAway, StoreError, check_format
 from navspider.store.sqlite_records import SqliteRecords
-from navspider.store.store import FORMAT, StoreAway, StoreError, check_format
 
 APPLICATION_ID = int.from_bytes(b"NAVS")
 BUSY_SECONDS = 20  # other jobs write to the same file

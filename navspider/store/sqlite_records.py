@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from sqlite3 import Connection
 
 from navspider.items import Record, unchecked
-from navspider.store.changes import Change, is_undelivered
-from navspider.store.data import Row, Stored, as_json
+from navspider.store.base import PAGE
+from navspider.store.change_log import Change, is_undelivered
+from navspider.store.data import RecordRow, Stored, as_json
 from navspider.store.format_1 import recovered_changes, with_checked_at
-from navspider.store.store import PAGE
 
 
 class SqliteRecords:
@@ -16,7 +16,7 @@ class SqliteRecords:
         self._db = db
         self._job = job
 
-    def write(self, run: int, site: str, rows: list[Row]) -> None:
+    def write(self, run: int, site: str, rows: list[RecordRow]) -> None:
         self._db.executemany(
             "REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
             ((self._job, row.key, site, run, row.changed_at, row.gone, row.record) for row in rows),

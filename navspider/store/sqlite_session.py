@@ -10,12 +10,12 @@ from typing import Any
 
 from navspider.items import Record
 from navspider.store import journal
+from navspider.store.base import Session, StoreError
 from navspider.store.data import Checkpoint, Claim, Run, SiteRun, Stored, timestamp
 from navspider.store.lock import ProcessLock
 from navspider.store.sqlite_file import SqliteFile
 from navspider.store.sqlite_records import SqliteRecords
 from navspider.store.state import Saved
-from navspider.store.store import Session, StoreError
 
 _WAITING = "FROM sites WHERE job = ?1 AND wanted = ?2 AND finished < ?2"
 _SITE = "job = ? AND site = ?"

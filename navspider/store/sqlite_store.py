@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from navspider.items import Record
-from navspider.store.changes import Change
+from navspider.store.base import Session, Store
+from navspider.store.change_log import Change
 from navspider.store.data import Run, SiteRun, Stored
 from navspider.store.sqlite_file import SqliteFile
 from navspider.store.sqlite_records import SqliteRecords
 from navspider.store.sqlite_session import SqliteSession
-from navspider.store.store import Session, Store
 
 
 class SqliteStore(Store):

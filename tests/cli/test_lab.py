@@ -6,7 +6,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from navspider.cli.main import main
-from navspider.lab.labelled import fold_of
+from navspider.lab.labelled_pages import fold_of
 from tests.support.replaying import HOME, products, replay
 from tests.support.server import Hit
 from tests.support.shop import Shop

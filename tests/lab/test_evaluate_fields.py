@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 from navspider.lab.evaluate_fields import evaluate_fields
-from navspider.lab.labelled import fold_of
+from navspider.lab.labelled_pages import fold_of
 from tests.support.product_pages import json_ld, offer, product, product_html
 
 URLS = [f"https://shop{number}.example/kettle" for number in range(40)]

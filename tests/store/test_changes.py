@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from navspider.store import open_store
-from navspider.store.changes import Change, summed_up
+from navspider.store.change_log import Change, summed_up
 from tests.support.storing import checkpoint, record, working
 
 

@@ -15,10 +15,10 @@ import pytest
 from bson import json_util
 from pymongo import MongoClient
 
-from navspider.report.health import job_health
-from navspider.report.page import report_page
+from navspider.report.html_page import report_page
+from navspider.report.job_health import job_health
 from navspider.store import open_store
-from navspider.store.store import FORMAT
+from navspider.store.base import FORMAT
 from tests.support.crawling import crawl
 from tests.support.server import serving
 from tests.support.shop import Shop

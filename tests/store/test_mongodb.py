@@ -8,9 +8,9 @@ from pymongo.errors import AutoReconnect
 
 from navspider.errors import UserError
 from navspider.store import open_store
+from navspider.store.base import StoreAway
 from navspider.store.mongo_records import MongoRecords
 from navspider.store.mongo_session import MongoSession
-from navspider.store.store import StoreAway
 from tests.support.mongod import free_port, wait_until
 from tests.support.storing import checkpoint, record, working
 

@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from navspider.store import journal
-from navspider.store.data import Checkpoint, Row, Run, SiteRun
+from navspider.store.data import Checkpoint, RecordRow, Run, SiteRun
 from navspider.store.outcome import Outcome
 
 NOON = "2025-03-01T12:00:00+00:00"
@@ -16,7 +16,7 @@ def record(id, run=1, change="new", previous=None, type="product", **fields):
 
 def checkpoint(records=(), tables=None, run=1, site="a.example", finished=False, changed_at=NOON):
     result = SiteRun(site, Outcome(site, "complete" if finished else "running", "", 0, len(records)))
-    rows = [Row.of(one, changed_at) for one in records]
+    rows = [RecordRow.of(one, changed_at) for one in records]
     return Checkpoint(uuid4().hex, journal.entry(run, tables or {}), rows, result, finished)
 
 

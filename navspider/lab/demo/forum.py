@@ -27,7 +27,7 @@ REMARKS = [
 
 
 @dataclass
-class Post:
+class ForumPost:
     id: int
     author: str
     text: str
@@ -38,7 +38,7 @@ class Post:
 class Thread:
     title: str
     board: int
-    posts: list[Post] = field(default_factory=list)
+    posts: list[ForumPost] = field(default_factory=list)
     views: int = 0
 
 
@@ -58,7 +58,7 @@ class Forum:
     def reply(self, thread: int, text: str, author: str = MEMBERS[0]) -> None:
         number = next(self._ids)
         written = datetime(2021, 3, 1, 8, 5) + timedelta(hours=7 * number)
-        self.threads[thread].posts.append(Post(number, author, text, written))
+        self.threads[thread].posts.append(ForumPost(number, author, text, written))
 
     def __call__(self, path: str) -> str | None:
         match = re.fullmatch(r"/(?:(board|thread|post|member)/(\d{1,9}))?(?:\?(.*))?", path)

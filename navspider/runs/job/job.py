@@ -22,8 +22,8 @@ from navspider.runs.job.store_link import StoreLink
 from navspider.runs.job.stored_output import StoredOutput
 from navspider.runs.job.traffic import Traffic
 from navspider.runs.site.crawl import Crawl
+from navspider.store.base import Store
 from navspider.store.outcome import Outcome, Progress
-from navspider.store.store import Store
 
 logger = logging.getLogger(__name__)
 

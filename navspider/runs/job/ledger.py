@@ -7,8 +7,8 @@ from dataclasses import replace
 from navspider.items import CHANGES, COMMON_FIELDS, Record, is_filled, own_fields, unchecked
 from navspider.runs.job.comparison import differences
 from navspider.runs.job.doubts import Doubts, is_absent
-from navspider.store.changes import combined, is_undelivered
-from navspider.store.data import Row, SiteRun, Stored, as_json, timestamp
+from navspider.store.change_log import combined, is_undelivered
+from navspider.store.data import RecordRow, SiteRun, Stored, as_json, timestamp
 from navspider.store.outcome import Outcome
 from navspider.store.state import SiteState
 
@@ -18,7 +18,7 @@ class Ledger:
         """`delivered` is the last run whose changes the feeds are known to have; later ones are told again."""
         self.doubts = Doubts(state, by_host)
         self.delivered = delivered
-        self.unsaved: dict[str, Row] = {}  # by key
+        self.unsaved: dict[str, RecordRow] = {}  # by key
         self._job = job
         self._run = run
         self._tally = state.table("ledger")
@@ -72,7 +72,7 @@ class Ledger:
             for name, value in own_fields(record).items():
                 self._filled[name] += times * is_filled(value)
 
-    def take_rows(self) -> list[Row]:
+    def take_rows(self) -> list[RecordRow]:
         """Call it before the state's changes are taken."""
         rows, self.unsaved = list(self.unsaved.values()), {}
         self._tally["changes"], self._tally["filled"] = self._changes, self._filled
@@ -104,7 +104,7 @@ class Ledger:
         if stored and is_undelivered(stored.record, self.delivered):
             record = combined(record, stored.record)
         changed_at = stored.changed_at if stored and compared["change"] not in CHANGES else compared["crawled_at"]
-        row = Row.of(record, changed_at, compared)
+        row = RecordRow.of(record, changed_at, compared)
         try:
             row.record.encode()
         except UnicodeEncodeError:

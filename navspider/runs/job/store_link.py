@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
 from navspider.items import Record
+from navspider.store.base import Session, StoreAway, StoreError
 from navspider.store.data import Stored
-from navspider.store.store import Session, StoreAway, StoreError
 
 logger = logging.getLogger(__name__)
 

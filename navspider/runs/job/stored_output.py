@@ -8,7 +8,7 @@ from navspider.runs.job.open_site import OpenSite
 from navspider.runs.job.output import Undelivered
 from navspider.runs.job.recorder import Recorder
 from navspider.runs.job.store_link import StoreLink
-from navspider.store.changes import is_undelivered
+from navspider.store.change_log import is_undelivered
 
 
 class StoredOutput:

@@ -7,7 +7,7 @@ from contextlib import closing
 from pymongo import MongoClient
 from scrapy.exceptions import DropItem
 
-from navspider.report.health import job_health
+from navspider.report.job_health import job_health
 from navspider.store import open_store
 from tests.support.crawling import crawl
 from tests.support.running import HASTY, catalogue, names, stored

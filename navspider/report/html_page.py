@@ -11,12 +11,12 @@ from markupsafe import Markup
 
 from navspider.items import Record
 from navspider.report.changes import changed_values
-from navspider.report.health import JobHealth, fill_rates
+from navspider.report.job_health import JobHealth, fill_rates
 from navspider.report.plot import curves_svg
 from navspider.report.site_map import site_graph
 from navspider.report.summary import harvest, refusal_list
 from navspider.report.text import counted, printable
-from navspider.store.store import Store
+from navspider.store.base import Store
 
 # These keep the page light enough for a browser, whatever the job's size.
 SITES_IN_FULL = 25

@@ -10,7 +10,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from navspider.errors import UserError
-from navspider.lab.fetching import Fetcher, why_no_page
+from navspider.lab.fetching import UrlFetcher, why_no_page
 from navspider.navigate.sitemaps import read_sitemap
 from navspider.options.options import SiteSettings
 from navspider.page.urls import origin_of, resolve, site_of
@@ -37,9 +37,9 @@ SITEMAP_SHARE = 0.1
 SITEMAP = "sitemap"
 
 
-class Recorder:
+class WarcRecorder:
     def __init__(
-        self, stream: BinaryIO, budget: int, own: SiteSettings, on_request: Callable[["Recorder"], None]
+        self, stream: BinaryIO, budget: int, own: SiteSettings, on_request: Callable[["WarcRecorder"], None]
     ) -> None:
         self.requests = 0
         self.pages = 0
@@ -62,7 +62,7 @@ class Recorder:
     def waiting(self) -> int:
         return len(self._linked) + len({self._gate.key(url) for url, _ in self._listed} - {None, *self._seen})
 
-    async def record(self, start: str, fetcher: Fetcher, *, or_http: bool = False) -> None:
+    async def record(self, start: str, fetcher: UrlFetcher, *, or_http: bool = False) -> None:
         fetcher.on_reply = self._write
         way = await fetcher.arrive(start, self._budget, or_http=or_http)
         home, reply = way[-1]

@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 
 from navspider.errors import UserError
 from navspider.items import Record
-from navspider.store.changes import Change, summed_up
+from navspider.store.change_log import Change, summed_up
 from navspider.store.data import Checkpoint, Claim, Run, SiteRun, Stored, timestamp
 from navspider.store.format_1 import recovered_changes
 from navspider.store.history import history_rows
