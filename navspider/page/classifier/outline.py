@@ -67,7 +67,7 @@ class Outline:
 
 
 def word_set(text: str) -> set[str]:
-    """Trained weights and record ids rest on exactly this splitting, so it is not shared with `extraction`."""
+    """Trained weights and record ids rest on exactly this splitting, so it is not shared with `tokens`."""
     return set(_WORDS.findall(text[:300].lower()))
 
 

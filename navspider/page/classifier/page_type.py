@@ -1,13 +1,13 @@
 """Tells product, category, thread, board and other pages apart."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 from navspider.page import Page, per_page
-from navspider.page.classifier.features import feature_names, page_features
+from navspider.page.classifier.features import REACH, feature_names, page_features
 from navspider.page.classifier.markup import markup_evidence
-from navspider.perceptron import Matrix, Network, load_network, read_network
+from navspider.page.classifier.migration import OLD_INPUTS, OLD_REACH, migrated
+from navspider.perceptron import Network, load_network, read_network
 
 KINDS = ("product", "category", "thread", "board", "other")
 MODEL = "page_type"
@@ -28,10 +28,10 @@ def page_type(page: Page, models: str | None = None) -> PageType:
 
 @per_page
 def _classified(page: Page, models: str | None) -> PageType:
-    network, features = _model(models)
+    network, reach = _model(models)
     if _is_blank(page):
         return PageType("other", {kind: float(kind == "other") for kind in KINDS})
-    shares = network.probabilities(features(page))
+    shares = network.probabilities(page_features(page, reach))
     return PageType(KINDS[int(shares.argmax())], dict(zip(KINDS, shares.tolist(), strict=True)))
 
 
@@ -44,14 +44,9 @@ def _is_blank(page: Page) -> bool:
 
 
 @cache
-def _model(models: str | None) -> tuple[Network, Callable[[Page], Matrix]]:
-    """Weights are matched to features by name, so that they outlast changes to the features."""
-    network = read_network(MODEL, models)
-    if network.inputs:
-        return network.reading(feature_names()), page_features
-
-    from navspider.page.classifier.released import released_inputs, wide_feature_names, wide_features
-
-    inputs = released_inputs()
-    network = replace(load_network(MODEL, len(inputs), models), inputs=inputs)
-    return network.reading(wide_feature_names()), wide_features
+def _model(models: str | None) -> tuple[Network, tuple[int, int]]:
+    """The network and the reach that it was trained with. Weights are matched to features by name."""
+    network, reach = read_network(MODEL, models), REACH
+    if not network.inputs:
+        network, reach = migrated(load_network(MODEL, len(OLD_INPUTS), models)), OLD_REACH
+    return network.reading(feature_names()), reach

@@ -1,7 +1,7 @@
 import pytest
-from navspider.classify import templates as module
 
 from navspider.page import Page
+from navspider.page.classifier import templates as module
 from navspider.page.classifier.page_type import PageType
 from navspider.page.classifier.templates import AUDIT_EVERY, PROOF, Templates
 
