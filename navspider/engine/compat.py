@@ -5,21 +5,19 @@ import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from importlib.util import find_spec
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from scrapy import Request
 from scrapy.core.downloader import Downloader, Slot, contextfactory
 from scrapy.core.downloader.handlers import http11
 from scrapy.core.engine import ExecutionEngine
 from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 from scrapy.extensions.closespider import CloseSpider
 from scrapy.http import Response
 from twisted.web import http
 
 from navspider.errors import UserError
-
-if TYPE_CHECKING:
-    from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 
 T = TypeVar("T")
 
@@ -34,6 +32,7 @@ DEFINED = {
     _HTTP11: ("_LenientHTTPClientParser", "_BoundedHTTP11ClientFactory", "_TrackedHTTP11ClientProtocol"),
     f"{_HTTP11}:_BoundedHTTPConnectionPool": ("_factory",),
     f"{_HTTP11}:_LenientHTTPClientParser": ("_transferDecoders",),
+    "scrapy.downloadermiddlewares.cookies:CookiesMiddleware": ("_process_cookies",),
     "scrapy.extensions.closespider:CloseSpider": ("_close_spider",),
     "twisted.web.http": ("_ChunkedTransferDecoder",),
     "twisted.web.http:_ChunkedTransferDecoder": (
@@ -48,14 +47,14 @@ USED = {
     "scrapy.core.downloader.middleware:DownloaderMiddlewareManager": ("_unscheduled_requests",),
     "scrapy.core.engine:ExecutionEngine": ("_slot", "nextcall"),
     "scrapy.downloadermiddlewares.httpproxy:HttpProxyMiddleware": ("_auth_proxy", "_scheme_proxy"),
+    "scrapy.downloadermiddlewares.cookies:CookiesMiddleware": ("_process_cookies",),
     "scrapy.extensions.closespider:CloseSpider": ("_close_spider",),
     f"{_HTTP11}:HTTP11DownloadHandler": ("_pool", "_contextFactory"),
     f"{_HTTP11}:_LenientHTTP11ClientProtocol": ("_parser",),
     "twisted.web.http:_ChunkedTransferDecoder": ("_buffer", "_start"),
 }
-# Methods of classes that take long to import, and that many crawls never need.
+# Looked for in the source: importing Playwright takes long, and most crawls never need it.
 DEFINED_IN_SLOW_MODULES = {
-    "scrapy.downloadermiddlewares.cookies:CookiesMiddleware": ("_process_cookies",),
     "scrapy_playwright.handler:ScrapyPlaywrightDownloadHandler": (
         "_download_request",
         "_maybe_future_from_coro",
@@ -209,13 +208,13 @@ def tls_policy(handler: http11.HTTP11DownloadHandler) -> Any:
 tls_context = contextfactory._get_creator_context
 
 
-def cookies_middleware(crawler: Crawler, store_cookies: Callable[..., None]) -> "CookiesMiddleware":
-    """Scrapy's, which puts cookies into a jar with `store_cookies(cookies, jar=, request=)`."""
-    from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
+class CookiesMiddlewareBase(CookiesMiddleware):
+    """Override `store_cookies` to choose what goes into a jar."""
 
-    middleware = CookiesMiddleware.from_crawler(crawler)
-    middleware._process_cookies = store_cookies  # type: ignore[method-assign]
-    return middleware
+    store_cookies = CookiesMiddleware._process_cookies
+
+    def _process_cookies(self, cookies: Any, *, jar: Any, request: Request) -> None:
+        self.store_cookies(cookies, jar=jar, request=request)
 
 
 class PlaywrightHandler:

@@ -9,11 +9,11 @@ from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 
 from navspider.engine.compat import wake_engine
+from navspider.engine.feeds.delivery import Delivery
 from navspider.middlewares.exchange import GATE, UNSENT, VISIT, visit_of
 from navspider.middlewares.navigation import OverBudget, Withheld
 from navspider.pipelines.processor import Processor
 from navspider.runs.site.visit import Visit
-from navspider.spiders.delivery import Delivery
 from navspider.spiders.navigator import navigator_of
 
 

@@ -1,6 +1,7 @@
 """Keeps a public site from sending the navigator to loopback, private or link-local addresses."""
 
 from collections.abc import Awaitable
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -11,10 +12,12 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import Deferred
 
 from navspider.middlewares.exchange import SERVES, refusal, request_origin, visit_of
-from navspider.middlewares.public_addresses import is_private
 from navspider.options.seeds import WEB
 from navspider.page.urls import site_of
 from navspider.runs.site.visit import Visit
+
+# IPv6 ranges whose last 32 bits are the IPv4 address that is really reached: compatible, mapped and NAT64.
+_EMBEDDING = tuple(map(ip_network, ("::/96", "::ffff:0:0/96", "64:ff9b::/96")))
 
 
 class AddressGuardMiddleware:
@@ -63,6 +66,21 @@ async def _leads_inside(url: str, proxied: bool) -> bool:
     if literal is not None or proxied:
         return bool(literal)
     return any(is_private(address) for address in await addresses_of(host))
+
+
+def is_private(host: str) -> bool | None:
+    """None for a name that only DNS can judge. The host is that of a resolved URL, so `0x7f.1` is spelled out."""
+    host = host.strip("[]").rstrip(".")
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return True if host.rpartition(".")[2] == "localhost" else None
+    if isinstance(address, IPv6Address):
+        if address.is_site_local:
+            return True
+        embeds = any(address in network for network in _EMBEDDING)
+        address = IPv4Address(address.packed[-4:]) if embeds else address.sixtofour or address
+    return not address.is_global or address.is_multicast
 
 
 async def addresses_of(host: str) -> list[str]:

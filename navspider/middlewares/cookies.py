@@ -1,40 +1,87 @@
-"""Keeps cookie handling out of the way of sites that set none: even importing it costs as much as ten requests."""
+"""Which of a site's cookies the navigator keeps, and where the user's default Cookie header goes."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Iterable
+from http.cookiejar import Cookie
+from typing import Self
+from urllib.parse import parse_qsl, urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
-from scrapy.http import Response
+from scrapy.http import Headers
+from scrapy.http.cookies import CookieJar
+from scrapy.utils.httpobj import urlparse_cached
 
-if TYPE_CHECKING:
-    from navspider.middlewares.steady_cookies import SteadyCookies
+from navspider.engine.compat import CookiesMiddlewareBase
+from navspider.errors import UserError
+from navspider.middlewares.exchange import SERVES, request_origin, visit_of
+from navspider.page.urls import registered_domain, site_of
+
+# Codes of currencies, languages and regions are short; sessions are not.
+MAX_CHOICE_LENGTH = 8
 
 
-class CookiesMiddleware:
-    def __init__(self, crawler: Crawler) -> None:
-        if not crawler.settings.getbool("COOKIES_ENABLED"):
-            raise NotConfigured
-        self._crawler = crawler
+class OfflineCookiesMiddleware(CookiesMiddlewareBase):
+    def store_cookies(self, cookies: Iterable[Cookie], *, jar: CookieJar, request: Request) -> None:
+        """Scrapy's own version downloads the list of public suffixes from the internet."""
+        host, visit = urlparse_cached(request).hostname or "", visit_of(request)
+        for cookie in cookies:
+            if visit and not visit.chosen_by_user and _is_switch(cookie, request.url):
+                continue
+            domain = cookie.domain.removeprefix(".")
+            if not cookie.domain_specified or domain == host or f".{domain}".endswith(f".{registered_domain(host)}"):
+                jar.set_cookie_if_ok(cookie, request)
+
+
+def _is_switch(cookie: Cookie, url: str) -> bool:
+    """After a link such as `?cur=USD`, `?vat=0` or `/language/de`, every later page would show that choice."""
+    value, address = (cookie.value or "").lower(), urlsplit(url.lower())
+    pairs = parse_qsl(address.query)
+    if len(value) < 2:  # a single digit is in a URL by chance, unless it has the cookie's name there
+        return (cookie.name.lower(), value) in pairs
+    if "curr" in cookie.name.lower() and len(value) == len("usd"):
+        return value in url.lower()
+    return len(value) <= MAX_CHOICE_LENGTH and value in (*address.path.split("/"), *(given for _, given in pairs))
+
+
+class DefaultCookieMiddleware:
+    """Sends the Cookie of DEFAULT_REQUEST_HEADERS with every request to the crawl's own site, and to no other.
+
+    It stands after the cookie middleware, which replaces the header with what is in its jar.
+    """
+
+    def __init__(self, header: bytes) -> None:
+        self._given = _pairs(header)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
+        header = Headers(crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")).get(b"Cookie")
+        if not header:
+            raise NotConfigured
+        options = getattr(crawler.spider, "options", None)
+        if options and (options.scope == "web" or len(options.seeds) > 1):
+            raise UserError(
+                "DEFAULT_REQUEST_HEADERS has a Cookie, which would go to every site of this crawl; "
+                'give it to its own site in NAVSPIDER_SITES, as {"shop.example": {"headers": {"Cookie": "..."}}}.'
+            )
+        return cls(header)
 
-    @property
-    def jars(self) -> dict[Any, Any]:
-        return self._cookies.jars
+    def process_request(self, request: Request) -> None:
+        visit = visit_of(request) or request.meta.get(SERVES)
+        pairs = _pairs(request.headers.get(b"Cookie") or b"")
+        request.headers.pop(b"Cookie", None)
+        if visit and visit.site == site_of(request_origin(request)):
+            renewed = {_name(pair) for pair in pairs}  # as in a browser, the site may renew a cookie
+            pairs = [pair for pair in self._given if _name(pair) not in renewed] + pairs
+        else:
+            pairs = [pair for pair in pairs if pair not in self._given]
+        if pairs:
+            request.headers[b"Cookie"] = b"; ".join(pairs)
 
-    def process_request(self, request: Request) -> Request | Response | None:
-        is_in_use = request.cookies or "_cookies" in vars(self)
-        return self._cookies.process_request(request) if is_in_use else None
 
-    def process_response(self, request: Request, response: Response) -> Request | Response:
-        return self._cookies.process_response(request, response) if b"Set-Cookie" in response.headers else response
+def _pairs(header: bytes) -> list[bytes]:
+    return [pair for part in header.split(b";") if (pair := part.strip())]
 
-    @cached_property
-    def _cookies(self) -> "SteadyCookies":
-        from navspider.middlewares.steady_cookies import SteadyCookies
 
-        return SteadyCookies.from_crawler(self._crawler)
+def _name(pair: bytes) -> bytes:
+    return pair.partition(b"=")[0]

@@ -9,7 +9,7 @@ _STOCK = "scrapy.downloadermiddlewares"
 # the proxy at 750 and the cache at 900.
 POLITE_MIDDLEWARES: dict[str, int | None] = {
     f"{_STOCK}.robotstxt.RobotsTxtMiddleware": None,
-    f"{_OURS}.traps.TrapMiddleware": 90,
+    f"{_OURS}.trap_guard.TrapMiddleware": 90,
     f"{_OURS}.robots.RobotsMiddleware": 100,
     f"{_OURS}.busy.BusyMiddleware": 555,
     f"{_OURS}.sites.SiteSettingsMiddleware": 650,
@@ -26,14 +26,12 @@ NAVIGATOR_SETTINGS: dict[str, Any] = {
     **POLITE_SETTINGS,
     "DOWNLOADER_MIDDLEWARES": {
         **POLITE_MIDDLEWARES,
-        f"{_OURS}.limits.LimitsMiddleware": 560,
-        f"{_OURS}.cookies.CookiesMiddleware": 700,
-        f"{_OURS}.default_cookie.DefaultCookieMiddleware": 710,
-        f"{_OURS}.proxy.ProxyMiddleware": 750,
+        f"{_OURS}.download_limits.DownloadLimitsMiddleware": 560,
+        f"{_OURS}.cookies.OfflineCookiesMiddleware": 700,
+        f"{_OURS}.cookies.DefaultCookieMiddleware": 710,
         f"{_OURS}.cache.WholePagesMiddleware": 890,
         f"{_OURS}.address_guard.AddressGuardMiddleware": 950,
         f"{_STOCK}.cookies.CookiesMiddleware": None,
-        f"{_STOCK}.httpproxy.HttpProxyMiddleware": None,
         # The crawl decides by itself what is on the site, and which redirect to follow.
         f"{_STOCK}.offsite.OffsiteMiddleware": None,
         f"{_STOCK}.redirect.RedirectMiddleware": None,

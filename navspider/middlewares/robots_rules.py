@@ -7,8 +7,7 @@ from urllib.parse import quote
 
 from protego import Protego
 
-from navspider.middlewares.user_agent import PRODUCT_TOKEN, product_token
-
+PRODUCT_TOKEN = "navspider"
 # The RFC asks for at least 500 KiB. What lies beyond is ignored.
 MAX_ROBOTS_BYTES = 512 * 1024
 # At a slower pace a thousand pages take most of a day, so the site is skipped and the user told.
@@ -18,6 +17,18 @@ _ASCII = bytes(range(128))
 _AGENT_LINE = re.compile(r"user[- ]?agent[\s:]+(\*(?!\S)|[\w-]*)", re.IGNORECASE)
 _RULE_LINE = re.compile(r"(?:d[a-z]{4,6}w|allow)[\s:]", re.IGNORECASE)  # Protego also knows misspellings of "disallow"
 _DELAY_LINE = re.compile(r"crawl[- ]delay[\s:]", re.IGNORECASE)
+
+# The parts of a User-Agent.
+_ADDRESS = re.compile(r"[^\s;()]*(?:://|@|www\.)[^\s;()]*")
+_COMMENT = re.compile(r"\([^()]*\)")
+_NAME = r"(?<![\w./-])([a-z][\w-]*)"
+_ROBOT = re.compile("bot|crawl|spider|scraper")
+_LIBRARY = re.compile(r"(?:scrapy|curl|python[\w-]*)$")
+_BROWSER_WORDS = frozenset(
+    {"mozilla", "applewebkit", "khtml", "like", "gecko", "version", "mobile", "safari", "chrome", "chromium", "crios"}
+    | {"headlesschrome", "firefox", "fxios", "edg", "edge", "edga", "edgios", "opr", "opera", "presto", "vivaldi"}
+    | {"samsungbrowser", "yabrowser", "ubuntu", "msie", "trident", "windows", "build", "compatible"}
+)
 
 
 class Robots:
@@ -62,3 +73,18 @@ def _lines_for(agent: str, lines: Iterator[str]) -> Iterator[str]:
             yield line
     for name in group:  # a last group without rules still sets aside the rules for `*`
         yield from (f"User-agent: {name}", "Allow:")
+
+
+def product_token(user_agent: str) -> str:
+    """The name that robots.txt addresses: `mybot` of `MyBot/1.0`, wherever it stands among a browser's words."""
+    text = _ADDRESS.sub("", user_agent.lower())
+    if PRODUCT_TOKEN in text:
+        return PRODUCT_TOKEN
+    products: list[str] = re.findall(_NAME, _COMMENT.sub(" ", text))
+    if products and products[0] not in _BROWSER_WORDS and not _LIBRARY.match(products[0]):
+        return products[0]
+    # Comments also name systems and devices, which have no version after a slash.
+    commented = re.findall(rf"{_NAME}(?:/|(?<=bot)\s*[;)]|(?<=crawler)|(?<=spider))", " ".join(_COMMENT.findall(text)))
+    places = [*re.findall(rf"compatible;\s*{_NAME}", text), *reversed(products), *commented]
+    names: list[str] = [name for name in places if name not in _BROWSER_WORDS]
+    return next(filter(_ROBOT.search, names), names[0]) if names else PRODUCT_TOKEN

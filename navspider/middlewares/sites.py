@@ -13,8 +13,8 @@ from scrapy.settings import BaseSettings
 
 from navspider.engine.compat import PROXY_META_KEYS
 from navspider.errors import UserError
-from navspider.middlewares.cookie_file import SavedCookie, read_cookies
 from navspider.middlewares.exchange import request_origin
+from navspider.options.cookie_file import SavedCookie, read_cookies
 from navspider.options.options import SiteSettings
 from navspider.options.site_settings import Sites, parse_sites
 

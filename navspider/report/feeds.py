@@ -9,8 +9,8 @@ from scrapy import Field
 from scrapy.crawler import Crawler
 from scrapy.exporters import CsvItemExporter, JsonLinesItemExporter, XmlItemExporter
 
+from navspider.engine.feeds.storages import ReportedError
 from navspider.options.options import Options
-from navspider.report.feed_storages import ReportedError
 from navspider.report.rows import cell, columns, record_type
 
 

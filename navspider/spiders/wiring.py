@@ -24,7 +24,6 @@ _OPTIONAL_EXTENSIONS = {
 WIRING: dict[str, Any] = {
     "SCHEDULER": "navspider.engine.scheduler.Scheduler",
     "ITEM_PROCESSOR": "navspider.pipelines.processor.Processor",
-    "LOG_FORMATTER": "navspider.spiders.quiet_log.QuietLog",
     "SPIDER_MIDDLEWARES": {
         "navspider.middlewares.navigation.NavigationMiddleware": 1000,
         **{f"scrapy.spidermiddlewares.{name}": None for name in _UNUSED_SPIDER_MIDDLEWARES},
@@ -34,7 +33,7 @@ WIRING: dict[str, Any] = {
         "navspider.pipelines.store.StorePipeline": 500,
     },
     "EXTENSIONS": {
-        "navspider.spiders.feed_names.FeedNames": -100,
+        "navspider.engine.feeds.file_names.FeedNames": -100,
         "navspider.spiders.unused_sites.UnusedSites": 0,
         "navspider.spiders.limits.Limits": 0,
         "navspider.report.extension.Reporter": 0,
@@ -46,8 +45,8 @@ WIRING: dict[str, Any] = {
         **dict.fromkeys(("jsonlines", "jsonl", "jl"), "navspider.report.feeds.JsonLinesFeed"),
     },
     "FEED_STORAGES": {
-        **dict.fromkeys(("", "file"), "navspider.report.feed_storages.FileStorage"),
-        "stdout": "navspider.report.feed_storages.StdoutStorage",
+        **dict.fromkeys(("", "file"), "navspider.engine.feeds.storages.FileStorage"),
+        "stdout": "navspider.engine.feeds.storages.StdoutStorage",
     },
     "RESPONSE_MAX_ACTIVE_SIZE": 0,  # it counts responses until they are collected; a job has limits of its own
     "WARN_ON_GENERATOR_RETURN_VALUE": False,

@@ -1,8 +1,8 @@
 import pytest
 from scrapy.settings import Settings
 
-from navspider.cli.outputs import check_outputs
 from navspider.cli.setting_checks import check_settings
+from navspider.engine.feeds.file_checks import check_outputs
 from navspider.errors import UserError
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from navspider.spiders.feed_names import part_of_a_name
+from navspider.engine.feeds.file_names import part_of_a_name
 from tests.support.commands import NAVSPIDER, QUICKLY, navspider, user_environment
 from tests.support.running import HASTY
 from tests.support.server import Answer, serving

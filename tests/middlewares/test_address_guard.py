@@ -59,7 +59,7 @@ def test_a_name_that_resolves_to_one_is_refused_unless_a_proxy_resolves_it(refus
 
 
 @pytest.mark.parametrize("host", ["blog.example", "93.184.216.35", "[2606:2800:220:1::1]"])
-def test_public_addresses_pass(refuses, host):
+def test_address_guard_pass(refuses, host):
     assert not refuses(host)
 
 

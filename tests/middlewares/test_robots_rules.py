@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from navspider.middlewares.robots_rules import MAX_ROBOTS_BYTES, Robots
-from navspider.middlewares.user_agent import product_token
+from navspider.middlewares.robots_rules import MAX_ROBOTS_BYTES, Robots, product_token
 
 ALL = b"User-agent: *\n"
 CHROME = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/131.0.0.0 Safari/537.36"

@@ -12,8 +12,8 @@ from scrapy import signals
 from scrapy.commands import crawl
 from scrapy.spiders import Spider
 
-from navspider.cli.outputs import check_outputs
 from navspider.cli.setting_checks import check_settings
+from navspider.engine.feeds.file_checks import check_outputs
 from navspider.errors import UserError
 
 # A crawl makes many short-lived objects and few cycles, so it need not collect as often as Python would.

@@ -10,7 +10,6 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadTimeoutError, StopDownload
 from scrapy.http import Headers
 
-from navspider.middlewares.bodies import is_binary, is_media_type, is_trickling
 from navspider.middlewares.exchange import visit_of
 from navspider.middlewares.failures import GivenUp
 from navspider.middlewares.robots_rules import MAX_ROBOTS_BYTES
@@ -18,6 +17,18 @@ from navspider.middlewares.robots_rules import MAX_ROBOTS_BYTES
 # The sitemap protocol's own limit; at the pace that pages must keep, it takes this much longer.
 MAX_SITEMAP_BYTES = 50 * 1024 * 1024
 SITEMAP_TIME_FACTOR = 5
+
+_MEDIA_TYPES = (b"video/", b"audio/", b"image/", b"font/", b"application/pdf", b"application/zip")
+# Markup in any encoding, and gzip, as sitemaps come.
+_WANTED_STARTS = (b"<", b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff", b"\x1f\x8b")
+_CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
+# One in ten random bytes is a control code; text has next to none.
+MAX_CONTROL_SHARE = 0.04
+_SAMPLE_BYTES = 1024
+
+# Slower than a modem of 1990, after time enough for a slow server to get going.
+MIN_BYTES_PER_SECOND = 200
+PATIENCE_SECONDS = 10.0
 
 
 @dataclass(slots=True)
@@ -28,7 +39,7 @@ class _Body:
     given_up: str = ""
 
 
-class LimitsMiddleware:
+class DownloadLimitsMiddleware:
     """Scrapy itself enforces DOWNLOAD_MAXSIZE, before and after decompression, and DOWNLOAD_TIMEOUT."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -83,3 +94,18 @@ class LimitsMiddleware:
 def _is_for_sitemap(request: Request) -> bool:
     visit = visit_of(request)
     return visit is not None and "sitemap" in visit.group
+
+
+def is_media_type(content_type: bytes) -> bool:
+    return content_type.lower().startswith(_MEDIA_TYPES)
+
+
+def is_binary(beginning: bytes) -> bool:
+    sample = beginning[:_SAMPLE_BYTES]
+    if sample.lstrip(b"\0 \t\r\n").startswith(_WANTED_STARTS):
+        return False
+    return len(sample) - len(sample.translate(None, _CONTROL_BYTES)) > MAX_CONTROL_SHARE * _SAMPLE_BYTES
+
+
+def is_trickling(size: int, seconds: float) -> bool:
+    return seconds > PATIENCE_SECONDS and size < MIN_BYTES_PER_SECOND * seconds

@@ -16,7 +16,7 @@ class Plain(CrawlSpider):
     name = "plain"
     start_urls = ["{url}/", "{url}/account/logout"]
     rules = [Rule(LinkExtractor(), callback="keep", follow=True)]
-    custom_settings = {{"DOWNLOADER_MIDDLEWARES": {{"navspider.middlewares.traps.TrapMiddleware": 90}}}}
+    custom_settings = {{"DOWNLOADER_MIDDLEWARES": {{"navspider.middlewares.trap_guard.TrapMiddleware": 90}}}}
 
     def parse_start_url(self, response):
         yield Request("{url}/cart/add?posted=1", method="POST")

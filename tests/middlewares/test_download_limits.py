@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from navspider.middlewares.bodies import is_binary, is_trickling
+from navspider.middlewares.download_limits import is_binary, is_trickling
 from tests.support.fetching import fetch
 from tests.support.server import Answer, serving
 

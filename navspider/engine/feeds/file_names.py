@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.misc import load_object
 
-from navspider.cli.outputs import check_outputs
+from navspider.engine.feeds.file_checks import check_outputs
 from navspider.errors import UserError
 from navspider.options.suggestions import suggestion
 from navspider.spiders.navigator import navigator_of

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from navspider.errors import UserError
-from navspider.middlewares.cookie_file import SavedCookie, read_cookies
+from navspider.options.cookie_file import SavedCookie, read_cookies
 
 CLEAN = (
     "# Netscape HTTP Cookie File\n"

@@ -1,0 +1,1 @@
+"""Scrapy's feed exports, made to resume, and to fail with one sentence."""
