@@ -1,10 +1,12 @@
 """What every store can do."""
 
 from abc import ABC, abstractmethod
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import datetime
 from itertools import islice
+from operator import attrgetter
 from typing import ClassVar, Self
 
 from navspider.errors import UserError
@@ -23,7 +25,7 @@ class StoreError(UserError):
     """Records cannot be written or read, and trying again now would not help."""
 
 
-class StoreAway(StoreError):
+class StoreUnavailable(StoreError):
     """The store did not answer. The same call may work later."""
 
 
@@ -61,10 +63,13 @@ class Store(ABC):
             yield from (stored.record for _, stored in self.stored(job, gone=gone))
             return
         start = timestamp(since)
-        recovered = self._recovered_changes(job, start) if self.format == 1 else None
+        recovered: dict[str, list[Change]] = defaultdict(list)
+        for key, change in self._recovered_changes(job, start) if self.format == 1 else ():
+            if change.changed_at >= start:
+                insort(recovered[key], change, key=attrgetter("run"))
         recent = self.stored(job, gone=gone, since=start)
         while page := dict(islice(recent, PAGE)):
-            changes = self._changes(job, list(page), start) if recovered is None else recovered
+            changes = recovered if self.format == 1 else self._changes(job, list(page), start)
             yield from (summed_up(stored.record, changes.get(key, []), start) for key, stored in page.items())
 
     @abstractmethod
@@ -106,16 +111,13 @@ class Store(ABC):
     def _changes(self, job: str, keys: list[str], since: str) -> dict[str, list[Change]]:
         """Each key's, oldest first."""
 
-    def _recovered_changes(self, job: str, since: str) -> dict[str, list[Change]]:
-        by_run: dict[str, dict[int, Change]] = defaultdict(dict)
-        for key, change in recovered_changes(self.stored(job, gone=True, since=since), self._history(job)):
-            if change.changed_at >= since:
-                by_run[key].setdefault(change.run, change)
-        return {key: [changes[run] for run in sorted(changes)] for key, changes in by_run.items()}
+    def _recovered_changes(self, job: str, since: str = "") -> Iterator[tuple[str, Change]]:
+        """What the log of changes would hold, had format 1 had one."""
+        return recovered_changes(self.stored(job, gone=True, since=since), self._history(job))
 
 
 class Session(ABC):
-    """One process's work on one job. Any call may be repeated after `StoreAway`."""
+    """One process's work on one job. Any call may be repeated after `StoreUnavailable`."""
 
     shared: ClassVar[bool] = False  # other workers may be on the same job
 

@@ -20,7 +20,8 @@ class Change(NamedTuple):
     def of(cls, record: Record, changed_at: str) -> Self:
         previous = dict(record["previous"] or {})
         posts = previous.get("posts") or []
-        has_only_grown = posts and _sayings(posts) == _sayings((record.get("posts") or [])[: len(posts)])
+        first_posts = (record.get("posts") or [])[: len(posts)]
+        has_only_grown = posts and _authors_and_texts(posts) == _authors_and_texts(first_posts)
         earlier_posts = len(previous.pop("posts")) if has_only_grown else 0
         return cls(record["run"], changed_at, record["change"], previous, earlier_posts)
 
@@ -64,5 +65,5 @@ def combined(latest: Record, *earlier: Record) -> Record:
     return latest | {"change": "changed", "previous": {name: old for name, old in values if old != latest.get(name)}}
 
 
-def _sayings(posts: list[Record]) -> list[tuple[object, object]]:
+def _authors_and_texts(posts: list[Record]) -> list[tuple[object, object]]:
     return [(post.get("author"), post.get("text")) for post in posts]

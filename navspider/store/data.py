@@ -101,6 +101,10 @@ class RecordRow(NamedTuple):
         history = as_json(entry) if entry else None
         return cls(key_of(record), changed_at, record["change"] == "gone", as_json(record), history, change)
 
+    @property
+    def logged_change(self) -> Change | None:
+        return Change(*json.loads(self.change)) if self.change else None
+
 
 @dataclass(frozen=True)
 class Checkpoint:

@@ -16,14 +16,16 @@ def with_checked_at(record: Record) -> Record:
 def recovered_changes(
     records: Iterable[tuple[str, Stored]], history: Iterable[tuple[str, Record]]
 ) -> Iterator[tuple[str, Change]]:
-    """By key: each record's own change, then those of its offer. For one key and run, the first is the fuller."""
+    """By key: each record's last change, which it tells itself, then the changes to its offer in other runs."""
+    last_runs: dict[str, int] = {}
     for key, (record, changed_at) in records:
         if is_logged(record):
+            last_runs[key] = record["run"]
             yield key, Change.of(record, changed_at)
     last_offers: dict[str, tuple[object, ...]] = {}
     for key, entry in history:
         offer = tuple(entry.get(name) for name in OFFER_FIELDS)
-        if before := last_offers.get(key):
+        if (before := last_offers.get(key)) and last_runs.get(key) != entry["run"]:
             previous = {name: old for name, old, new in zip(OFFER_FIELDS, before, offer, strict=True) if old != new}
             yield key, Change(entry["run"], entry["crawled_at"], entry["change"], previous)
         last_offers[key] = offer

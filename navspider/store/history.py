@@ -37,7 +37,7 @@ def history_rows(entry: Record) -> Iterator[Record]:
 
 
 def paired_variants(before: object, after: object) -> list[tuple[Record, Record]]:
-    """Each variant's old and new self. One of them is empty for a variant that came or went."""
+    """Each variant, before and after. One of them is empty for a variant that came or went."""
     old, new = _by_identity(before), _by_identity(after)
     return [(old.get(identity, {}), new.get(identity, {})) for identity in new | old]
 

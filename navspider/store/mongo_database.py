@@ -3,7 +3,7 @@
 import logging
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from pymongo.errors import (
     WriteConcernError,
 )
 
-from navspider.store.base import FORMAT, StoreAway, StoreError, check_format
+from navspider.store.base import StoreError, StoreUnavailable
 from navspider.store.mongo_documents import Document
 
 DEFAULT_DATABASE = "navspider"
@@ -32,7 +32,7 @@ _INVALID_URI = "The store's MongoDB URI is not valid: check its host and options
 _FILE_OPTION = re.compile(r"[?&;](tls\w*File)=([^&;]*)", re.IGNORECASE)
 _DUPLICATE_KEY = 11000
 # The server is shutting down, or is no longer the primary.
-_PASSING = {89, 91, 189, 262, 10107, 11600, 11601, 11602, 13435, 13436, 43}
+_TEMPORARY = {89, 91, 189, 262, 10107, 11600, 11601, 11602, 13435, 13436, 43}
 
 _Indexes = dict[str, list[tuple[str, ...]]]
 UNIQUE_INDEXES: _Indexes = {
@@ -52,10 +52,9 @@ INDEXES: _Indexes = {
 
 
 class MongoDatabase:
-    def __init__(self, uri: str, write: bool) -> None:
+    def __init__(self, uri: str) -> None:
         scheme, _, rest = uri.partition("://")
         login, _, address = rest.rpartition("@")
-        self.format = 0  # that of an empty database
         self._secrets = {*login.split(":", 1), *re.findall(r"(?i)(?:password|token)[=:]([^&,]+)", rest)} - {""}
         self.name = f"{scheme}://{address.partition('?')[0]}" if "?" not in login else "MongoDB"
         logging.getLogger("pymongo").setLevel(logging.WARNING)  # it would log every document
@@ -70,12 +69,6 @@ class MongoDatabase:
             self.db = self.client.get_default_database(DEFAULT_DATABASE, None, ReadPreference.PRIMARY, durable)
         except Exception as error:  # those of the TLS library are of its own classes
             raise StoreError(_fault_in(uri, error)) from None
-        try:
-            with self.using():
-                self._prepare(write)
-        except StoreError:
-            self.client.close()
-            raise
 
     @contextmanager
     def using(self) -> Iterator[None]:
@@ -112,26 +105,21 @@ class MongoDatabase:
             for collection, keys in indexes.items():
                 self.db[collection].create_indexes([IndexModel(list(one), unique=unique) for one in keys])
 
-    def mark_up_to_date(self) -> None:
-        self.upsert("navspider", [ReplaceOne({"_id": "format"}, {"version": FORMAT}, upsert=True)])
-        self.format = FORMAT
-
-    def _prepare(self, write: bool) -> None:
-        marker: Mapping[str, Any] | None = self.db.navspider.find_one({"_id": "format"})
+    def stored_format(self) -> int:
+        """0 for an empty database."""
+        with self.using():
+            marker = self.db.navspider.find_one({"_id": "format"})
         servers = self.client.topology_description.known_servers
         if any(server.max_wire_version < LEAST_WIRE_VERSION for server in servers):  # older drivers accept them
             raise self._too_old()
-        self.format = marker["version"] if marker else 0
-        check_format(f"The store {self.name}", self.format)
-        if not (marker or write):
-            raise StoreError(f"There is no navspider store at {self.name}.")
+        return marker["version"] if marker else 0
 
     def _explained(self, error: PyMongoError) -> StoreError:
         if isinstance(error, ConfigurationError) and "reports wire version" in str(error):
             return self._too_old()
-        if isinstance(error, ConnectionFailure | WriteConcernError) or getattr(error, "code", None) in _PASSING:
+        if isinstance(error, ConnectionFailure | WriteConcernError) or getattr(error, "code", None) in _TEMPORARY:
             cause = " over TLS" if "SSL" in str(error) else ""
-            return StoreAway(f"MongoDB at {self.name} cannot be reached{cause}.")
+            return StoreUnavailable(f"MongoDB at {self.name} cannot be reached{cause}.")
         message = str(error).partition(", full error")[0].partition(" to execute command")[0].rstrip(".")[:300]
         for secret in self._secrets:
             message = message.replace(secret, "...").replace(unquote(secret), "...")

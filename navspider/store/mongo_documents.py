@@ -20,24 +20,25 @@ MAX_BYTES = 15_000_000  # MongoDB takes 16 MiB
 MAX_DEPTH = 90  # and 100 levels
 CACHED = 10_000  # prices and times repeat, and converting them is most of the work
 _PRICES = ("price", "regular_price")
+_FLAT = ("posts", "variants")  # long, and of a known shape
 _TIMES = ("crawled_at", "checked_at", "first_seen", "changed_at", "started_at", "active_at", "ended_at")
 
 _timestamp = lru_cache(maxsize=CACHED)(timestamp)
 
 
 def to_document(record: Record) -> Document:
-    return _with_times(_converted(record, _to_decimal, _to_dated_post), datetime.fromisoformat)
+    return _with_times(_converted(record, _to_decimal, _to_dated_post), str, _to_date)
 
 
 def to_record(document: Mapping[str, Any]) -> Record:
-    return _with_times(_converted(document, _from_decimal, _from_dated_post), _timestamp)
+    return _with_times(_converted(document, _from_decimal, _from_dated_post), datetime, _timestamp)
 
 
 def fits(document: Document) -> bool:
-    """A page's own JSON may also have what BSON has not: huge integers, NUL in a key, endless nesting."""
+    """A page's JSON or a user's field may have what BSON has not: huge integers, NUL in a key, endless nesting."""
     try:
-        schemas = [document.get("schema"), (document.get("previous") or {}).get("schema")]
-        return _is_shallow(schemas, MAX_DEPTH) and len(bson.encode(document)) <= MAX_BYTES
+        nested = [value for name, value in document.items() if isinstance(value, dict | list) and name not in _FLAT]
+        return _is_shallow(nested, MAX_DEPTH) and len(bson.encode(document)) <= MAX_BYTES
     except (BSONError, OverflowError):
         return False
 
@@ -65,11 +66,20 @@ def _converted(given: Mapping[str, Any], price: Callable[[Any], Any], post: Call
     return fields
 
 
-def _with_times(fields: Record, convert: Callable[[Any], Any]) -> Record:
+def _with_times(fields: Record, given_as: type, convert: Callable[[Any], Any]) -> Record:
     for name in _TIMES:
-        if fields.get(name):
+        if isinstance(fields.get(name), given_as):
             fields[name] = convert(fields[name])
     return fields
+
+
+@lru_cache(maxsize=CACHED)
+def _to_date(text: str) -> datetime | str:
+    """A user's own `ended_at` may hold anything, so only what will read back the same becomes a date."""
+    with suppress(ValueError, OverflowError, OSError):
+        if _timestamp(moment := datetime.fromisoformat(text)) == text:
+            return moment
+    return text
 
 
 def _to_decimal(price: object) -> object:

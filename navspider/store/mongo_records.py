@@ -14,13 +14,15 @@ from pymongo import DeleteMany, ReplaceOne, UpdateMany, UpdateOne
 from navspider.items import COMMON_FIELDS, Record, unchecked
 from navspider.store.change_log import Change
 from navspider.store.data import RecordRow, Stored, as_json
-from navspider.store.format_1 import recovered_changes, with_checked_at
+from navspider.store.format_1 import with_checked_at
 from navspider.store.mongo_database import MongoDatabase
 from navspider.store.mongo_documents import Document, fits, to_document, to_record
 
 # Left to itself, the server sends 16 MB at a time, which is over 100 MB once decoded.
 BATCH = 1_000
 
+# MongoDB, or a record's document, has a use of its own for these. A user's field may be called so too.
+_RESERVED = {"_id", "key", "seed", "changed_at", "overflow"}
 _BESIDE_OVERFLOW = {*COMMON_FIELDS, "input"} - {"previous"}
 
 
@@ -31,7 +33,7 @@ class MongoRecords:
 
     def write(self, run: int, sites: list[tuple[Document, list[RecordRow]]]) -> None:
         """Each site's result, as plain data, with its rows."""
-        records, changes, history, outcomes, outdated = [], [], [], [], []
+        records, history, outcomes, outdated = [], [], [], []
         for result, rows in sites:
             of_run = {"job": self._job, "run": run}
             outcomes.append(ReplaceOne(of_run | {"key": result["key"]}, of_run | result, upsert=True))
@@ -48,16 +50,10 @@ class MongoRecords:
                     if "variants" in offer and not fits(offer):
                         del offer["variants"]  # the log of changes still has them
                     history.append(ReplaceOne(key | {"run": run}, offer, upsert=True))
-                if row.change:
-                    changes.append(self._logging(row.key, Change(*json.loads(row.change))))
-        writes: dict[str, list[Any]] = {
-            "records": records,
-            "changes": changes,
-            "history": history,
-            "outcomes": outcomes,
-        }
-        for collection, requests in writes.items():
-            self._database.upsert(collection, requests)
+        self._database.upsert("records", records)
+        self.log((row.key, change) for _, rows in sites for row in rows if (change := row.logged_change))
+        self._database.upsert("history", history)
+        self._database.upsert("outcomes", outcomes)
         self._database.upsert("blobs", outdated)
 
     def find(self, query: dict[str, Any], limit: int = 0, ordered: bool = True) -> Iterator[tuple[str, Stored]]:
@@ -98,12 +94,11 @@ class MongoRecords:
             found[change["key"]].append(Change(*(change[name] for name in Change._fields)))
         return found
 
-    def recover_changes(self) -> None:
-        for changes in recovered_changes(self.find({}, ordered=False), ()), recovered_changes((), self.history()):
-            while requests := [self._logging(key, change) for key, change in islice(changes, BATCH)]:
-                self._database.upsert("changes", requests)
+    def log(self, changes: Iterator[tuple[str, Change]]) -> None:
+        while requests := [self._log_request(key, change) for key, change in islice(changes, BATCH)]:
+            self._database.upsert("changes", requests)
 
-    def _logging(self, key: str, change: Change) -> UpdateOne:
+    def _log_request(self, key: str, change: Change) -> UpdateOne:
         document = to_document(change._asdict())
         if change.previous and not fits(document):
             name = self._put_overflow(f"change {key}", change.run, as_json(change.previous))
@@ -123,10 +118,10 @@ class MongoRecords:
     def _document(self, row: RecordRow, seed: str, run: int) -> Document:
         record = json.loads(row.record)
         own = {"key": row.key, "seed": seed, "changed_at": row.changed_at}
-        document = to_document(record | own)
-        if fits(document):
+        allowed = {name: value for name, value in record.items() if name not in _RESERVED and name[:1] != "$"}
+        document = to_document(allowed | own)
+        if not fits(document):
+            document = {name: value for name, value in document.items() if name in _BESIDE_OVERFLOW or name in own}
+        elif len(allowed) == len(record):
             return document
-        name = self._put_overflow(f"record {row.key}", run, row.record)
-        return {name: value for name, value in document.items() if name in _BESIDE_OVERFLOW or name in own} | {
-            "overflow": name
-        }
+        return document | {"overflow": self._put_overflow(f"record {row.key}", run, row.record)}

@@ -6,6 +6,7 @@ collection; if the worker dies there, the site's next owner copies them.
 """
 
 import json
+import logging
 import zlib
 from collections.abc import Collection
 from contextlib import suppress
@@ -14,39 +15,30 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import uuid4
 
-import pymongo
 from pymongo import UpdateOne
-from pymongo.errors import PyMongoError
 
 from navspider.items import Record
 from navspider.store import journal
-from navspider.store.base import PAGE, Session
+from navspider.store.base import PAGE
 from navspider.store.data import Checkpoint, Claim, RecordRow, Run, SiteRun, Stored
 from navspider.store.mongo_database import MongoDatabase
 from navspider.store.mongo_documents import Document, to_document
 from navspider.store.mongo_records import MongoRecords
-from navspider.store.mongo_workers import MongoWorkers
+from navspider.store.mongo_workers import LeasedSession
 from navspider.store.state import Saved
 
-GOODBYE_SECONDS = 3  # a lease that cannot be handed back expires by itself
+logger = logging.getLogger(__name__)
 
 
-class MongoSession(Session):
-    shared = True
-
+class MongoSession(LeasedSession):
     def __init__(self, database: MongoDatabase, job: str) -> None:
-        self._database = database
-        self._db = database.db
-        self._job = job
-        self._run = 0
-        self._lease = 0.0
+        super().__init__(database, job)
         self._records = MongoRecords(database, job)
-        self._workers = MongoWorkers(database, job)
 
     def enter(self, run: Run, sites: list[str], lease: float) -> None:
         self._run, self._lease = run.number, lease
+        self.rejoin()
         with self._database.using():
-            self._workers.register(run.number, lease)
             first = to_document(asdict(run))
             latest = {name: first.pop(name) for name in ("sites", "active_at", "output")}
             self._database.upsert("runs", [UpdateOne(self._this_run, {"$setOnInsert": first, "$set": latest}, True)])
@@ -63,25 +55,13 @@ class MongoSession(Session):
             requests += [UpdateOne(self._site(site), {"$set": {"wanted": 0}}) for site in listed - set(sites)]
             self._database.upsert("sites", requests)
 
-    def colleagues(self, run: int) -> int:
-        with self._database.using():
-            return self._workers.colleagues(run)
-
-    def renew(self) -> bool:
-        with self._database.using():
-            return self._workers.renew()
-
-    def rejoin(self) -> None:
-        with self._database.using():
-            self._workers.register(self._run, self._lease)
-
     def unfinished(self, at_most: int) -> int:
         with self._database.using():
             return self._db.sites.count_documents(self._waiting, limit=at_most)
 
     def claim(self, held: Collection[str], limit: int) -> list[Claim]:
         """A site of ours that is not `held` was claimed by a call whose answer got lost."""
-        me = self._workers.me
+        me = self._worker
         with self._database.using():
             mine = self._waiting | {"owner": me, "site": {"$nin": list(held)}}
             sites = list(self._db.sites.find(mine, {"journal": 0}))
@@ -95,12 +75,7 @@ class MongoSession(Session):
     def load(self, site: str) -> Saved:
         with self._database.using():
             document = self._db.sites.find_one(self._site(site)) or {}
-            if data := "pending" in document and self._database.get_blob(document["pending"]):
-                try:
-                    pending = json.loads(zlib.decompress(data))
-                except (zlib.error, ValueError):  # the journal tells of records that were never stored
-                    raise journal.DamagedJournal from None
-                self._records.write(pending["run"], [(pending["result"], [_row(row) for row in pending["rows"]])])
+            self._copy_pending(document)
             return journal.replay(map(self._database.get_blob, document["journal"]), self._run)
 
     def delivered(self, site: str) -> int:
@@ -129,22 +104,21 @@ class MongoSession(Session):
             self._db.blobs.delete_many({"blob": {"$in": [f"{one.id} records" for one in ours]}})
             self._records.mark_unchecked([sites[one.result.key] for one in ours if one.finished], self._run)
             for checkpoint in ours:
-                self._tidy(sites[checkpoint.result.key], checkpoint.finished)
+                self._compact(sites[checkpoint.result.key], checkpoint.finished)
             self._db.runs.update_one(self._this_run, {"$set": {"active_at": datetime.now(UTC)}})
         return {one.result.key for one in checkpoints} - sites.keys()
 
     def end_run(self) -> list[SiteRun]:
         with self._database.using():
-            sites = list(self._db.sites.find(self._waiting, ["site", "delivered"]))
+            sites = list(self._db.sites.find(self._waiting, ["site", "delivered", "pending"]))
+            for site in sites:  # one that a killed worker left may never get another owner
+                with suppress(journal.DamagedJournal):
+                    self._copy_pending(site)
             self._records.mark_unchecked(sites, self._run)
             unreached = [SiteRun.unreached(site["site"]) for site in sites]
             self._records.write(self._run, [(asdict(result), []) for result in unreached])
             self._db.runs.update_one(self._this_run | {"ended_at": None}, {"$set": {"ended_at": datetime.now(UTC)}})
         return unreached
-
-    def close(self) -> None:
-        with suppress(PyMongoError), pymongo.timeout(GOODBYE_SECONDS):
-            self._workers.leave()
 
     @property
     def _this_run(self) -> Document:
@@ -158,7 +132,7 @@ class MongoSession(Session):
         return {"job": self._job, "site": site}
 
     def _own(self, site: str) -> Document:
-        return self._site(site) | {"owner": self._workers.me}
+        return self._site(site) | {"owner": self._worker}
 
     def _update_own(self, site: str, update: Document) -> bool:
         return self._db.sites.update_one(self._own(site), update).matched_count == 1
@@ -174,11 +148,21 @@ class MongoSession(Session):
             commits.append(UpdateOne(self._own(site) | {"pending": {"$ne": pending}}, update))
         self._database.put_blobs(self._job, blobs)
         self._database.upsert("sites", commits)
-        ours = {"owner": self._workers.me, "site": {"$in": [one.result.key for one in checkpoints]}}
+        ours = {"owner": self._worker, "site": {"$in": [one.result.key for one in checkpoints]}}
         sizes = {"site": 1, "delivered": 1, "size": 1, "compacted_size": 1, "entries": {"$size": "$journal"}}
         return {site["site"]: site for site in self._db.sites.find(ours, sizes)}
 
-    def _tidy(self, site: Document, finished: bool) -> None:
+    def _copy_pending(self, site: Document) -> None:
+        """The records of the site's last checkpoint, if its worker died before it had copied them."""
+        if data := "pending" in site and self._database.get_blob(site["pending"]):
+            try:
+                pending = json.loads(zlib.decompress(data))
+            except (zlib.error, ValueError):  # the journal tells of records that were never stored
+                raise journal.DamagedJournal from None
+            logger.debug("Storing the last checkpoint's records of %r, which its worker left pending.", site["site"])
+            self._records.write(pending["run"], [(pending["result"], [_row(row) for row in pending["rows"]])])
+
+    def _compact(self, site: Document, finished: bool) -> None:
         """A finished site's journal shrinks to its lasting tables, in the same update that marks it as finished."""
         if not finished and not journal.is_overgrown(site["entries"], site["size"], site["compacted_size"]):
             return

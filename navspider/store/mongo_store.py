@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Any
 
+from pymongo import ReplaceOne
+
 from navspider.items import Record
-from navspider.store.base import FORMAT, Session, Store, StoreError
+from navspider.store.base import FORMAT, Session, Store, StoreError, check_format
 from navspider.store.change_log import Change
 from navspider.store.data import Run, SiteRun, Stored, known_to
 from navspider.store.mongo_database import MongoDatabase
@@ -16,16 +18,20 @@ from navspider.store.mongo_session import MongoSession
 
 class MongoStore(Store):
     def __init__(self, uri: str, write: bool) -> None:
-        self._database = MongoDatabase(uri, write)
+        self._database = MongoDatabase(uri)
         self._db = self._database.db
         self.name = self._database.name
         try:
-            if write and self._database.format < FORMAT:
+            self.format = self._database.stored_format()
+            check_format(f"The store {self.name}", self.format)
+            if not (self.format or write):
+                raise StoreError(f"There is no navspider store at {self.name}.")
+            if write and self.format < FORMAT:
                 self._migrate()
+                self.format = FORMAT
         except StoreError:
             self.close()
             raise
-        self.format = self._database.format
 
     def jobs(self) -> list[str]:
         with self._database.using():
@@ -85,5 +91,5 @@ class MongoStore(Store):
                 last_ended = max((run.number for run in self.runs(job) if run.ended_at), default=0)
                 unmarked = {"job": job, "delivered": {"$exists": False}}
                 self._db.sites.update_many(unmarked, {"$set": {"delivered": last_ended}})
-                MongoRecords(self._database, job).recover_changes()
-            self._database.mark_up_to_date()
+                MongoRecords(self._database, job).log(self._recovered_changes(job))
+            self._database.upsert("navspider", [ReplaceOne({"_id": "format"}, {"version": FORMAT}, upsert=True)])

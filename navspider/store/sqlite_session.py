@@ -6,38 +6,40 @@ from dataclasses import asdict, astuple
 from hashlib import blake2b
 from itertools import chain
 from sqlite3 import Connection
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from navspider.items import Record
+from navspider.items import Record, unchecked
 from navspider.store import journal
-from navspider.store.base import Session, StoreError
-from navspider.store.data import Checkpoint, Claim, Run, SiteRun, Stored, timestamp
+from navspider.store.base import PAGE, Session, StoreError
+from navspider.store.change_log import is_undelivered
+from navspider.store.data import Checkpoint, Claim, RecordRow, Run, SiteRun, Stored, as_json, timestamp
 from navspider.store.lock import ProcessLock
-from navspider.store.sqlite_file import SqliteFile
-from navspider.store.sqlite_records import SqliteRecords
 from navspider.store.state import Saved
+
+if TYPE_CHECKING:
+    from navspider.store.sqlite_store import SqliteStore
 
 _WAITING = "FROM sites WHERE job = ?1 AND wanted = ?2 AND finished < ?2"
 _SITE = "job = ? AND site = ?"
 
 
 class SqliteSession(Session):
-    def __init__(self, file: SqliteFile, job: str) -> None:
-        self._file = file
+    def __init__(self, store: "SqliteStore", job: str) -> None:
+        self._store = store
         self._job = job
         self._run = 0
-        self._records = SqliteRecords(file.db, job)
         digest = blake2b(job.encode(), digest_size=6).hexdigest()
-        self._lock = ProcessLock(file.path.with_name(f"{file.path.name}-{digest}.lock"))
-        with file.using():
+        self._lock = ProcessLock(store.path.with_name(f"{store.path.name}-{digest}.lock"))
+        with store.using():
             if not self._lock.acquire():
                 raise StoreError(
-                    f"The job {job} is already running on {file.name}; wait for it, or use MongoDB for several workers."
+                    f"The job {job} is already running on {store.name}; "
+                    "wait for it, or use MongoDB for several workers."
                 )
 
     def enter(self, run: Run, sites: list[str], lease: float) -> None:
         self._run = run.number
-        with self._file.transaction() as db:
+        with self._store.transaction() as db:
             db.execute(
                 "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (job, number) "
                 "DO UPDATE SET sites = excluded.sites, active_at = excluded.active_at, output = excluded.output",
@@ -61,30 +63,29 @@ class SqliteSession(Session):
         query = "SELECT entries, (SELECT count(*) FROM journal WHERE job = ?1 AND site = ?2) FROM sites"
         [(written, found)] = self._select(f"{query} WHERE job = ?1 AND site = ?2", site)
         missing = [journal.DAMAGED] if found < written else []
-        with self._file.using():
-            return journal.replay(chain(missing, self._entries(site, "ASC")), self._run)
+        return journal.replay(chain(missing, self._entries(site, "ASC")), self._run)
 
     def delivered(self, site: str) -> int:
         return int(self._select(f"SELECT delivered FROM sites WHERE {_SITE}", site)[0][0])
 
     def look_up(self, keys: list[str]) -> dict[str, Stored]:
-        with self._file.using():
-            return {key: stored for key in keys for _, stored in self._records.find("key = ?", key)}
+        return dict(found for key in keys for found in self._store.find("WHERE job = ? AND key = ?", self._job, key))
 
     def site_records(self, site: str, after: str, runs: range) -> list[tuple[str, Record]]:
-        with self._file.using():
-            return self._records.page(site, after, runs)
+        clauses = f"INDEXED BY records_of_site WHERE {_SITE} AND key > ? AND run >= ? AND run < ? ORDER BY key LIMIT ?"
+        found = self._store.find(clauses, self._job, site, after, runs.start, runs.stop, PAGE)
+        return [(key, stored.record) for key, stored in found]
 
     def reserve(self, site: str, requests: int) -> bool:
-        with self._file.transaction() as db:
+        with self._store.transaction() as db:
             query = f"UPDATE sites SET reserved = ?, reserved_in = ? WHERE {_SITE}"
             db.execute(query, (requests, self._run, self._job, site))
         return True
 
     def save(self, checkpoints: list[Checkpoint]) -> set[str]:
-        with self._file.transaction() as db:
+        with self._store.transaction() as db:
             for checkpoint in checkpoints:
-                self._records.write(self._run, checkpoint.result.key, checkpoint.rows)
+                self._save_rows(db, checkpoint.result.key, checkpoint.rows)
                 self._save_result(db, checkpoint.result, checkpoint.finished)
                 self._save_state(db, checkpoint)
             db.execute(
@@ -94,7 +95,7 @@ class SqliteSession(Session):
 
     def end_run(self) -> list[SiteRun]:
         unreached = [SiteRun.unreached(site) for (site,) in self._select(f"SELECT site {_WAITING}", self._run)]
-        with self._file.transaction() as db:
+        with self._store.transaction() as db:
             for result in unreached:
                 self._save_result(db, result, finished=True)
             db.execute("UPDATE runs SET ended_at = ? WHERE job = ? AND number = ?", (timestamp(), self._job, self._run))
@@ -104,18 +105,36 @@ class SqliteSession(Session):
         self._lock.release()
 
     def _select(self, query: str, *values: object) -> list[Any]:
-        with self._file.using():
-            return self._file.db.execute(query, (self._job, *values)).fetchall()
+        return list(self._store.select(query, self._job, *values))
 
     def _entries(self, site: str, order: str) -> Iterator[bytes]:
         query = f"SELECT CAST(entry AS BLOB) FROM journal WHERE {_SITE} ORDER BY number {order}"
-        return (entry for (entry,) in self._file.db.execute(query, (self._job, site)))
+        with self._store.using():
+            yield from (entry for (entry,) in self._store.db.execute(query, (self._job, site)))
+
+    def _save_rows(self, db: Connection, site: str, rows: list[RecordRow]) -> None:
+        records = ((self._job, row.key, site, self._run, row.changed_at, row.gone, row.record) for row in rows)
+        db.executemany("REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)", records)
+        offers = ((self._job, self._run, row.key, row.history) for row in rows if row.history)
+        db.executemany("REPLACE INTO history VALUES (?, ?, ?, ?)", offers)
+        self._store.log_changes(self._job, ((row.key, change) for row in rows if (change := row.logged_change)))
 
     def _save_result(self, db: Connection, result: SiteRun, finished: bool) -> None:
         values = (self._job, self._run, result.key, json.dumps(asdict(result)))
         db.execute("REPLACE INTO outcomes VALUES (?, ?, ?, ?)", values)
         if finished and self._run > 1:
-            self._records.mark_unchecked(result.key, self._run, self.delivered(result.key))
+            self._mark_unchecked(db, result.key)
+
+    def _mark_unchecked(self, db: Connection, site: str) -> None:
+        after, delivered = "", self.delivered(site)
+        while page := self.site_records(site, after, range(self._run)):
+            rows = (
+                (as_json(unchecked(record)), self._job, key)
+                for key, record in page
+                if record["change"] not in ("gone", "unchecked") and not is_undelivered(record, delivered)
+            )
+            db.executemany("UPDATE records SET record = ? WHERE job = ? AND key = ?", rows)
+            after = page[-1][0]
 
     def _save_state(self, db: Connection, checkpoint: Checkpoint) -> None:
         site = (self._job, checkpoint.result.key)

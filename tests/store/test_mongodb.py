@@ -8,7 +8,7 @@ from pymongo.errors import AutoReconnect
 
 from navspider.errors import UserError
 from navspider.store import open_store
-from navspider.store.base import StoreAway
+from navspider.store.base import StoreUnavailable
 from navspider.store.mongo_records import MongoRecords
 from navspider.store.mongo_session import MongoSession
 from tests.support.mongod import free_port, wait_until
@@ -60,11 +60,29 @@ def test_saving_a_checkpoint_again_changes_nothing(store, db):
 def test_a_checkpoint_that_is_cut_off_counts_whole_or_not_at_all(store, monkeypatch, kind, step, committed):
     with closing(working(store)) as session, monkeypatch.context() as patch:
         patch.setattr(kind, step, break_off)
-        with pytest.raises(StoreAway):
+        with pytest.raises(StoreUnavailable):
             session.save([checkpoint([record("a")], {"queue": {"a": 1}})])
     with closing(working(store)) as session:
         assert session.load("a.example") == ({"queue": {"a": 1}} if committed else {})
     assert len(list(store.records("job"))) == committed
+
+
+def test_records_that_a_killed_worker_committed_are_there_when_another_ends_the_run(store, monkeypatch, caplog):
+    caplog.set_level("DEBUG", "navspider")
+    with closing(working(store)) as killed, monkeypatch.context() as patch:
+        patch.setattr(MongoRecords, "write", break_off)
+        with pytest.raises(StoreUnavailable):
+            killed.save([checkpoint([record("a")])])
+    with closing(working(store, claim=0)) as other:
+        other.end_run()
+    assert [one["id"] for one in store.records("job")] == ["a"]
+    assert "of 'a.example', which its worker left pending" in caplog.text
+
+
+def test_a_record_with_a_reserved_field_name_can_still_be_queried(store, db):
+    with closing(working(store)) as session:
+        session.save([checkpoint([record("a", price="5.50", seed="heirloom")])])
+    assert db.records.find_one({"price": {"$gt": 5}})["seed"] == "a.example"
 
 
 def test_workers_never_get_the_same_site(store):
@@ -74,9 +92,11 @@ def test_workers_never_get_the_same_site(store):
         assert [claim.site for claim in second.claim((), 3)] == ["c.example"]
 
 
-def test_a_worker_whose_lease_expired_can_write_nothing_more(store):
+def test_a_worker_whose_lease_expired_can_write_nothing_more(store, caplog):
+    caplog.set_level("DEBUG", "navspider")
     with closing(working(store, lease=0.05)) as stalled, closing(working(store, claim=0)) as other:
         wait_until(lambda: other.colleagues(1) == 0, "the lease expires")
+        assert "Freeing the sites of worker" in caplog.text
         assert [claim.site for claim in other.claim((), 1)] == ["a.example"]
 
         assert not stalled.renew()

@@ -20,7 +20,7 @@ def test_the_same_job_twice_is_refused_until_the_first_lets_go(tmp_path):
 def test_a_checkpoint_that_finds_the_disk_full_leaves_no_part_of_itself(tmp_path):
     with open_store(tmp_path / "s.db", write=True) as store, closing(working(store)) as session:
         session.save([checkpoint([record("a")], {"queue": {"a": 1}})])
-        store._file.db.execute("PRAGMA max_page_count = 40")
+        store.db.execute("PRAGMA max_page_count = 40")
         with pytest.raises(UserError, match="disk is full"):
             session.save([checkpoint([record("b")], {"queue": {"b": random.Random(1).randbytes(500_000).hex()}})])
         assert [one["id"] for one in store.records("job")] == ["a"]

@@ -46,6 +46,28 @@ def test_records_come_back_exactly_as_they_went_in(store):
     assert store.record_types("job") == ["page", "product", "thread"]
 
 
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"key": "C minor", "seed": "heirloom", "changed_at": "spring"},
+        {"overflow": "chrome"},
+        {"_id": "the same"},
+        {"$rate": 1},
+        {"started_at": "last May", "ended_at": "2025-03-01", "active_at": 5},
+        {"spec": {"$ref": "x", "$id": 1}},
+    ],
+    ids=str,
+)
+def test_a_users_field_of_any_name_is_kept_with_its_change(store, fields):
+    first = [record(name, checked_at=NOON, **fields) for name in "ab"]
+    save(store, checkpoint(first))
+    assert list(store.records("job")) == first
+
+    changed = record("a", 2, "changed", fields, checked_at=NOON, **dict.fromkeys(fields, "other"))
+    save(store, checkpoint([changed], run=2, changed_at=LATER), run=2)
+    assert list(store.records("job", since=datetime.fromisoformat(LATER))) == [changed]
+
+
 def test_a_thread_too_large_for_one_document_is_stored_whole(store):
     noise = random.Random(1)
     thread = record("t", type="thread", posts=[{"text": noise.randbytes(9_000).hex()} for _ in range(1_000)])

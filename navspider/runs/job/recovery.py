@@ -10,7 +10,7 @@ DAMAGE = "The saved state of {} was damaged, so it was crawled afresh; its store
 
 
 class Recovery:
-    """An id stems from how its thing was first seen. A crawl that has forgotten that may give it another."""
+    """A record's id depends on how it was first found, so a crawl without its state may give it another."""
 
     def __init__(self, state: SiteState) -> None:
         self._facts = state.table("recovery")
@@ -34,7 +34,7 @@ class Recovery:
                 known[record["id"]] = Known(record["url"], 0.0, record["type"])
 
     async def look_up(self, draft: Record, link: StoreLink) -> tuple[Record, Stored | None]:
-        """The draft under the id that it is stored with, and its stored self."""
+        """The draft under the id that it is stored with, and the stored record."""
         if draft["id"] in self._matched:
             draft = draft | {"id": self._matched[draft["id"]]}
         stored = await link.look_up(key_of(draft))

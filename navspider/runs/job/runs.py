@@ -17,13 +17,13 @@ RESUMABLE_HOURS = 12
 
 
 @dataclass(frozen=True)
-class Beginning:
+class ChosenRun:
     run: Run
     resumed: bool = False  # and nobody else is working on it
     is_new: bool = False
 
 
-def choose_run(store: Store, session: Session, options: Options) -> Beginning:
+def choose_run(store: Store, session: Session, options: Options) -> ChosenRun:
     job, now = options.job, timestamp()
     sites = blake2b(" ".join(sorted(seed.key for seed in options.seeds)).encode(), digest_size=8).hexdigest()
     last = next(reversed(store.runs(job)), None)
@@ -33,18 +33,18 @@ def choose_run(store: Store, session: Session, options: Options) -> Beginning:
             f"The job {job} has target={last.target} and scope={last.scope}; give this crawl another job name."
         )
     if last is None or last.ended_at:
-        return Beginning(new, is_new=True)
+        return ChosenRun(new, is_new=True)
     if session.colleagues(last.number):
         if last.sites != sites:
             raise UserError(f"Other workers are running the job {job} on other sites; give all of them the same start.")
         logger.warning("Joining the other workers on run %d of the job %s.", last.number, job)
-        return Beginning(replace(last, active_at=now))
+        return ChosenRun(replace(last, active_at=now))
     is_stale = datetime.now(UTC) - datetime.fromisoformat(last.active_at) > timedelta(hours=RESUMABLE_HOURS)
     if options.resume == "no":
-        return Beginning(new, is_new=True)
+        return ChosenRun(new, is_new=True)
     if options.resume == "auto" and is_stale:
         message = "Run %d of the job %s was interrupted over %d hours ago: starting a new run (resume=yes would not)."
         logger.warning(message, last.number, job, RESUMABLE_HOURS)
-        return Beginning(new, is_new=True)
+        return ChosenRun(new, is_new=True)
     logger.warning("Resuming run %d of the job %s (resume=no would start a new run).", last.number, job)
-    return Beginning(replace(last, sites=sites, active_at=now), resumed=True)
+    return ChosenRun(replace(last, sites=sites, active_at=now), resumed=True)

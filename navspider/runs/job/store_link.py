@@ -1,4 +1,4 @@
-"""Calls the store off the event loop, and waits for it when it is away."""
+"""Calls the store off the event loop, and retries while it is unavailable."""
 
 import asyncio
 import logging
@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
 from navspider.items import Record
-from navspider.store.base import Session, StoreAway, StoreError
+from navspider.store.base import Session, StoreError, StoreUnavailable
 from navspider.store.data import Stored
 
 logger = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ class StoreLink:
         self._looking_up = asyncio.Lock()
 
     async def call(self, method: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        return await asyncio.wrap_future(self._thread.submit(self._insist, lambda: method(*arguments)))
+        return await asyncio.wrap_future(self._thread.submit(self._with_retries, lambda: method(*arguments)))
 
     async def look_up(self, key: str) -> Stored | None:
         """Keys asked for while a look-up is under way share the next one."""
@@ -59,17 +59,18 @@ class StoreLink:
             self._batch = None
             return await self.call(self.session.look_up, keys)
 
-    def _insist(self, call: Callable[[], T]) -> T:
-        away_since = None
+    def _with_retries(self, call: Callable[[], T]) -> T:
+        first_failed_at = None
         while self.failure is None:
             try:
                 return call()
             except StoreError as error:
-                if isinstance(error, StoreAway) and away_since is None and self.patience:
-                    away_since = time.monotonic()
-                    logger.warning("%s Waiting up to %g seconds for it.", error, self.patience)
-                if isinstance(error, StoreAway) and away_since and time.monotonic() < away_since + self.patience:
-                    time.sleep(RETRY_SECONDS)
-                else:
-                    self.failure = StoreError(f"{str(error).rstrip('.')}; the same command will resume the crawl.")
+                if isinstance(error, StoreUnavailable) and self.patience:
+                    if first_failed_at is None:
+                        first_failed_at = time.monotonic()
+                        logger.warning("%s Waiting up to %g seconds for it.", error, self.patience)
+                    if time.monotonic() < first_failed_at + self.patience:
+                        time.sleep(RETRY_SECONDS)
+                        continue
+                self.failure = StoreError(f"{str(error).rstrip('.')}; the same command will resume the crawl.")
         raise self.failure
