@@ -62,5 +62,5 @@ def test_neither_the_trap_rules_nor_the_renderer_ask_the_shipped_model(tmp_path)
     with serving(site) as server:
         log = crawl(tmp_path, model_that_always_says("other", tmp_path), env, start=server.url, target="page").log
     asked = {tuple(line.split()[1:]) for line in log.splitlines() if line.startswith("ASKED")}
-    assert {"navspider.traps.reader", "navspider.browser.more"} <= {module for module, _ in asked}
+    assert {"navspider.traps.summarizer", "navspider.browser.more"} <= {module for module, _ in asked}
     assert {models for _, models in asked} == {str(tmp_path)}

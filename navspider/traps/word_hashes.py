@@ -20,7 +20,7 @@ _DECIMAL = re.compile(r"\d(?<![\d.]\d)\d*[.,]\d+(?![\d.])")
 _PHRASE_MULTIPLIERS = np.uint32(0x9E3779B1), np.uint32(0x85EBCA77)
 
 
-class Wording(NamedTuple):
+class PageWords(NamedTuple):
     prose: Hashes  # the words outside links, in order and without numbers
     words: Hashes  # those of links as well
     echoes: Hashes  # the words of the page's own URL
@@ -41,18 +41,18 @@ def distinct(found: Hashes) -> Hashes:
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
-def wording_of(url: str, prose: list[str], pieces: list[str]) -> Wording:
+def page_words(url: str, prose: list[str], pieces: list[str]) -> PageWords:
     address = split_url(url)
     texts = [without_echoes(" ".join(part)[:MAX_TEXT], url) for part in (prose, pieces)]
-    return Wording(
+    return PageWords(
         *(hashes(plain_words(text)) for text in (*texts, unquote_plus(f"{address.path} {address.query_string}")))
     )
 
 
-def phrases_of(wording: Wording) -> Hashes:
+def phrases_of(words: PageWords) -> Hashes:
     """Each run of three words of the prose, except those that echo the URL."""
-    own = not_among(wording.prose, wording.echoes)
-    phrases: Hashes = _runs_of_three(wording.prose)[own[:-2] & own[1:-1] & own[2:]]
+    own = not_among(words.prose, words.echoes)
+    phrases: Hashes = _runs_of_three(words.prose)[own[:-2] & own[1:-1] & own[2:]]
     return phrases
 
 
@@ -67,7 +67,7 @@ def _runs_of_three(items: Hashes) -> Hashes:
     return runs
 
 
-class Sieve:
+class SeenHashes:
     """Remembers hashes in fixed room. When it is crowded it forgets, so it errs towards calling a thing new."""
 
     SLOTS = 2**18

@@ -5,7 +5,7 @@ import pytest
 
 from navspider.lab.demo.shop import shop
 from navspider.store.state import LASTING, SiteState
-from navspider.traps import convictions
+from navspider.traps import known_traps
 from tests.support.replaying import Memory, replay
 from tests.traps.driver import START, crawl, navigate
 from tests.traps.endless import (
@@ -143,7 +143,7 @@ def test_the_report_gives_pattern_evidence_example_and_cost():
     assert trap.requests == sum("/saga/" in url for url in crawled.requested) - 1
 
 
-def test_a_later_crawl_remembers_the_verdict_until_it_expires(monkeypatch):
+def test_a_later_crawl_remembers_a_trap_until_it_expires(monkeypatch):
     site, state = Site(**TRAPS["salad_at_any_depth"]()), SiteState()
     crawl(site, state)
     lasting = saved(state, only=LASTING)
@@ -151,8 +151,8 @@ def test_a_later_crawl_remembers_the_verdict_until_it_expires(monkeypatch):
     assert [trap.kind for trap in again.traps] == ["tarpit"]
     assert len(outside_the_shop(site, again.requested)) == 2  # its entrance, and the probe once more
     assert outside_the_shop(site, again.records) == []
-    now = convictions.time()
-    monkeypatch.setattr(convictions, "time", lambda: now + convictions.LIFETIME_SECONDS + 1)
+    now = known_traps.time()
+    monkeypatch.setattr(known_traps, "time", lambda: now + known_traps.LIFETIME_SECONDS + 1)
     assert len(crawl(site, SiteState(deepcopy(lasting))).probes) == 2
 
 
@@ -176,8 +176,8 @@ def test_a_remembered_generator_that_only_shuffles_its_words_gives_no_later_reco
     memory = Memory()
     first = replay(lambda hit: shop(hit.path), memory, target="page")
     if stored_without_template:  # as 0.1.0 did
-        for conviction in memory.tables["lasting.traps.convictions"].values():
-            conviction.pop("template", None)
+        for trap in memory.tables["lasting.traps.convictions"].values():
+            trap.pop("template", None)
     again = replay(lambda hit: shop(hit.path), memory, target="page")
     assert {finding.id for finding in again.findings} == {finding.id for finding in first.findings}
     assert again.count("/story/") <= first.count("/story/") < 10

@@ -8,7 +8,7 @@ from navspider.page import Page
 from navspider.page.url_parts import shape_of
 from navspider.page.urls import resolve, site_of
 from navspider.store.state import SiteState
-from navspider.traps.patterns import descent
+from navspider.traps.referrers import link_family
 from navspider.traps.siblings import invent_sibling
 from navspider.traps.traps import Traps
 from navspider.traps.url_rules import hard_refusal
@@ -104,5 +104,5 @@ def test_any_urls_can_be_judged_and_an_invented_sibling_stays_on_the_site(urls):
         if traps.refusal(url) is None:
             traps.postpones(url)
             traps.observe(url, parent, 200, Page(html, url), None)
-            family = descent(url, parent, family or shape_of(parent))
+            family = link_family(url, parent, family or shape_of(parent))
             assert site_of(invent_sibling(url, parent, family, 0)) == "shop.test"

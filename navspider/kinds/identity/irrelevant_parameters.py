@@ -1,5 +1,6 @@
 """Learns which parameters and path tokens make no difference to a page, such as a session id under any name."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from navspider.kinds.identity.url_keys import TellingParameters
 from navspider.page.url_parts import ANYWHERE, SplitUrl, is_pager, is_token, shape_of, split_url, without_numbers
 from navspider.store.outcome import Trap
 from navspider.store.state import SiteState, Table
+
+logger = logging.getLogger(__name__)
 
 # Different pages that must each have stayed the same. Dead ids all show one page, so they count once.
 MIN_PAGES_FOR_A_TOKEN = 2
@@ -23,7 +26,7 @@ _ANYWHERE = ANYWHERE.text
 
 
 @dataclass
-class Evidence:
+class SlotEvidence:
     example: str
     unchanged: dict[str, str] = field(default_factory=dict)  # the content, by the rest of the URL
     same_title: dict[str, str] = field(default_factory=dict)  # the title, by place, where only that stayed the same
@@ -37,25 +40,30 @@ class _Shown(NamedTuple):
     title: str
 
 
-class Irrelevant:
-    """A slot is `SCOPE NAME`: a parameter among URLs of one look, or, for random values, anywhere on the site."""
+class UrlKeys:
+    """A slot is `SCOPE NAME`: a parameter among URLs of one shape, or, for random values, anywhere on the site."""
 
-    def __init__(self, state: SiteState, telling: TellingParameters) -> None:
-        self._telling = telling
-        self._slots: Table[Evidence] = state.table("traps.slots", Evidence)
+    def __init__(self, state: SiteState) -> None:
+        self.telling = TellingParameters(state)
+        self._slots: Table[SlotEvidence] = state.table("traps.slots", SlotEvidence)
         self._ignored: set[str] = {slot for slot, evidence in self._slots.items() if self._proves(slot, evidence)}
         self._shown: dict[str, _Shown] = {}  # by a slot's name and the URL without it
         self._fetched: dict[str, str] = {}  # the first URL by key
-        self.twins: set[str] = set()  # each differs from an earlier URL in a random value, and has its title
+        # Each differs from an earlier URL in a random value, and has its title.
+        self.possible_duplicates: set[str] = set()
 
     def key(self, url: str) -> str:
-        key = self._telling.key(url)
+        """Equal for URLs that show the same page. Not for fetching."""
+        key = self.telling.key(url)
         if not self._ignored:
             return key
         address = split_url(key)
         slots = [(name, self._slots[slot]) for name, slot, _ in _slots_of(key, address) if slot in self._ignored]
         dropped = [name for name, evidence in slots if _place(_without(address, [name])) not in evidence.matters_at]
         return _without(address, dropped) if dropped else key
+
+    def has_irrelevant_part(self, url: str) -> bool:
+        return self.key(url) != self.telling.key(url)
 
     def was_fetched(self, url: str) -> bool:
         """Under another spelling: it was queued before its slot was known to be irrelevant."""
@@ -70,7 +78,7 @@ class Irrelevant:
         `is_news`: the page said something new, so having another's title does not make it the same.
         """
         ignored = len(self._ignored)
-        key = self._telling.key(url)
+        key = self.telling.key(url)
         address = split_url(key)
         self._fetched.setdefault(self.key(url), url)
         self._shown.setdefault(key, _Shown("", content, title))
@@ -87,11 +95,11 @@ class Irrelevant:
                 earlier = bare
             self._shown.setdefault(f"{name} {rest}", _Shown(value, content, title))
             if earlier and earlier.value != value:
-                evidence = self._slots.get(slot) or Evidence(url)
+                evidence = self._slots.get(slot) or SlotEvidence(url)
                 if earlier.content == content:
                     evidence.unchanged = _with(evidence.unchanged, rest, content)
                 elif is_random and earlier.title == title:
-                    self.twins.add(url)
+                    self.possible_duplicates.add(url)
                     if not is_news:
                         evidence.same_title = _with(evidence.same_title, _place(rest), title)
                 else:
@@ -102,15 +110,23 @@ class Irrelevant:
     def reports(self) -> list[Trap]:
         return [self._report(slot) for slot in sorted(self._ignored) if slot.startswith(f"{_ANYWHERE} ")]
 
-    def _weigh(self, slot: str, evidence: Evidence) -> None:
+    def _weigh(self, slot: str, evidence: SlotEvidence) -> None:
         evidence.requests += 1
         self._slots[slot] = evidence
         if self._proves(slot, evidence) != (slot in self._ignored):
             self._ignored ^= {slot}
+            logger.debug(
+                "Parameter found %s: %r, as in %r: %d pages stayed the same when it changed, and %d did not",
+                "irrelevant" if slot in self._ignored else "relevant again",
+                slot,
+                evidence.example,
+                len(evidence.unchanged) + len(evidence.same_title),
+                len(evidence.matters_at),
+            )
             self._fetched = {self.key(first): first for first in reversed(self._fetched.values())}
 
     @staticmethod
-    def _proves(slot: str, evidence: Evidence) -> bool:
+    def _proves(slot: str, evidence: SlotEvidence) -> bool:
         pages, exceptions = len(set(evidence.unchanged.values())), len(evidence.matters_at)
         if not slot.startswith(f"{_ANYWHERE} "):
             return not exceptions and pages >= MIN_PAGES_FOR_A_WORD

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from statistics import median
 
-from navspider.traps.family import Charge, Family, distance
+from navspider.traps.family import Detection, Family, distance
 
 # A real programme has its quiet weeks, and its months bring the events before its days do.
 MIN_EMPTY_DATES = 14
@@ -11,8 +11,8 @@ MIN_EMPTY_DATES = 14
 MAX_DISTANCE = 8
 
 
-def empty_calendar(family: Family) -> Charge | None:
+def empty_calendar(family: Family) -> Detection | None:
     pages = family.barren_pages(MIN_EMPTY_DATES) if family.pattern.sort == "dated" else []
     if not pages or median(distance(*pair) for pair in pairwise(pages)) > MAX_DISTANCE:
         return None
-    return Charge("calendar", f"{len(pages)} pages in a row differed in little but their date", pages)
+    return Detection("calendar", f"{len(pages)} pages in a row differed in little but their date", pages)

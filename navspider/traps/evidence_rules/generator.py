@@ -11,14 +11,14 @@ from statistics import mean
 
 from navspider.page.layout import likeness
 from navspider.page.pagination.page_urls import numbers_in
-from navspider.traps.evidence_rules.naming import kind_of
-from navspider.traps.family import Charge, Family, Reading, distance
+from navspider.traps.evidence_rules.trap_kinds import kind_of
+from navspider.traps.family import Detection, Family, PageSummary, distance
 from navspider.traps.siblings import FAR_NUMBERS
 
 MIN_PAGES = 3
 # A real listing can show known items for a few pages, and a real calendar nothing.
 MIN_BARREN_PAGES = 6
-# A list of new things is worth its requests, so it is doubted only when it has this many pages.
+# A list of new things is worth its requests, so it is probed only when it has this many pages.
 LONG_LISTING = 50
 INVENTED_ITEMS = "invented-items"
 MIN_LIKENESS = 0.6
@@ -31,46 +31,48 @@ ECHO = 2
 _DIGITS = re.compile(r"\d+")
 
 
-def answers_invented_siblings(family: Family) -> Charge | None:
-    pages = suspects(family) if len(family.probes) > 1 else []
+def answers_invented_siblings(family: Family) -> Detection | None:
+    pages = pages_to_probe(family) if len(family.probes) > 1 else []
     if not pages or not all(passes_for(probe, pages, family) for probe in family.probes):
         return None
     repeats = _repeat_the_family(family.probes, pages)
     if not (repeats or _vary_like_the_family(family.probes, pages)):
         return None
-    evidence = f"the invented address {family.probes[0].trace.url} got a page like the others, with links to more"
+    evidence = f"the invented address {family.probes[0].fetched.url} got a page like the others, with links to more"
     kind = INVENTED_ITEMS if _is_a_long_list(family, pages) else kind_of(family, pages, "tarpit")
-    # Pages that shuffle a few words have one gist, and still each reads as fresh.
+    # Pages that shuffle a few words have one digest, and still each reads as fresh.
     invents = not repeats or all(page.fresh for page in pages)
-    return Charge(kind, evidence, pages, invents=invents, probe=family.probes[0].trace.url)
+    return Detection(kind, evidence, pages, invents=invents, probe=family.probes[0].fetched.url)
 
 
-def suspects(family: Family) -> list[Reading]:
+def pages_to_probe(family: Family) -> list[PageSummary]:
     """The latest pages, if they keep bringing links and are not a short list of new things."""
     if family.pattern.sort == "dated":
         pages = family.latest(MIN_BARREN_PAGES)
         return pages if all(page.fresh and page.new_links and not page.listing for page in pages) else []
     pages = family.latest(MIN_PAGES)
     if family.pattern.sort == "folder":  # it may hold real listings and products too
-        pages = [page for page in family.sample if page.trace.nature == family.sample[-1].trace.nature][-MIN_PAGES:]
+        pages = [page for page in family.sample if page.fetched.content_type == family.sample[-1].fetched.content_type][
+            -MIN_PAGES:
+        ]
     if len(pages) < MIN_PAGES:
         return []
     if _is_a_long_list(family, pages):
         return pages
     if any(page.listing and not page.fresh for page in pages):
         pages = family.barren_pages(MIN_BARREN_PAGES)
-    if any(page.listing and page.leads for page in pages):
+    if any(page.listing and page.exits for page in pages):
         return []
     return pages if sum(page.new_links > 0 for page in pages) * 2 > len(pages) else []
 
 
-def _is_a_long_list(family: Family, pages: list[Reading]) -> bool:
-    return family.pattern.sort == "counter" and family.pages >= LONG_LISTING and all(page.leads for page in pages)
+def _is_a_long_list(family: Family, pages: list[PageSummary]) -> bool:
+    return family.pattern.sort == "counter" and family.pages >= LONG_LISTING and all(page.exits for page in pages)
 
 
-def passes_for(probe: Reading, pages: list[Reading], family: Family) -> bool:
+def passes_for(probe: PageSummary, pages: list[PageSummary], family: Family) -> bool:
     """Whether the invented page is worth a closer look: it is built like the others, and leads on as they do."""
-    if not probe.new_links or likeness(probe.trace.layout, pages[-1].trace.layout) < MIN_LIKENESS:
+    if not probe.new_links or likeness(probe.fetched.layout, pages[-1].fetched.layout) < MIN_LIKENESS:
         return False
     if all(page.listing for page in pages) and probe.items < min(page.items for page in pages) - 1:
         return False  # the list has run out
@@ -79,25 +81,25 @@ def passes_for(probe: Reading, pages: list[Reading], family: Family) -> bool:
     return family.pattern.sort != "counter" or _counts_on(probe, pages)
 
 
-def _counts_on(probe: Reading, pages: list[Reading]) -> bool:
+def _counts_on(probe: PageSummary, pages: list[PageSummary]) -> bool:
     """A page past the end of a real list links back, or to real pages, but not onward."""
-    invented = max(map(len, _DIGITS.findall(probe.trace.url)), default=0)
-    far = [link for link in probe.offspring if any(len(n) >= invented - 1 for n in _DIGITS.findall(link))]
-    usual = {step for page in pages for step in _directions(page.trace.url, page.offspring)}
+    invented = max(map(len, _DIGITS.findall(probe.fetched.url)), default=0)
+    far = [link for link in probe.onward_links if any(len(n) >= invented - 1 for n in _DIGITS.findall(link))]
+    usual = {step for page in pages for step in _directions(page.fetched.url, page.onward_links)}
     is_a_clock = len(far) == 1 and invented > len(str(FAR_NUMBERS.start))  # its numbers come from elsewhere
-    return len(far) > 1 or is_a_clock or bool(_directions(probe.trace.url, far) & usual)
+    return len(far) > 1 or is_a_clock or bool(_directions(probe.fetched.url, far) & usual)
 
 
 def _directions(url: str, links: list[str]) -> set[bool]:
     return {numbers_in(link) > numbers_in(url) for link in links}
 
 
-def _repeat_the_family(probes: list[Reading], pages: list[Reading]) -> bool:
-    gists = [page.gist for page in pages]
-    return all(gists.count(probe.gist) * 2 > len(gists) for probe in probes)
+def _repeat_the_family(probes: list[PageSummary], pages: list[PageSummary]) -> bool:
+    digests = [page.digest for page in pages]
+    return all(digests.count(probe.digest) * 2 > len(digests) for probe in probes)
 
 
-def _vary_like_the_family(probes: list[Reading], pages: list[Reading]) -> bool:
+def _vary_like_the_family(probes: list[PageSummary], pages: list[PageSummary]) -> bool:
     if len({probe.heading for probe in probes}) == 1 and len({page.heading for page in pages}) == len(pages):
         return False  # one notice with changing suggestions, or the last chapter twice
     everyone = [*probes, *pages]
@@ -113,6 +115,6 @@ def _vary_like_the_family(probes: list[Reading], pages: list[Reading]) -> bool:
     )
 
 
-def _shared_only_by(group: Sequence[Reading], everyone: list[Reading]) -> int:
+def _shared_only_by(group: Sequence[PageSummary], everyone: list[PageSummary]) -> int:
     shared = set.intersection(*(set(page.features.tolist()) for page in group))
     return len(shared.difference(*(page.features.tolist() for page in everyone if page not in group)))

@@ -4,8 +4,8 @@ from itertools import pairwise
 from statistics import median
 
 from navspider.page.boilerplate import plain_words
-from navspider.traps.evidence_rules.naming import kind_of
-from navspider.traps.family import Charge, Family, Reading, breeds
+from navspider.traps.evidence_rules.trap_kinds import kind_of
+from navspider.traps.family import Detection, Family, PageSummary, multiply
 
 MIN_PAGES = 12
 MIN_WORDS = 25
@@ -15,10 +15,10 @@ MIN_SHARED_WORDS = 0.45
 MIN_CHANGED_WORDS = 10
 
 
-def paraphrases(family: Family) -> Charge | None:
+def paraphrases(family: Family) -> Detection | None:
     pages = family.latest(MIN_PAGES)
-    if not breeds(pages, per_page=1) or any(
-        page.leads or page.listing or page.prose.size < MIN_WORDS for page in pages
+    if not multiply(pages, per_page=1) or any(
+        page.exits or page.listing or page.prose.size < MIN_WORDS for page in pages
     ):
         return None
     if sum(page.new_words for page in pages) > len(pages) / 2 or any(page.for_sale for page in pages):
@@ -31,9 +31,9 @@ def paraphrases(family: Family) -> Charge | None:
     if median(shared) < MIN_SHARED_WORDS or median(changed) < MIN_CHANGED_WORDS:
         return None
     evidence = f"{len(pages)} pages in a row reworded one text, with hardly a new word"
-    return Charge(kind_of(family, pages, "paraphrases"), evidence, pages, invents=True)
+    return Detection(kind_of(family, pages, "paraphrases"), evidence, pages, invents=True)
 
 
-def _compare(one: Reading, other: Reading) -> tuple[float, int]:
+def _compare(one: PageSummary, other: PageSummary) -> tuple[float, int]:
     mine, theirs = set(one.prose.tolist()), set(other.prose.tolist())
     return len(mine & theirs) / len(mine | theirs), len(mine ^ theirs)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from navspider.traps.family import Charge, Family, breeds
+from navspider.traps.family import Detection, Family, multiply
 from navspider.traps.word_hashes import Hashes
 
 MIN_PAGES = 10
@@ -13,16 +13,16 @@ MIN_NEW_LINKS_PER_PAGE = 2
 MAX_ORDER = 1.15
 
 
-def word_salad(family: Family) -> Charge | None:
+def word_salad(family: Family) -> Detection | None:
     pages = family.latest(MIN_PAGES)
-    if not breeds(pages, MIN_NEW_LINKS_PER_PAGE) or any(page.leads or page.for_sale for page in pages):
+    if not multiply(pages, MIN_NEW_LINKS_PER_PAGE) or any(page.exits or page.for_sale for page in pages):
         return None
     if any(page.listing and page.items for page in pages):
         return None  # the names and dates beside a list's links are no prose
     text = np.concatenate([page.prose for page in pages])
     if len(text) < MIN_WORDS or order_in(text) > MAX_ORDER:
         return None
-    return Charge("tarpit", f"{len(pages)} pages in a row were words in random order", pages, invents=True)
+    return Detection("tarpit", f"{len(pages)} pages in a row were words in random order", pages, invents=True)
 
 
 def order_in(text: Hashes) -> float:

@@ -9,7 +9,7 @@ from navspider.store.state import SiteState, Table
 from navspider.words import words
 
 
-class Currency:
+class CurrencySwitch:
     """Some shops spell the current currency out in all their links. That one is no switch."""
 
     def __init__(self, state: SiteState) -> None:

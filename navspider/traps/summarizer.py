@@ -12,8 +12,9 @@ from navspider.page.content import content_of, heading_of
 from navspider.page.url_parts import shape_of, split_url
 from navspider.page.urls import origin_of
 from navspider.page.walls import notice_of
-from navspider.traps.family import Reading, Trace
-from navspider.traps.word_hashes import Sieve, distinct, figures_in, hashes, not_among, phrases_of, wording_of
+from navspider.traps.family import FetchedPage, PageSummary
+from navspider.traps.new_links import NewLinks
+from navspider.traps.word_hashes import SeenHashes, distinct, figures_in, hashes, not_among, page_words, phrases_of
 
 # About a sentence. A changed name, date or heading makes fewer.
 MIN_FRESH_PHRASES = 8
@@ -29,52 +30,50 @@ _MAX_PRICE_TEXT = 40
 _MAX_PRICES_OF_A_PRODUCT = 3
 
 
-class Reader:
-    """Its memory is not checkpointed: after a resume pages look fresh for a while, which convicts nobody."""
+class Summarizer:
+    """Its memory is not checkpointed: after a resume pages look fresh for a while, so none is taken for a trap."""
 
-    def __init__(self, key: Callable[[str], str], frame: Boilerplate, models: str | None) -> None:
+    def __init__(self, key: Callable[[str], str], boilerplate: Boilerplate, models: str | None) -> None:
         self._key = key
         self._models = models
-        self._frame = frame
-        self._phrases = Sieve()
-        self._words = Sieve()
+        self._boilerplate = boilerplate
+        self._phrases = SeenHashes()
+        self._words = SeenHashes()
         self._passages: dict[int, str] = {}
 
-    def read(
-        self, page: Page, trace: Trace, *, copy: bool, new_links: int, offspring: list[str], leads: list[str]
-    ) -> Reading:
+    def summarize(self, page: Page, fetched: FetchedPage, new_links: NewLinks, copy: bool) -> PageSummary:
         content = content_of(page)
-        boxes = self._frame.noise_in(page) | self._shown_elsewhere(content.prose, trace.url)
+        boxes = self._boilerplate.noise_in(page) | self._shown_elsewhere(content.prose, fetched.url)
         prose, pieces, images, links = (
-            [part for part in parts if part not in boxes and not self._frame.is_constant(part)]
+            [part for part in parts if part not in boxes and not self._boilerplate.is_constant(part)]
             for parts in (content.prose, content.pieces, content.images, (link.url for link in page.links))
         )
-        wording = wording_of(page.url, prose, pieces)
-        own_words = wording.words[not_among(wording.words, wording.echoes)]
-        away = self._links_away(set(links).difference(offspring), trace)
+        words = page_words(page.url, prose, pieces)
+        own_words = words.words[not_among(words.words, words.echoes)]
+        away = self._links_away(set(links).difference(new_links.onward), fetched)
         features = distinct(np.concatenate([own_words, hashes([*away, *images])]))
         prices = sum(len(piece) <= _MAX_PRICE_TEXT and _PRICE.search(piece) is not None for piece in prose)
-        listing = prices > _MAX_PRICES_OF_A_PRODUCT or len(wording.prose) * 3 < len(wording.words) * 2
+        listing = prices > _MAX_PRICES_OF_A_PRODUCT or len(words.prose) * 3 < len(words.words) * 2
         # A photograph or a table of figures is content without a sentence. In a listing they belong to its items.
         new_picture = not listing and self._phrases.add(hashes(images)) > 0
         figures = figures_in([] if listing else prose)
-        new_phrases = self._phrases.add(np.concatenate([phrases_of(wording), figures]))
-        return Reading(
-            trace=trace,
+        new_phrases = self._phrases.add(np.concatenate([phrases_of(words), figures]))
+        return PageSummary(
+            fetched=fetched,
             heading=without_echoes(f"{heading_of(page) or ''.join(prose[:1])} {page.title}", page.url),
             notice=notice_of(page),
             copy=copy,
-            gist=hash(features.tobytes()),
+            digest=hash(features.tobytes()),
             features=features[:_MAX_FEATURES].copy(),
-            prose=wording.prose[:_MAX_PROSE].copy(),
+            prose=words.prose[:_MAX_PROSE].copy(),
             listing=listing,
             for_sale=not copy and 1 <= prices <= _MAX_PRICES_OF_A_PRODUCT and (not listing or self._is_product(page)),
             fresh=new_phrases >= MIN_FRESH_PHRASES or new_picture,
             new_words=self._words.add(np.concatenate([own_words, hashes(images[:1]), figures[:1]])),
             items=len(away),
-            new_links=new_links,
-            offspring=offspring,
-            leads=sum(url not in boxes for url in leads),
+            new_links=new_links.total,
+            onward_links=new_links.onward,
+            exits=sum(url not in boxes for url in new_links.exits),
         )
 
     def _is_product(self, page: Page) -> bool:
@@ -88,12 +87,12 @@ class Reader:
         passages = (piece for piece in prose if len(piece) >= _MIN_PASSAGE)
         return {piece for piece in passages if self._passages.setdefault(hash(piece), part) != part}
 
-    def _links_away(self, urls: set[str], trace: Trace) -> set[str]:
+    def _links_away(self, urls: set[str], fetched: FetchedPage) -> set[str]:
         """Two pages of a listing may differ in nothing but these."""
-        stem = origin_of(trace.url) + _WILDCARD.split(trace.family.text)[0]
-        return {self._key(url) for url in urls if not url.startswith(stem) or _is_item(url, trace)}
+        stem = origin_of(fetched.url) + _WILDCARD.split(fetched.family.text)[0]
+        return {self._key(url) for url in urls if not url.startswith(stem) or _is_item(url, fetched)}
 
 
-def _is_item(url: str, trace: Trace) -> bool:
+def _is_item(url: str, fetched: FetchedPage) -> bool:
     """Whether a link into the page's own folder looks like something that it lists."""
-    return shape_of(url) != shape_of(trace.url) and split_url(url).path != split_url(trace.url).path
+    return shape_of(url) != shape_of(fetched.url) and split_url(url).path != split_url(fetched.url).path

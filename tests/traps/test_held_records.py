@@ -3,7 +3,7 @@ import json
 from navspider.kinds.target import Finding
 from navspider.page import Page
 from navspider.store.state import SiteState
-from navspider.traps.holding import MAX_HELD_ON_A_SITE, Holding
+from navspider.traps.held_records import MAX_HELD_ON_A_SITE, HeldRecords
 from navspider.traps.traps import Traps
 from tests.traps.look_alikes import LOOK_ALIKES
 from tests.traps.site import Site
@@ -18,7 +18,7 @@ def read_three_chapters(traps):
     return [finding.url for finding in admitted]
 
 
-def test_records_wait_while_their_family_is_on_trial_and_survive_a_restart():
+def test_records_wait_while_their_family_is_probed_and_survive_a_restart():
     state = SiteState()
     traps = Traps(state, exhaustive=True)
     assert read_three_chapters(traps) == ["http://site.test/"]
@@ -31,8 +31,8 @@ def test_records_wait_while_their_family_is_on_trial_and_survive_a_restart():
 
 
 def test_past_the_limit_the_quietest_family_goes_out_with_its_pages():
-    holding = Holding(SiteState())
+    held = HeldRecords(SiteState())
     for n in range(MAX_HELD_ON_A_SITE + 1):
         url = f"http://site.test/{n}"
-        holding.hold(Finding(url, "page", url, "site.test", dict, Page(f"<h1>{n}</h1>", url)), f"/{n}/#", barren=False)
-    assert [finding.page.text for finding in holding.take_cleared()] == ["0"]
+        held.hold(Finding(url, "page", url, "site.test", dict, Page(f"<h1>{n}</h1>", url)), f"/{n}/#", barren=False)
+    assert [finding.page.text for finding in held.take_cleared()] == ["0"]
