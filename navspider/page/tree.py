@@ -1,7 +1,7 @@
 """Parses HTML, and reads text from the tree."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from lxml import etree
 
@@ -16,9 +16,7 @@ _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=Tr
 _LEFT_OUT = re.compile(
     rb"<(?:/(?:body|html|BODY|HTML)\s*>|style(?:\s[^<>]*+)?>[^<]*+</style>|path\s[^<>]*+(?:(?<=/)>|></path>))"
 )
-_SHOWN_TEXT = etree.XPath(
-    "descendant::text()[not(parent::script or parent::style or ancestor::template)]", smart_strings=False
-)
+_UNSHOWN = ("script", "style", "template")
 _ALL_TEXT = etree.XPath("self::*[not(ancestor::template)]/descendant::text()", smart_strings=False)
 
 
@@ -70,5 +68,31 @@ def text_of(node: Node) -> str:
     """The node's text without scripts and styles, with a single space between pieces."""
     if not len(node):
         return " ".join((node.text or "").split())
-    all_shown = next(node.iter("script", "style", "template"), None) is None
-    return " ".join(" ".join((_ALL_TEXT if all_shown else _SHOWN_TEXT)(node)).split())
+    if next(node.iter(*_UNSHOWN), None) is not None:
+        return text_outside(node, ())
+    return " ".join(" ".join(_ALL_TEXT(node)).split())
+
+
+def text_outside(node: Node, left_out: Iterable[Node]) -> str:
+    """As `text_of`, without these elements. An XPath that tests each text node takes three times as long."""
+    if next(node.iterancestors("template"), None) is not None:
+        return ""
+    skipped = {*left_out, *node.iter(*_UNSHOWN)}
+    holders: set[Node] = set()
+    for one in skipped:
+        holders.update(way_down(one, holders)[1])
+    pieces: list[str] = []
+    waiting: list[Node | str | None] = [node]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, str):
+            pieces.append(part)
+        elif part is None or part in skipped:
+            continue
+        elif part in holders:
+            for child in reversed(part):
+                waiting += (child.tail, child)
+            waiting.append(part.text)
+        else:
+            pieces += _ALL_TEXT(part) if len(part) else [part.text or ""]
+    return " ".join(" ".join(pieces).split())

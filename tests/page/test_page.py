@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from navspider.page import Page, per_page
 from navspider.page.long_tags import MAX_ATTRIBUTES
+from navspider.page.tree import text_outside
 from navspider.page.urls import registered_domain, resolve, site_of
 
 URL = "http://shop.example/tools/saws"
@@ -105,3 +106,9 @@ def test_a_tag_keeps_only_its_first_attributes(tag, attribute):
     assert len(page.root.xpath("//*[@id='big']")[0].attrib) == MAX_ATTRIBUTES
     assert [link.url for link in page.links] == ["https://shop.example/on"]
     assert page.scripts[0].text.count("word") == 5000
+
+
+def test_text_outside_some_elements_keeps_the_text_that_follows_them():
+    body = Page("<p>a<b>left<i>out</i></b>b<script>x</script>c</p><template><p>y<i>z</i></template>d", "").body
+    assert text_outside(body, body.iter("b")) == "a b c d"
+    assert text_outside(body.find("template/p"), ()) == ""

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import quote_plus, unquote
 
-from lxml import etree
-
 from navspider.page.links import Link
 from navspider.page.page import Page, per_page
 from navspider.page.pagination.handlers import addresses_in, looks_like_address
@@ -29,11 +27,7 @@ MAX_CONTROLS = 5_000
 
 _NOT_BUTTONS = ("a", "button", "input", "select", "option", "form")
 _HANDLERS = ("onclick", "onchange", "onmousedown")
-# Any element may have these. Searching the tree for one costs ten times as much as searching the HTML.
-_CLICKABLE = {
-    name: etree.XPath(f"descendant::*/@{name.lower()}/..")
-    for name in ("onclick", "onClick", "ONCLICK", "data-href", "data-url", "data-link", "data-next", "hx-get")
-}
+_CLICKABLE = frozenset({"onclick", "data-href", "data-url", "data-link", "data-next", "hx-get"})
 _SWITCHED_OFF = re.compile(r"disabled|inactive|\b(?:hidden|hide|d-none)\b(?![-:])|hide-imp", re.I)
 _NOT_SHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _NUMBERED = re.compile(r"""[=/_-](?:\d|['"] ?\+)""")
@@ -50,9 +44,7 @@ def controls(page: Page) -> list[Node]:
     found = [node for node in page.body.iter("a") if node not in linked and not _is_link(node)]
     found += page.body.iter("button")
     found += [node for node in page.body.iter("input") if node.get(b"type") in ("submit", "button", "image")]
-    for name, find in _CLICKABLE.items():
-        if name in page.html:
-            found += [node for node in find(page.body) if node.tag not in _NOT_BUTTONS]
+    found += [one for one in page.elements[1:] if not _CLICKABLE.isdisjoint(one.keys()) and one.tag not in _NOT_BUTTONS]
     return [node for node in found[:MAX_CONTROLS] if len(label_of(node)) <= MAX_LABEL]
 
 

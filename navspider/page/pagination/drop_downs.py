@@ -104,6 +104,8 @@ def _typed(page: Page, box: Node) -> DropDown | None:
     """As in "Page [2] of 9"."""
     if box.get(b"type") == "hidden" or box.get(b"name", "").lower() not in words("pager_parameters"):
         return None
+    if not any(urls_of(page, box, "2")):  # most are in POST forms, and reading the page count is slow
+        return None
     stated, most = stated_pages(page), numbers_in(box.get("max", ""))
     current = stated.current if stated else shown_number(box)
     last = stated.last if stated else max(most, default=0)

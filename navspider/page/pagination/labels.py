@@ -51,9 +51,24 @@ def labelled_step(label: str) -> int:
     return _ARROWS.get(label) or (wording in words("pager_next")) - (wording in words("pager_previous"))
 
 
+@lru_cache(maxsize=5_000)
+def _named_step(name: str) -> int:
+    return _step_of(_DIRECTION.search(name))
+
+
+@lru_cache(maxsize=5_000)
+def _icon_step(name: str) -> int:
+    return _step_of(_ICON.search(name))
+
+
+def _step_of(match: re.Match[str] | None) -> int:
+    """In both patterns, the first group is the word for forwards."""
+    return 0 if not match else 1 if match[1] else -1
+
+
 def declared_step(node: Node, labelled: bool) -> int:
     """By a link's attributes, and for one without a label also by its tooltip, its icon or what holds it."""
-    if step := _named_step(node.get("rel")) or _named_step(node.get("class")):
+    if step := _named_step(node.get(b"rel", "")) or _named_step(node.get(b"class", "")):
         return step
     if labelled:
         return 0
@@ -61,22 +76,10 @@ def declared_step(node: Node, labelled: bool) -> int:
         for name in ("title", "aria-label", "alt"):
             if (hint := part.get(name)) and len(hint) <= MAX_LABEL and (step := labelled_step(hint)):
                 return step
-        if step := _icon_step(part.get("class")):
+        if step := _icon_step(part.get(b"class", "")):
             return step
     parent = node.getparent()
-    return 0 if parent is None else _named_step(parent.get("class"))
-
-
-@lru_cache(maxsize=5_000)
-def _named_step(name: str | None) -> int:
-    match = _DIRECTION.search(name or "")
-    return 0 if not match else 1 if match[1] else -1
-
-
-@lru_cache(maxsize=5_000)
-def _icon_step(name: str | None) -> int:
-    match = _ICON.search(name or "")
-    return 0 if not match else 1 if match[1] else -1
+    return 0 if parent is None else _named_step(parent.get(b"class", ""))
 
 
 @lru_cache(maxsize=5_000)

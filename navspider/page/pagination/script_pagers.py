@@ -17,7 +17,7 @@ from navspider.page.pagination.labels import (
 )
 from navspider.page.pagination.page_count import Stated, statement
 from navspider.page.pagination.page_urls import numbers_in
-from navspider.page.tree import Node, lineage, text_of
+from navspider.page.tree import Node, lineage, text_of, text_outside
 from navspider.words import words
 
 # "Previous 1 2 3 ... 12 Next", with room to spare.
@@ -29,7 +29,7 @@ _ASIDES = ("aside", "template", "dialog")
 
 def unlinked_pages(page: Page, items: set[Node]) -> Stated | None:
     """This page's number, and the fewest pages that there are. What is within the `items` is the items' own."""
-    if said := statement(page, _text_outside(page.body, items)):
+    if said := statement(page, text_outside(page.body, items)):
         return said
     for select in page.body.iter("select"):
         if (options := numbered_options(select)) and is_for_pages(select) and _is_the_pages(select, items):
@@ -38,21 +38,6 @@ def unlinked_pages(page: Page, items: set[Node]) -> Stated | None:
         if _leads_on(node) and not is_switched_off(node) and _is_the_pages(node, items):
             return Stated(1, 2, "")
     return None
-
-
-def _text_outside(body: Node, items: set[Node]) -> str:
-    holders = {above for item in items for above in item.iterancestors()}
-    pieces: list[str] = []
-    waiting: list[Node | str | None] = [body]
-    while waiting:
-        node = waiting.pop()
-        if node is None or isinstance(node, str):
-            pieces += (node or "").split()
-        elif node in holders:
-            waiting += [*(part for child in reversed(node) for part in (child.tail, child)), node.text]
-        elif node not in items and node.tag != "script" and (text := text_of(node)):
-            pieces.append(text)
-    return " ".join(pieces)
 
 
 def _is_the_pages(node: Node, items: set[Node]) -> bool:
