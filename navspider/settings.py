@@ -1,7 +1,6 @@
 """The settings that users change, then the wiring. Override any of them with `-s NAME=VALUE`."""
 
 import os
-from importlib.util import find_spec
 
 # The networks are small: more BLAS threads would only spin. This must be set before numpy is imported.
 for _name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
@@ -27,7 +26,6 @@ FEED_EXPORT_ENCODING = "utf-8"
 BOT_NAME = "navspider"
 SPIDER_MODULES = ["navspider.spiders"]
 COMMANDS_MODULE = "navspider.cli.scrapy_commands"
-ASYNCIO_EVENT_LOOP = "uvloop.Loop" if find_spec("uvloop") else None  # Windows has none
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 LOG_VERSIONS: list[str] = []

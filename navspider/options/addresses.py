@@ -29,7 +29,7 @@ class Address:
 
 
 def read_address(typed: str, where: str) -> Address:
-    url = _url(typed) if ADDRESS.fullmatch(typed) else None
+    url = whole_url(typed, "http" if _is_local(typed) else "https") if ADDRESS.fullmatch(typed) else None
     if url is None:
         shown = typed.rpartition("@")[2][:80]
         return Address(typed, None, f"{where} has {shown!r}, which is neither an http(s) URL nor a domain.")
@@ -51,10 +51,10 @@ def may_use_http(typed: str, own: SiteSettings) -> bool:
     return "://" not in typed and not (own.headers or own.cookies)
 
 
-def _url(typed: str) -> str | None:
-    if not re.match(SCHEME, typed, re.IGNORECASE):
-        typed = f"{'http' if _is_local(typed) else 'https'}://{typed}"
-    return resolve(typed, typed)
+def whole_url(typed: str, scheme: str = "https") -> str | None:
+    """`scheme` is for an address that has none."""
+    url = typed.strip() if re.match(SCHEME, typed.strip(), re.IGNORECASE) else f"{scheme}://{typed.strip()}"
+    return resolve(url, url)
 
 
 def _is_local(bare: str) -> bool:

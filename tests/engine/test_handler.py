@@ -3,7 +3,7 @@ import os
 import pytest
 import trustme
 
-from navspider.engine.trust_roots import fallback_roots
+from navspider.engine.handler import fallback_roots
 from tests.support.crawling import crawl
 from tests.support.fetching import ROOT
 from tests.support.server import Answer, serving

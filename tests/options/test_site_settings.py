@@ -1,4 +1,7 @@
 import json
+import subprocess
+import sys
+import traceback
 
 import pytest
 from hypothesis import given, settings
@@ -61,6 +64,12 @@ def test_an_entry_with_a_port_holds_for_that_port_only():
         ({"shop.example": {"zzz": 2}}, "the keys are start, target"),
         ({"shop.example": {"delay": "nan"}}, "number of seconds"),
         ({"shop.example": {"concurrency": True}}, "whole number"),
+        ({"shop.example": {"max_pages": "1.000"}}, "whole number, 1 or more, not '1.000'"),
+        ({"shop.example": {"delay": True}}, "number of seconds"),
+        ({"shop.example": {"target": "shoes"}}, "must be one of product, thread"),
+        ({"shop.example": {"dealy": None}}, "did you mean 'delay'"),
+        ({"shop.example": {"headers": "X-Key: s3cret"}}, "must be a mapping of strings"),
+        ({"shop.example": {"headers": {"X-Key": ["s3cret"]}}}, "must be a mapping of strings"),
         ({"shop.example": {"deny": "("}}, "not a regular expression"),
         ({"shop.example": {"render": True}}, "one of auto, never, always"),
         ({"shop.example": {"start": "/tools"}}, "not a whole"),
@@ -74,11 +83,24 @@ def test_a_mistake_is_named_without_repeating_a_secret(given, message):
     with pytest.raises(UserError, match=message) as raised:
         parse_sites(given)
     assert "s3cret" not in str(raised.value)
+    assert "s3cret" not in "".join(traceback.format_exception(raised.value))
 
 
 def test_secrets_stay_out_of_the_repr():
     sites = parse_sites({"shop.example": {"headers": {"X-Key": "s3cret"}, "proxy": "http://me:s3cret@proxy.example"}})
     assert "s3cret" not in repr(sites)
+
+
+def test_the_setting_is_parsed_once_unless_it_changes():
+    given = {"shop.example": {"delay": 2}}
+    assert parse_sites(given) is parse_sites(given)
+    given["shop.example"]["delay"] = 3
+    assert parse_sites(given).entries["shop.example"].delay == 3
+
+
+def test_a_crawl_without_entries_does_not_pay_for_importing_pydantic():
+    code = "import sys, navspider.spiders.navigator, navspider.options.site_settings as s; s.parse_sites({})"
+    assert subprocess.run([sys.executable, "-c", f"{code}; sys.exit('pydantic' in sys.modules)"]).returncode == 0
 
 
 KEYS = ["start", "target", "max_pages", "delay", "allow", "headers", "cookies", "proxy", "locale", "fields"]
