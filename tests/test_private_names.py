@@ -40,7 +40,8 @@ def foreign_names(tree, own):
                 parts = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
                 yield from filter(is_private, parts if parts[0] != "navspider" else ())
         elif isinstance(node, ast.Attribute) and is_private(node.attr) and node.attr not in own:
-            yield node.attr
+            if ast.unparse(node.value) not in ("self", "super()"):  # those are for `overridden_names`
+                yield node.attr
         elif isinstance(node, ast.Call) and ast.unparse(node.func) in ("getattr", "setattr", "hasattr"):
             name = node.args[1]
             if isinstance(name, ast.Constant) and is_private(name.value) and name.value not in own:

@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from typing import Any, ClassVar, TypeVar
 
 from scrapy import Request
+from scrapy.commands import BaseRunSpiderCommand
 from scrapy.core.downloader import Downloader, Slot, contextfactory
 from scrapy.core.downloader.handlers import http11
 from scrapy.core.engine import ExecutionEngine
@@ -26,6 +27,7 @@ _DOWNLOADER_STEPS = ("_get_slot", "_enqueue_request", "_process_queue", "_downlo
 
 # What a module or a class must define. Undocumented methods are here too: if renamed, our override would not run.
 DEFINED = {
+    "scrapy.commands:BaseRunSpiderCommand": ("_create_crawler",),
     "scrapy.core.downloader:Downloader": (*_DOWNLOADER_STEPS, "get_slot_key", "needs_backout"),
     "scrapy.core.downloader:Slot": ("download_delay", "free_transfer_slots"),
     "scrapy.core.downloader.contextfactory": ("_get_creator_context",),
@@ -110,6 +112,9 @@ check_libraries()  # the classes below are built on those names
 
 # What Scrapy's proxy middleware adds to a request's meta.
 PROXY_META_KEYS = ("_auth_proxy", "_scheme_proxy")
+
+create_crawler = BaseRunSpiderCommand._create_crawler
+tls_context = contextfactory._get_creator_context
 
 
 def wake_engine(engine: ExecutionEngine) -> None:
@@ -203,9 +208,6 @@ def use_response_parser(handler: http11.HTTP11DownloadHandler, parser: type[Resp
 def tls_policy(handler: http11.HTTP11DownloadHandler) -> Any:
     """Twisted's IPolicyForHTTPS."""
     return handler._contextFactory
-
-
-tls_context = contextfactory._get_creator_context
 
 
 class CookiesMiddlewareBase(CookiesMiddleware):

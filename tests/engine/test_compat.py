@@ -35,6 +35,8 @@ def assert_refused(owner, name):
 @pytest.mark.parametrize(("owner", "name"), names_in(compat.DEFINED, compat.DEFINED_IN_SLOW_MODULES))
 def test_a_removed_name_is_reported_with_its_library_and_version(monkeypatch, owner, name):
     found = resolve_name(owner)
+    if owner == "twisted.web.http":  # a proxy, for its deprecated names
+        monkeypatch.delitem(found.parseContentRange.__globals__, name)
     for holder in getattr(found, "__mro__", [found]):
         if name in vars(holder):
             monkeypatch.delattr(holder, name)

@@ -10,7 +10,6 @@ from importlib import import_module
 
 from scrapy import signals
 from scrapy.commands import crawl
-from scrapy.spiders import Spider
 
 from navspider.cli.setting_checks import check_settings
 from navspider.engine.feeds.file_checks import check_outputs
@@ -35,9 +34,13 @@ class Command(crawl.Command):
             print(f"navspider: {error}", file=sys.stderr)
             sys.exit(1)
 
-    def _run_crawler(self, spidercls: type[Spider] | str, opts: argparse.Namespace) -> None:
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        from navspider.engine.compat import create_crawler
+
+        if len(args) != 1:
+            super().run(args, opts)  # which says how to use it
         assert self.crawler_process
-        crawler = self._create_crawler(spidercls)
+        crawler = create_crawler(self, args[0])
         crawler.signals.connect(_freeze, signals.engine_started)
         crawling = self.crawler_process.crawl(crawler, **opts.spargs)
         self.crawler_process.start()
