@@ -59,10 +59,8 @@ def _save(snapshots: Iterable[tuple[str, Json]], path: Path) -> int:
     saved = {}
     for name, snapshot in snapshots:
         saved[name] = snapshot
-        sizes = (
-            f"{counted(_total([snapshot], 'requests'), 'request')}, {counted(_total([snapshot], 'records'), 'record')}"
-        )
-        print(printable(f"{name}: {sizes}, {snapshot['cpu']:.1f} s"), flush=True)
+        requests, records = (counted(_total([snapshot], f"{noun}s"), noun) for noun in ("request", "record"))
+        print(printable(f"{name}: {requests}, {records}, {snapshot['cpu']:.1f} s"), flush=True)
     text = json.dumps({"format": FORMAT, "snapshots": saved}, indent=1).encode() + b"\n"
     path.write_bytes(gzip.compress(text, compresslevel=6) if path.suffix == ".gz" else text)
     return 0

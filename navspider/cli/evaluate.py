@@ -14,7 +14,7 @@ from navspider.lab.evaluate_posts import evaluate_posts
 from navspider.lab.evaluate_types import evaluate_types
 from navspider.lab.labelled_pages import labelled_pages
 from navspider.lab.policies import POLICIES
-from navspider.lab.table import Table
+from navspider.lab.scores import Scores
 from navspider.options.arguments import check_models
 from navspider.report.plot import curves_svg
 
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _navigation(recordings: list[Path], args: argparse.Namespace) -> Table:
+def _navigation(recordings: list[Path], args: argparse.Namespace) -> Scores:
     results = []
     for folder in recordings:
         of_site = list(trials(folder, args.policy or list(POLICIES), args.target, args.models, args.max_pages))
@@ -58,7 +58,7 @@ def _navigation(recordings: list[Path], args: argparse.Namespace) -> Table:
     return navigation_table(results)
 
 
-def _reading(args: argparse.Namespace) -> Iterator[Table]:
+def _reading(args: argparse.Namespace) -> Iterator[Scores]:
     labels = _labels_in(args.folders)
     if not labels:
         raise UserError("None of the pages has a label: 'page_type', 'product' or 'posts'.")
@@ -79,7 +79,7 @@ def _labels_in(folders: list[Path]) -> set[str]:
     return found
 
 
-def _show(table: Table) -> None:
+def _show(table: Scores) -> None:
     print(table.title)
     print_table([dict(zip(table.header, row, strict=True)) for row in table.rows])
     print("" if table.rows else "None of the pages that this covers has such labels.\n", flush=True)

@@ -1,4 +1,4 @@
-"""What `train` and `evaluate` are both given."""
+"""The folders that `train`, `evaluate` and `compare` are given."""
 
 import argparse
 from pathlib import Path

@@ -16,20 +16,13 @@ if TYPE_CHECKING:
     from navspider.lab.warc_recorder import WarcRecorder
 
 ARCHIVE = "pages.warc.gz"
-DEFAULT_BUDGET = 1000
 REQUESTS_PER_LINE = 50
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", metavar="URL", help="where to start; the crawl stays on its site")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help=f"gets {ARCHIVE}")
-    parser.add_argument(
-        "--max-pages",
-        type=int,
-        default=DEFAULT_BUDGET,
-        metavar="N",
-        help=f"URLs to request (default: {DEFAULT_BUDGET})",
-    )
+    parser.add_argument("--max-pages", type=int, default=1000, metavar="N", help="URLs to request (default: 1000)")
     add_settings_option(parser)
 
 
@@ -68,9 +61,8 @@ def _show_progress(recorder: "WarcRecorder") -> None:
 
 def _sum_up(recorder: "WarcRecorder", archive: Path) -> None:
     rest = f"{counted(recorder.waiting, 'known URL')} left" if recorder.waiting else "no URL is left"
-    lines = [
-        f"Recorded {counted(recorder.pages, 'page')} from {counted(recorder.requests, 'request')} in {archive}; {rest}."
-    ]
+    pages, requests = counted(recorder.pages, "page"), counted(recorder.requests, "request")
+    lines = [f"Recorded {pages} from {requests} in {archive}; {rest}."]
     if recorder.left_out:
         lines.append(f"Not recorded: {refusal_list(recorder.left_out)}")
     print(*map(printable, lines), sep="\n", file=sys.stderr)

@@ -3,8 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
-from operator import eq
+from os.path import commonprefix
 
 from navspider.lab.snapshot import Json
 
@@ -59,8 +58,7 @@ def _changes(old: Json, new: Json) -> dict[str, str]:
             json.dumps(one[name], ensure_ascii=False, sort_keys=True) if name in one else "absent" for one in (old, new)
         ]
         if pair[0] != pair[1]:
-            alike = sum(1 for _ in takewhile(bool, map(eq, *pair)))
-            start = max(0, alike - CONTEXT)
+            start = max(0, len(commonprefix(pair)) - CONTEXT)  # noqa: RUF071 (text, not paths)
             changes[name] = " -> ".join(_excerpt(text, start) for text in pair)
     return changes
 

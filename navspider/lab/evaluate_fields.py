@@ -11,7 +11,7 @@ from unicodedata import normalize
 from navspider.kinds.product.fields import product_fields
 from navspider.lab.extruct_baseline import extruct_fields
 from navspider.lab.labelled_pages import fold_of, labelled_pages
-from navspider.lab.table import Table, share
+from navspider.lab.scores import Scores, precision_recall_f1
 from navspider.page import Page
 
 Fields = dict[str, Any]
@@ -22,7 +22,7 @@ UNMARKED_PRICE = "price, where extruct finds none"
 
 def evaluate_fields(
     folders: Iterable[Path], *, held_out: bool = False, read: Callable[[Page], Fields] = product_fields
-) -> Table:
+) -> Scores:
     """No rows if no page has `product`. With `held_out`, only the domains that nothing was tuned to.
 
     A field is scored only on the pages that have a label for it.
@@ -33,7 +33,7 @@ def evaluate_fields(
             baseline = extruct_fields(row["html"], row["url"])
             for tally, found in ((ours, read(Page(row["html"], row["url"]))), (theirs, baseline)):
                 tally.add(found, wanted, unmarked=baseline["price"] is None)
-    return Table(
+    return Scores(
         f"Product fields ({'held-out' if held_out else 'all'} domains; an empty availability counts as in stock)",
         ["field", "labels", "precision", "recall", "F1", "F1, extruct alone"],
         [
@@ -61,9 +61,7 @@ class _Tally:
                 self._count(OUT_OF_STOCK, wanted[field] == "OutOfStock", got == "OutOfStock", right)
 
     def figures(self, name: str) -> list[str]:
-        right, found, labelled = self.right[name], self.found[name], self.labelled[name]
-        shares = ((right, found), (right, labelled), (2 * right, found + labelled))
-        return [share(part, whole) for part, whole in shares]
+        return precision_recall_f1(self.right[name], self.found[name], self.labelled[name])
 
     def _count(self, name: str, labelled: bool, found: bool, right: bool) -> None:
         self.labelled[name] += labelled

@@ -10,7 +10,7 @@ from navspider.lab.answer_key import AnswerKey
 from navspider.lab.policies import runner_named
 from navspider.lab.recording import Recording
 from navspider.lab.replay import Replayer
-from navspider.lab.table import Table
+from navspider.lab.scores import Scores
 
 MILESTONES = (50, 90, 99)
 
@@ -49,7 +49,7 @@ def trials(folder: Path, policies: list[str], target: str, models: str | None, b
         yield Trial(recording.name, name, len(key.targets), len(replayer.requested), list(first_shown.values()))
 
 
-def navigation_table(results: list[Trial]) -> Table:
+def navigation_table(results: list[Trial]) -> Scores:
     header = ["site", "policy", "targets", "coverage", *(f"to {percent} %" for percent in MILESTONES), "requests"]
     rows = [
         [
@@ -62,4 +62,4 @@ def navigation_table(results: list[Trial]) -> Table:
         ]
         for trial in results
     ]
-    return Table("Requests needed to fetch a share of the targets", header, rows)
+    return Scores("Requests needed to fetch a share of the targets", header, rows)

@@ -7,17 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from navspider.kinds.thread.fields import thread_fields
-from navspider.lab.labelled_pages import Labelled, fold_of, labelled_pages
-from navspider.lab.table import Table, share
+from navspider.lab.labelled_pages import Labelled, domain_of, fold_of, labelled_pages
+from navspider.lab.scores import Scores, precision_recall_f1, share
 from navspider.page import Page
-from navspider.page.urls import registered_domain, site_of
 
 MIN_OVERLAP = 0.8
 
 _TOKENS = re.compile(r"\w+")
 
 
-def evaluate_posts(folders: Iterable[Path], *, held_out: bool = False) -> Table:
+def evaluate_posts(folders: Iterable[Path], *, held_out: bool = False) -> Scores:
     """No rows if no page has `posts`. With `held_out`, only the domains that nothing was tuned to."""
     pages = [row for row in labelled_pages(folders) if isinstance(row.get("posts"), list)]
     scored = [(row["url"], _counts(row)) for row in pages if not held_out or fold_of(row["url"]) == 0]
@@ -25,7 +24,7 @@ def evaluate_posts(folders: Iterable[Path], *, held_out: bool = False) -> Table:
         "held-out domains": [page for page in scored if fold_of(page[0]) == 0],
         "all domains": [] if held_out else scored,
     }
-    return Table(
+    return Scores(
         f"Posts (found when {MIN_OVERLAP:.0%} of the tokens overlap)",
         ["set", "domains", "pages", "posts", "precision", "recall", "F1", "author right", "date read"],
         [_row(name, members) for name, members in sets.items() if members],
@@ -52,13 +51,7 @@ def _counts(row: Labelled) -> Counter[str]:
 
 def _row(name: str, pages: list[tuple[str, Counter[str]]]) -> list[str]:
     total = sum((counts for _, counts in pages), Counter[str]())
-    matched, found, labelled = total["matched"], total["found"], total["labelled"]
-    shares = [
-        (matched, found),
-        (matched, labelled),
-        (2 * matched, found + labelled),
-        (total["author"], matched),
-        (total["date"], matched),
-    ]
-    sizes = (len({registered_domain(site_of(url)) for url, _ in pages}), len(pages), labelled)
-    return [name, *map(str, sizes), *(share(part, whole) for part, whole in shares)]
+    matched = total["matched"]
+    sizes = (len({domain_of(url) for url, _ in pages}), len(pages), total["labelled"])
+    figures = precision_recall_f1(matched, total["found"], total["labelled"])
+    return [name, *map(str, sizes), *figures, share(total["author"], matched), share(total["date"], matched)]

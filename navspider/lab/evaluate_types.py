@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from navspider.errors import UserError
-from navspider.lab.fit_page_type import Sample
-from navspider.lab.table import Table
+from navspider.lab.scores import Scores, precision_recall_f1
 from navspider.lab.typed_pages import labelled_typed_pages, without_structured_data
 from navspider.page import Page
 from navspider.page.classifier.page_type import KINDS, page_type
-from navspider.perceptron import Matrix, Network
+from navspider.perceptron import Matrix
 
 CALIBRATION_BINS = 10
 
@@ -24,7 +23,7 @@ class Judged(NamedTuple):
     bare_shares: Matrix
 
 
-def evaluate_types(folders: list[Path], models: str | None = None) -> Table:
+def evaluate_types(folders: list[Path], models: str | None = None) -> Scores:
     """On the folders' labelled pages. Pages that the model was trained on flatter it: its card has unseen ones."""
     pages = [
         Judged(typed.kind, _shares(typed.page, models), _shares(without_structured_data(typed.page), models))
@@ -40,28 +39,15 @@ def _shares(page: Page, models: str | None) -> Matrix:
     return np.array([*page_type(page, models).probabilities.values()], np.float32)
 
 
-def judged(network: Network, samples: list[Sample]) -> list[Judged]:
-    shares = network.probabilities(np.array([sample.features for sample in samples]))
-    bare_shares = network.probabilities(np.array([sample.bare_features for sample in samples]))
-    return [Judged(sample.kind, *both) for sample, *both in zip(samples, shares, bare_shares, strict=True)]
-
-
-def type_table(title: str, pages: list[Judged]) -> Table:
-    truth = np.array([KINDS.index(page.kind) for page in pages])
-    said = np.array([page.shares.argmax() for page in pages])
-    said_bare = np.array([page.bare_shares.argmax() for page in pages])
+def type_table(title: str, pages: list[Judged]) -> Scores:
     rows = []
     for number, kind in enumerate(KINDS):
-        real, found, found_bare = truth == number, said == number, said_bare == number
-        right, right_bare = (real & found).sum(), (real & found_bare).sum()
-        shares = [
-            (right, found.sum()),
-            (right, real.sum()),
-            (2 * right, real.sum() + found.sum()),
-            (2 * right_bare, real.sum() + found_bare.sum()),
-        ]
-        rows.append([kind, str(real.sum()), *(f"{part / whole:.3f}" if whole else "-" for part, whole in shares)])
-    return Table(title, ["Type", "Pages", "Precision", "Recall", "F1", "F1 without structured data"], rows)
+        real = np.array([page.kind == kind for page in pages])
+        found = np.array([page.shares.argmax() == number for page in pages])
+        found_bare = np.array([page.bare_shares.argmax() == number for page in pages])
+        figures, bare = (precision_recall_f1((real & one).sum(), one.sum(), real.sum()) for one in (found, found_bare))
+        rows.append([kind, str(real.sum()), *figures, bare[-1]])
+    return Scores(title, ["Type", "Pages", "Precision", "Recall", "F1", "F1 without structured data"], rows)
 
 
 def calibration_error(pages: list[Judged]) -> float:

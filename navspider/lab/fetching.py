@@ -50,21 +50,21 @@ class UrlFetcher:
         self, url: str, requests: int = MAX_REDIRECTS + 1, *, or_http: bool = False
     ) -> list[tuple[str, Reply]]:
         """The user's own URL and those that it redirects to, with their replies. `or_http`: if https has no answer."""
-        way = await self._follow(url, requests)
-        _, first = way[0]
+        hops = await self._follow(url, requests)
+        _, first = hops[0]
         if or_http and url.startswith("https:") and first.is_unanswered:
             return await self._follow(url.replace("https:", "http:", 1), requests)
-        return way
+        return hops
 
     async def _follow(self, url: str, requests: int) -> list[tuple[str, Reply]]:
         visit = Visit(url, site_of(url), chosen_by_user=True)
-        way: list[tuple[str, Reply]] = []
-        while len(way) < min(requests, MAX_REDIRECTS + 1):
-            way.append((visit.url, await self.fetch(visit)))
-            if not (onward := redirect_of(*way[-1])):
+        hops: list[tuple[str, Reply]] = []
+        while len(hops) < min(requests, MAX_REDIRECTS + 1):
+            hops.append((visit.url, await self.fetch(visit)))
+            if not (onward := redirect_of(*hops[-1])):
                 break
             visit = Visit(onward, visit.site, referer=visit.url)
-        return way
+        return hops
 
     def _received(self, response: Response, request: Request) -> None:
         if request.meta.get("is_robotstxt_request"):
@@ -83,8 +83,8 @@ def fetching(settings: Settings, work: Callable[[UrlFetcher], Awaitable[None]]) 
     """Runs `work` inside Scrapy, once in a process. Raises what it raises, and KeyboardInterrupt after a signal."""
     endings: list[BaseException | None] = []
 
-    class Errand(Spider):
-        name = "errand"
+    class FetchSpider(Spider):
+        name = "fetch"
 
         async def start(self) -> AsyncIterator[Any]:
             try:
@@ -102,7 +102,7 @@ def fetching(settings: Settings, work: Callable[[UrlFetcher], Awaitable[None]]) 
             settings.set(name, value, priority="addon")
     settings.setdict({"FEEDS": {}, "SPIDER_MODULES": []}, priority="cmdline")
     process = AsyncCrawlerProcess(settings)
-    crawling: asyncio.Task[None] = process.crawl(Errand)
+    crawling: asyncio.Task[None] = process.crawl(FetchSpider)
     process.start()
     if crawling.done() and not crawling.cancelled():
         try:

@@ -1,7 +1,6 @@
 """Fits a multilayer perceptron with torch, repeatably."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,18 +10,17 @@ from navspider.perceptron import Matrix, Network
 BATCH = 128
 
 
-def fit(
-    rows: Matrix,
-    labels: Matrix,
-    weights: Matrix,
-    *,
-    hidden: Sequence[int],
-    epochs: int,
-    dropout: float = 0.1,
-    decay: float = 0.01,
-    seed: int = 0,
-) -> Network:
-    """`labels` holds each row's class probabilities, and `weights` how much the row counts. `dropout` is of inputs."""
+@dataclass(frozen=True)
+class Hyperparameters:
+    hidden: int  # units of the one hidden layer
+    epochs: int
+    dropout: float  # of the inputs
+    decay: float
+    smoothing: float  # of the labels
+
+
+def fit(rows: Matrix, labels: list[int], classes: int, weights: Matrix, how: Hyperparameters, seed: int = 0) -> Network:
+    """`labels` holds each row's class, and `weights` how much the row counts."""
     try:
         import torch
     except ImportError as error:
@@ -30,13 +28,13 @@ def fit(
 
     torch.set_num_threads(1)  # sums in one order give the same weights every time
     torch.manual_seed(seed)
-    inputs, wanted, counts = (torch.from_numpy(array) for array in (rows, labels, weights / weights.mean()))
-    layers = [torch.nn.Linear(*sizes) for sizes in pairwise([rows.shape[1], *hidden, labels.shape[1]])]
-    steps = [step for layer in layers for step in (layer, torch.nn.ReLU())][:-1]
-    model = torch.nn.Sequential(torch.nn.Dropout(dropout), *steps)
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=decay)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, total_steps=epochs * -(-len(rows) // BATCH))
-    for _ in range(epochs):
+    smoothed = np.eye(classes, dtype=np.float32)[labels] * (1 - how.smoothing) + how.smoothing / classes
+    inputs, wanted, counts = (torch.from_numpy(array) for array in (rows, smoothed, weights / weights.mean()))
+    layers = [torch.nn.Linear(rows.shape[1], how.hidden), torch.nn.Linear(how.hidden, classes)]
+    model = torch.nn.Sequential(torch.nn.Dropout(how.dropout), layers[0], torch.nn.ReLU(), layers[1])
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=how.decay)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, total_steps=how.epochs * -(-len(rows) // BATCH))
+    for _ in range(how.epochs):
         for batch in torch.randperm(len(rows)).split(BATCH):
             losses = torch.nn.functional.cross_entropy(model(inputs[batch]), wanted[batch], reduction="none")
             optimiser.zero_grad()

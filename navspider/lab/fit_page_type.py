@@ -10,7 +10,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from navspider.lab.fit import fit
+from navspider.lab.fit import Hyperparameters, fit
 from navspider.lab.typed_pages import TypedPage, without_structured_data
 from navspider.page.classifier.features import ZONES, feature_names, page_features
 from navspider.page.classifier.page_type import KINDS
@@ -28,16 +28,12 @@ WITHHELD = {
     r"price\.|(name|label|link)\.\w+\.(amount|currency|money|price|sale|cart|buy|add|quantity|stock)$": 0.1,
 }
 COPIES = 6
-HIDDEN = 32
-EPOCHS = 8
-DROPOUT = 0.35
-DECAY = 0.25
+# Smoothing keeps the network from growing surer than its labels, some of which are wrong.
+TRAINING = Hyperparameters(hidden=32, epochs=8, dropout=0.35, decay=0.25, smoothing=0.01)
 MEMBERS = 4
 # Every second member is blind to these many features. It must learn from the few that describe the whole page, which
 # the others neglect, and so it still judges well where the headline misleads.
 AROUND_HEADLINE = rf"\w+\.({'|'.join(ZONES)}|ancestors)\."
-# Keeps the network from growing surer than its labels, some of which are wrong.
-SMOOTHING = 0.01
 # A site counts as at most this many pages of each type, so that none dominates.
 SITE_WEIGHT = 4
 # Invented pages are tidier than real ones, and would teach that every page is.
@@ -57,14 +53,11 @@ class Sample:
 
 
 def samples_of(pages: Iterable[TypedPage]) -> list[Sample]:
-    return [
-        Sample(page_features(typed.page), typed.kind, typed.site, typed.fold, typed.source, _bare_features(typed))
-        for typed in pages
-    ]
-
-
-def _bare_features(typed: TypedPage) -> Matrix | None:
-    return None if typed.fold is None else page_features(without_structured_data(typed.page))
+    samples = []
+    for typed in pages:
+        bare = None if typed.fold is None else page_features(without_structured_data(typed.page))
+        samples.append(Sample(page_features(typed.page), typed.kind, typed.site, typed.fold, typed.source, bare))
+    return samples
 
 
 @cache
@@ -82,11 +75,10 @@ def _member(samples: list[Sample], seed: int) -> Network:
     copies = rows[len(samples) :]
     for pattern, chance in WITHHELD.items():
         copies[np.ix_(random.random(len(copies)) < chance, columns(pattern))] = 0
-    labels = np.eye(len(KINDS), dtype=np.float32)[[KINDS.index(sample.kind) for sample in samples] * COPIES]
-    labels = labels * (1 - SMOOTHING) + SMOOTHING / len(KINDS)
+    labels = [KINDS.index(sample.kind) for sample in samples] * COPIES
     seen = ~columns(AROUND_HEADLINE) if seed % 2 else columns("")
     rows, weights = np.ascontiguousarray(rows[:, seen]), np.tile(_weights(samples), COPIES)
-    network = fit(rows, labels, weights, hidden=[HIDDEN], epochs=EPOCHS, dropout=DROPOUT, decay=DECAY, seed=seed)
+    network = fit(rows, labels, len(KINDS), weights, TRAINING, seed)
     return replace(network, inputs=list(compress(feature_names(), seen))).reading(feature_names())
 
 

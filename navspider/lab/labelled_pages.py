@@ -42,6 +42,10 @@ def _parsed(line: str, where: str) -> Labelled:
     return row
 
 
+def domain_of(url: str) -> str:
+    return registered_domain(site_of(url))
+
+
 def fold_of(url: str) -> int:
     """All pages of a registered domain share a fold. Nobody tunes to fold 0."""
-    return crc32(registered_domain(site_of(url)).encode()) % FOLDS
+    return crc32(domain_of(url).encode()) % FOLDS

@@ -31,14 +31,6 @@ class Samples:
     distances: list[int]
     weights: list[float]
 
-    @staticmethod
-    def joined(parts: list["Samples"]) -> "Samples":
-        return Samples(
-            np.vstack([part.rows for part in parts]),
-            [distance for part in parts for distance in part.distances],
-            [weight for part in parts for weight in part.weights],
-        )
-
 
 def recorded_samples(recording: Recording, key: AnswerKey) -> Samples | None:
     """Each link also appears as a sitemap would show it, and as if the kind of target were unknown."""

@@ -2,7 +2,7 @@
 
 import json
 import lzma
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -104,3 +104,7 @@ def _archives(folder: Path) -> list[Path]:
 def recording_folders(folders: Iterable[Path]) -> list[Path]:
     """Those of the folders, and of their subfolders, that are recordings."""
     return [path for folder in folders for path in (folder, *sorted(folder.glob("*/"))) if _archives(path)]
+
+
+def recordings_in(folders: Iterable[Path], leave_out: Collection[str] = ()) -> Iterator[Recording]:
+    return (Recording(folder) for folder in recording_folders(folders) if folder.name not in leave_out)

@@ -7,19 +7,16 @@ import numpy as np
 
 from navspider.errors import UserError
 from navspider.lab.answer_key import AnswerKey
-from navspider.lab.fit import fit
+from navspider.lab.fit import Hyperparameters, fit
 from navspider.lab.labelled_pages import labelled_pages
 from navspider.lab.link_samples import Samples, labelled_samples, recorded_samples
-from navspider.lab.recording import Recording, recording_folders
+from navspider.lab.recording import recordings_in
 from navspider.navigate.features import INPUTS
 from navspider.navigate.prior import DISTANCES, MODEL, WORTHS
 from navspider.perceptron import Network
 
-HIDDEN = 16
-EPOCHS = 5
 # Recordings are few, so the network must not lean on any one feature, nor be sure of anything.
-DROPOUT = 0.25
-SMOOTHING = 0.04
+TRAINING = Hyperparameters(hidden=16, epochs=5, dropout=0.25, decay=0.05, smoothing=0.04)
 # All labelled pages together count as this many recordings: they have many domains, but only URLs.
 LABELLED_WEIGHT = 4
 # Each figure of the card costs a training, so more recordings than this are left out in groups.
@@ -27,21 +24,18 @@ MAX_FOLDS = 15
 
 
 def fit_distance(parts: list[Samples]) -> Network:
-    samples = Samples.joined(parts)
-    labels = np.eye(len(DISTANCES), dtype=np.float32)[samples.distances] * (1 - SMOOTHING) + SMOOTHING / len(DISTANCES)
-    weights = np.array(samples.weights, np.float32)
-    return fit(samples.rows, labels, weights, hidden=[HIDDEN], epochs=EPOCHS, dropout=DROPOUT, decay=0.05)
+    distances = [distance for part in parts for distance in part.distances]
+    weights = np.array([weight for part in parts for weight in part.weights], np.float32)
+    return fit(np.vstack([part.rows for part in parts]), distances, len(DISTANCES), weights, TRAINING)
 
 
 def train_distance(folders: list[Path], out: Path, leave_out: Collection[str] = (), target: str = "product") -> None:
     """`target` says what is wanted in recordings that have no `truth.json`."""
     by_site, sources = {}, {}
-    for folder in recording_folders(folders):
-        if folder.name not in leave_out:
-            recording = Recording(folder)
-            samples = recorded_samples(recording, AnswerKey(recording, target))
-            if samples and 0 in samples.distances:
-                by_site[folder.name], sources[folder.name] = samples, recording.truth
+    for recording in recordings_in(folders, leave_out):
+        samples = recorded_samples(recording, AnswerKey(recording, target))
+        if samples and 0 in samples.distances:
+            by_site[recording.name], sources[recording.name] = samples, recording.truth
     if not by_site:
         raise UserError(f"No recording in {', '.join(map(str, folders))} links to a {target} page.")
     labelled = labelled_samples(labelled_pages(folders))
@@ -86,8 +80,9 @@ what the crawl then learns about each group of links corrects it.
 
 ## Method
 
-A network of {{inputs}} inputs, {HIDDEN} hidden units and 4 outputs, trained with torch by `navspider train` (seed 0,
-{EPOCHS} epochs). The inputs are the URL's shape, the classes of words in the URL, the anchor and its place in the DOM,
+A network of {{inputs}} inputs, {TRAINING.hidden} hidden units and 4 outputs, trained with torch by `navspider train`
+(seed 0, {TRAINING.epochs} epochs).
+The inputs are the URL's shape, the classes of words in the URL, the anchor and its place in the DOM,
 nearby images and prices, and the role of the source page. No input is a word learned from the data.
 Distances come from each recording's link graph. Links in the site's frame, and other views of a listing, are not new.
 

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 
+import numpy as np
+
 from navspider.errors import UserError
 from navspider.lab import fit_page_type as method
-from navspider.lab.evaluate_types import Judged, calibration_error, judged, type_table
+from navspider.lab.evaluate_types import Judged, calibration_error, type_table
 from navspider.lab.fit_page_type import Sample, fit_page_type, samples_of
 from navspider.lab.labelled_pages import FOLDS
 from navspider.lab.plain_pages import plain_pages
-from navspider.lab.recording import Recording, recording_folders
+from navspider.lab.recording import recordings_in
 from navspider.lab.typed_pages import typed_pages
 from navspider.page.classifier.page_type import KINDS, MODEL
 
@@ -34,7 +36,10 @@ def _cross_validated(samples: list[Sample]) -> dict[int, list[Judged]]:
     by_fold = {}
     for fold in range(FOLDS):
         if unseen := [sample for sample in samples if sample.fold == fold]:
-            by_fold[fold] = judged(fit_page_type([sample for sample in samples if sample.fold != fold]), unseen)
+            network = fit_page_type([sample for sample in samples if sample.fold != fold])
+            shares = network.probabilities(np.array([sample.features for sample in unseen]))
+            bare_shares = network.probabilities(np.array([sample.bare_features for sample in unseen]))
+            by_fold[fold] = list(map(Judged, (sample.kind for sample in unseen), shares, bare_shares))
     return by_fold
 
 
@@ -50,8 +55,8 @@ Tells {", ".join(KINDS[:-1])} and {KINDS[-1]} pages apart. Written by `navspider
 ## Method
 
 - A perceptron with {len(samples[0].features):,} inputs, the features of `navspider.page.classifier.features`, and one
-  hidden layer: the mean of {method.MEMBERS} seeded networks of {method.HIDDEN} units,
-  each trained for {method.EPOCHS} epochs. Half of them do without the cues counted around the headline.
+  hidden layer: the mean of {method.MEMBERS} seeded networks of {method.TRAINING.hidden} units,
+  each trained for {method.TRAINING.epochs} epochs. Half of them do without the cues counted around the headline.
 - Each page is shown {method.COPIES} times, in all but one with evidence withheld at random: its structured data, URL,
   class names, link targets, wording or prices.
 - A site weighs as much as {method.SITE_WEIGHT} pages of each type at most.
@@ -106,7 +111,7 @@ def _credits(folders: list[Path]) -> dict[str, list[str]]:
                 columns = named
             elif columns and len(cells) > max(columns):
                 credits[cells[0]] = [cells[column] for column in columns]
-    for recording in map(Recording, recording_folders(folders)):
+    for recording in recordings_in(folders):
         credits[recording.name] = [str(recording.truth.get(key.replace(" ", "_"), NOT_STATED)) for key in CREDITS]
     return credits
 

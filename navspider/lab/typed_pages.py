@@ -8,12 +8,11 @@ from random import Random
 
 from lxml import etree
 
-from navspider.lab.labelled_pages import fold_of, labelled_pages
-from navspider.lab.recording import Recording, recording_folders
+from navspider.lab.labelled_pages import domain_of, fold_of, labelled_pages
+from navspider.lab.recording import Recording, recordings_in
 from navspider.page import Page
 from navspider.page.classifier.page_type import KINDS
 from navspider.page.tree import parse
-from navspider.page.urls import registered_domain, site_of
 
 # A site's pages of one type are much alike; its "other" pages are of many layouts.
 PER_SITE_AND_TYPE = 25
@@ -37,14 +36,16 @@ def labelled_typed_pages(folders: list[Path]) -> Iterator[TypedPage]:
     for row in labelled_pages(folders):
         if label := str(row.get("page_type") or "").strip().lower():
             url, kind = row["url"], label if label in KINDS else "other"
-            yield TypedPage(Page(row["html"], url), kind, registered_domain(site_of(url)), fold_of(url), row["file"])
+            yield TypedPage(Page(row["html"], url), kind, domain_of(url), fold_of(url), row["file"])
 
 
 def typed_pages(folders: list[Path], leave_out: Collection[str] = ()) -> Iterator[TypedPage]:
     yield from labelled_typed_pages(folders)
-    for folder in recording_folders(folders):
-        if folder.name not in leave_out:
-            yield from _recorded_pages(Recording(folder))
+    for recording in recordings_in(folders, leave_out):
+        for kind, urls in sample_urls(recording).items():
+            for reply in map(recording.reply, urls):
+                if reply.status == 200 and reply.page:
+                    yield TypedPage(reply.page, kind, recording.name, None, recording.name)
 
 
 def without_structured_data(page: Page) -> Page:
@@ -58,14 +59,6 @@ def without_structured_data(page: Page) -> Page:
     etree.strip_elements(root, "unwanted", with_tail=False)
     etree.strip_attributes(root, *_MARKUP_ATTRIBUTES.split())
     return Page(etree.tostring(root, method="html", encoding="unicode"), page.url)
-
-
-def _recorded_pages(recording: Recording) -> Iterator[TypedPage]:
-    for kind, urls in sample_urls(recording).items():
-        for url in urls:
-            reply = recording.reply(url)
-            if reply.status == 200 and reply.page:
-                yield TypedPage(reply.page, kind, recording.name, None, recording.name)
 
 
 def sample_urls(recording: Recording) -> dict[str, list[str]]:

@@ -64,20 +64,20 @@ class WarcRecorder:
 
     async def record(self, start: str, fetcher: UrlFetcher, *, or_http: bool = False) -> None:
         fetcher.on_reply = self._write
-        way = await fetcher.arrive(start, self._budget, or_http=or_http)
-        home, reply = way[-1]
+        hops = await fetcher.arrive(start, self._budget, or_http=or_http)
+        home, reply = hops[-1]
         if reply.status != 200 or not reply.page:
             raise UserError(f"Cannot record {start}: {why_no_page(reply)}.")
-        self.requests, self._site = len(way), site_of(home)
+        self.requests, self._site = len(hops), site_of(home)
         self._gate.include(home)
-        self._seen.update(self._gate.key(url) or url for url, _ in way)
+        self._seen.update(self._gate.key(url) or url for url, _ in hops)
         named = (reply.robots.sitemaps if reply.robots else None) or ["/sitemap.xml"]
         self._sitemaps += self._new(filter(None, (resolve(origin_of(home), url) for url in named)), home, SITEMAP)
-        self._digest(Visit(home, self._site), reply)
+        self._follow_links(Visit(home, self._site), reply)
         while self.requests < self._budget and (visit := self._next()):
             reply = await fetcher.fetch(visit)
             self.requests += not reply.refusal
-            self._digest(visit, reply)
+            self._follow_links(visit, reply)
             self._on_request(self)
 
     def _next(self) -> Visit | None:
@@ -90,7 +90,7 @@ class WarcRecorder:
             self._linked += self._new([url], sitemap)
         return self._linked.popleft() if self._linked else None
 
-    def _digest(self, visit: Visit, reply: Reply) -> None:
+    def _follow_links(self, visit: Visit, reply: Reply) -> None:
         if not reply.status:
             self._gate.count_refusal(reply.refusal or reply.error or "no response")
         elif onward := redirect_of(visit.url, reply):

@@ -2,11 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
 from itertools import islice
-from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from navspider.items import Record
@@ -15,7 +12,7 @@ from navspider.report.job_health import JobHealth, fill_rates
 from navspider.report.plot import curves_svg
 from navspider.report.site_map import site_graph
 from navspider.report.summary import harvest, refusal_list
-from navspider.report.text import counted, printable
+from navspider.report.templates import templates
 from navspider.store.base import Store
 
 # These keep the page light enough for a browser, whatever the job's size.
@@ -32,20 +29,10 @@ SAMPLE_FIELDS = {
 
 
 def report_page(store: Store, health: JobHealth) -> str:
-    templates = Environment(
-        loader=PackageLoader(__package__, "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    templates.filters |= {"counted": counted, "brief": _brief, "number": "{:,}".format}
     counts = sum((Counter(site.now.changes) for site in health.sites), Counter[str]())
     samples = list(islice(_of_run(store.records(health.job), health), SAMPLES if counts else 0))
     return templates.get_template("report.html").render(
         health=health,
-        style=Markup((files(__package__) / "templates" / "report.css").read_text(encoding="utf-8")),
         counts=counts,
         samples=samples,
         sample_fields=dict.fromkeys(field for record in samples for field in SAMPLE_FIELDS.get(record["type"], ())),
@@ -84,11 +71,3 @@ def _changes(store: Store, health: JobHealth, counts: Counter[str]) -> list[Reco
         if not any(room.values()):
             break
     return sorted(found, key=lambda record: kinds.index(record["change"]))
-
-
-def _brief(value: Any, width: int = 80) -> str:
-    if isinstance(value, list) and value and isinstance(value[0], dict):
-        return f"{len(value):,}"
-    if isinstance(value, list):
-        value = ", ".join(map(str, value))
-    return "–" if value in (None, "") else printable(value, width)

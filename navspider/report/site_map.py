@@ -34,7 +34,7 @@ class Box:
 @dataclass(frozen=True)
 class Arrow:
     path: str
-    kind: str  # "yields", "flips", "lists" or "barren"
+    kind: str  # "to-targets", "pagination", "to-listings" or "to-nothing"
     width: float
     title: str
 
@@ -108,8 +108,8 @@ def _box(cluster: Cluster | None, x: int, y: int) -> Box:
 
 
 def _arrow(route: Route, source: Box, destination: Box) -> Arrow:
-    otherwise = "lists" if destination.role == "listing" else "barren"
-    kind = "flips" if route.page_flipping else "yields" if route.targets else otherwise
+    otherwise = "to-listings" if destination.role == "listing" else "to-nothing"
+    kind = "pagination" if route.page_flipping else "to-targets" if route.targets else otherwise
     title = f"{counted(route.requests, 'request')}, {counted(route.targets, 'target')}"
     return Arrow(_path(source, destination), kind, round(1.2 + 1.1 * log10(max(route.requests, 1)), 1), title)
 

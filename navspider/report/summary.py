@@ -40,7 +40,7 @@ def progress_line(sites: Sequence[Progress], planned: int, seconds: float) -> st
     )
 
 
-def status_word(status: str) -> str:
+def _status_word(status: str) -> str:
     """A site that is still running when its crawl has ended was interrupted."""
     return "interrupted" if status == "running" else status
 
@@ -62,7 +62,7 @@ def summary_lines(outcomes: Sequence[Outcome], seconds: float) -> list[str]:
 
 def _headline(outcome: Outcome) -> str:
     counts = f"{counted(outcome.records, 'record')} from {counted(outcome.requests, 'request')}"
-    return f"{outcome.site}: {status_word(outcome.status)}, {counts}"
+    return f"{outcome.site}: {_status_word(outcome.status)}, {counts}"
 
 
 def _in_brief(outcome: Outcome) -> str:
@@ -95,7 +95,7 @@ def _section(title: str, entries: list[str]) -> Iterator[str]:
 
 
 def _totals(outcomes: Sequence[Outcome]) -> Iterator[str]:
-    yield f"{counted(len(outcomes), 'site')}: {_tally(Counter(status_word(site.status) for site in outcomes))}"
+    yield f"{counted(len(outcomes), 'site')}: {_tally(Counter(_status_word(site.status) for site in outcomes))}"
     if traps := Counter(trap.kind for site in outcomes for trap in site.traps):
         yield f"Traps left: {_tally(traps)}"
     if skipped := sum(group.links for site in outcomes for group in site.skipped):

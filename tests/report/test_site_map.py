@@ -12,7 +12,7 @@ def test_layouts_stand_in_the_order_of_their_clicks_from_the_start():
     graph = site_graph(clusters, routes)
     boxes = sorted(graph.boxes, key=lambda box: box.x)
     assert [box.role for box in boxes] == ["start", "other", "listing", "target"]
-    assert sorted(arrow.kind for arrow in graph.arrows) == ["barren", "flips", "lists", "yields"]
+    assert sorted(arrow.kind for arrow in graph.arrows) == ["pagination", "to-listings", "to-nothing", "to-targets"]
 
 
 def test_a_tangle_is_cut_down_to_boxes_that_do_not_overlap_and_keeps_its_targets():
