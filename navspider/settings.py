@@ -9,6 +9,7 @@ for _name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
 # A path (SQLite) or a mongodb:// URI. In the environment, a password stays out of the process list.
 NAVSPIDER_STORE = os.environ.get("NAVSPIDER_STORE", "navspider.db")
 NAVSPIDER_SITES: dict[str, dict[str, object]] = {}  # {"shop.example": {"delay": 2, "max_pages": 5000}}
+NAVSPIDER_KINDS: list[str] = []  # import paths of your own kinds of record: ["people.Person"]
 NAVSPIDER_MODELS = os.environ.get("NAVSPIDER_MODELS")  # a folder of weights from `navspider train`
 NAVSPIDER_RENDER = "auto"  # or "never", "always"
 NAVSPIDER_STORE_PATIENCE = 90  # seconds to wait for a store that has gone away

@@ -4,9 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from navspider.cli.tables import print_table
-from navspider.kinds.overrides import apply_overrides
+from navspider.errors import UserError
+from navspider.items import Record
+from navspider.kinds import Kind
+from navspider.kinds.custom.parsing import KindError, parsed_records
+from navspider.kinds.overrides import apply_overrides, check_overrides
 from navspider.kinds.product.evidence import Candidate, winner
-from navspider.kinds.product.fields import explain_product, product_fields
+from navspider.kinds.product.fields import Best
+from navspider.kinds.registry import kind_named, target_names
 from navspider.navigate.features import Role
 from navspider.navigate.prior import link_distances
 from navspider.options.options import SiteSettings
@@ -19,10 +24,9 @@ from navspider.runs.site.gate import is_file
 from navspider.traps.url_rules import hard_refusal
 
 RIVALS_SHOWN = 3
-POSTS_SHOWN = 10
+ROWS_SHOWN = 30
 VALUE_WIDTH = 60
-TARGET_OF = {"thread": "thread", "board": "thread"}
-ROLES: dict[str, Role] = {"product": "target", "thread": "target", "category": "listing", "board": "listing"}
+ROLES: tuple[Role, ...] = ("target", "listing")  # in the order of a kind's `page_types`
 
 
 def explain(page: Page, own: SiteSettings, target: str | None, models: str | None, links: int) -> None:
@@ -32,25 +36,52 @@ def explain(page: Page, own: SiteSettings, target: str | None, models: str | Non
     print(f"Page type: {judged.kind} ({', '.join(f'{kind} {share:.2f}' for kind, share in shares)})")
     if trouble := notice_of(page):
         print(f"It is a {trouble}, so a crawl takes no record from it.")
-    if read := {"product": _print_product, "thread": _print_thread}.get(target or judged.kind):
-        print()
-        read(page, own)
+    kinds = [kind_named(name) for name in target_names()]
+    likely = next((kind for kind in kinds if judged.kind in kind.page_types), kinds[0])
+    role = dict(zip(likely.page_types, ROLES, strict=True)).get(judged.kind, "other")
+    kind = kind_named(target) if target else likely
+    if target or role == "target":
+        _print_records(kind, page, own)
     else:
-        print("To see its fields all the same, add --target product or --target thread.")
+        print(f"To see its fields all the same, add --target with one of {', '.join(target_names())}.")
     if links:
         print()
-        _print_links(
-            page, target or TARGET_OF.get(judged.kind, "product"), ROLES.get(judged.kind, "other"), models, links
-        )
+        _print_links(page, kind.name, role, models, links)
 
 
-def _print_product(page: Page, own: SiteSettings) -> None:
-    fields = apply_overrides(product_fields(page, own.locale), page, own.fields, own.locale)
-    rankings = explain_product(page, own.locale).items()
-    print_table([row for name, ranking in rankings for row in _field_rows(name, fields[name], ranking, own)])
-    if fields["variants"]:
-        print(f"\n{counted(len(fields['variants']), 'variant')}:")
-        print_table([{name: _plain(value) for name, value in variant.items()} for variant in fields["variants"]])
+def _print_records(kind: Kind, page: Page, own: SiteSettings) -> None:
+    check_overrides(kind, own.fields)
+    try:
+        has_parse = type(kind).parse is not Kind.parse
+        records = parsed_records(kind, page, own.locale) if has_parse else [kind.read_fields(page, own.locale)]
+    except KindError as error:
+        raise UserError(str(error)) from error
+    if len(records) != 1:
+        print(f"\n{counted(len(records), 'record')} on this page.")
+    for record in records[:ROWS_SHOWN]:
+        print()
+        _print_record(kind, apply_overrides(kind, record, page, own.fields, own.locale), page, own)
+
+
+def _print_record(kind: Kind, fields: Record, page: Page, own: SiteSettings) -> None:
+    """A list of variants, posts or the like is a table of its own."""
+    tables = {name: value for name, value in fields.items() if _is_table(value)}
+    rows: list[dict[str, object]] = []
+    for name, value in fields.items():
+        if isinstance(read := kind.field(name).read, Best):
+            rows += _field_rows(name, value, read.ranking(page, own.locale), own)
+        elif name not in tables:
+            rows += _field_rows(name, value, [], own)
+    used = [column for column in rows[0] if any(row[column] for row in rows)] if rows else []
+    print_table([{column: row[column] for column in used} for row in rows])
+    for name, table in tables.items():
+        print(f"\n{counted(len(table), name.removesuffix('s'))} on this page:")
+        names = sorted((name for name in table[0] if name != "url"), key="text".__eq__)  # the long text last
+        print_table([{printable(name): _plain(row.get(name)) for name in names} for row in table[:ROWS_SHOWN]])
+
+
+def _is_table(value: Any) -> bool:
+    return bool(value) and isinstance(value, list) and all(isinstance(row, dict) for row in value)
 
 
 def _field_rows(name: str, value: Any, ranking: list[Candidate[Any]], own: SiteSettings) -> Iterator[dict[str, object]]:
@@ -75,17 +106,6 @@ def _plain(value: Any) -> str:
     elif isinstance(value, (list, tuple)):
         value = " > ".join(map(str, value))
     return "" if value is None else printable(value, VALUE_WIDTH)
-
-
-def _print_thread(page: Page, own: SiteSettings) -> None:
-    from navspider.kinds.thread.fields import thread_fields
-
-    fields = apply_overrides(thread_fields(page), page, own.fields, own.locale)
-    print(f"Title: {_plain(fields['title'])}\nBoard: {_plain(fields['board'])}")
-    more = "" if fields["complete"] else ", which is one of several"
-    print(f"{counted(len(fields['posts']), 'post')} on this page{more}:")
-    posts = fields["posts"][:POSTS_SHOWN]
-    print_table([{name: _plain(post[name]) for name in ("author", "date", "text")} for post in posts])
 
 
 def _print_links(page: Page, target: str, role: Role, models: str | None, count: int) -> None:

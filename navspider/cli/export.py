@@ -12,7 +12,7 @@ from typing import TextIO
 from navspider.cli.stored import add_job_options, chosen_job, writing
 from navspider.errors import UserError
 from navspider.items import HISTORY_FIELDS, Record
-from navspider.report.rows import cell, columns, record_type, variant_columns, variant_rows
+from navspider.report.rows import cell, columns, variant_columns, variant_rows
 from navspider.store.base import Store
 from navspider.store.data import timestamp
 
@@ -34,18 +34,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     form, since = args.format or _format_of(args.output), None if args.since is None else _moment(args.since)
     with chosen_job(args) as (store, job), writing(args.output) as stream:
-        rows: Iterable[Record]
-        if args.history:
-            earliest = timestamp(since) if since else ""
-            rows = (row for row in store.history(job) if row["crawled_at"] >= earliest)
-        else:
-            rows = store.records(job, gone=args.gone, since=since)
-            rows = variant_rows(rows) if args.variants else rows
         if form == "csv":
-            _write_csv(rows, _columns(store, job, args), stream)
+            names = list(HISTORY_FIELDS) if args.history else _columns(store, job, args.variants)
+            _write_csv(_rows(store, job, args, since), names, stream)
         else:
-            _write_json(rows, stream, as_array=form == "json")
+            _write_json(_rows(store, job, args, since), stream, as_array=form == "json")
     return 0
+
+
+def _rows(store: Store, job: str, args: argparse.Namespace, since: datetime | None) -> Iterable[Record]:
+    if args.history:
+        earliest = timestamp(since) if since else ""
+        return (row for row in store.history(job) if row["crawled_at"] >= earliest)
+    records = store.records(job, gone=args.gone, since=since)
+    return variant_rows(records) if args.variants else records
 
 
 def _format_of(name: str | None) -> str:
@@ -66,18 +68,22 @@ def _moment(text: str) -> datetime:
         raise UserError(f"--since takes 2026-05-31, 2026-05-31T18:00 (UTC) or an age like 7d, not {text!r}.") from error
 
 
-def _columns(store: Store, job: str, args: argparse.Namespace) -> list[str]:
-    if args.history:
-        return list(HISTORY_FIELDS)
+def _columns(store: Store, job: str, variants: bool) -> list[str]:
+    """From all the job's records, so that they are the same whichever rows are asked for."""
+    types: set[str] = set()
+    found: Record = {}
+    for record in store.records(job, gone=True):
+        types.add(record["type"])
+        found |= record
     runs = store.runs(job)
-    types = store.record_types(job) or [record_type(run.target) for run in runs]
-    names = columns(types, inputs=any(run.scope == "urls" for run in runs))
-    return variant_columns(names) if args.variants else names
+    inputs = any(run.scope == "urls" for run in runs)
+    names = columns(types or [run.target for run in runs], inputs=inputs, found=found)
+    return variant_columns(names) if variants else names
 
 
 def _write_csv(rows: Iterable[Record], names: list[str], stream: TextIO) -> None:
     writer = csv.writer(stream)
-    writer.writerow(names)
+    writer.writerow(map(cell, names))
     writer.writerows(map(cell, map(row.get, names)) for row in rows)
 
 

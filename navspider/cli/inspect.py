@@ -10,6 +10,7 @@ from w3lib.encoding import html_to_unicode
 from navspider.cli.explanation import explain
 from navspider.cli.project import add_settings_option, project_settings
 from navspider.errors import UserError
+from navspider.kinds.registry import target_names
 from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
 from navspider.options.addresses import may_use_http, one_url
 from navspider.options.arguments import check_models
@@ -25,9 +26,7 @@ FILE_ENDINGS = (".html", ".htm", ".xhtml")
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="URL|FILE", help="a page's address, or a saved page")
     parser.add_argument("--url", help="where the saved page is from (default: its canonical URL)")
-    parser.add_argument(
-        "--target", choices=("product", "thread"), help="read it as this, whatever its type, and rank links for this"
-    )
+    parser.add_argument("--target", metavar="KIND", help="read it as this, whatever its type, and rank links for this")
     parser.add_argument("--links", type=int, default=10, metavar="N", help="how many links to show (default: 10)")
     parser.add_argument("--render", action="store_true", help="run the page's scripts in a browser first")
     parser.add_argument("--models", metavar="FOLDER", help="weights from 'navspider train'")
@@ -38,6 +37,8 @@ def run(args: argparse.Namespace) -> int:
     settings = project_settings([f"NAVSPIDER_RENDER={'always' if args.render else 'never'}", *args.set])
     models, sites = args.models or settings.get("NAVSPIDER_MODELS"), read_sites(settings)
     check_models(models)
+    if args.target not in (None, *target_names()):
+        raise UserError(f"--target must be one of {', '.join(target_names())}, not {args.target!r}.")
     if _names_a_file(args.source):
         if args.render:
             raise UserError("--render needs a URL; a saved page is read as it is.")

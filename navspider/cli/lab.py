@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from navspider.errors import UserError
+from navspider.kinds.registry import kind_named, target_names
 from navspider.lab.labelled_pages import labelled_files
 from navspider.lab.recording import recording_folders
 
@@ -12,7 +13,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER", help="recordings, or labelled pages")
     parser.add_argument(
         "--target",
-        choices=("product", "thread"),
+        choices=[name for name in target_names() if kind_named(name).page_types],
         default="product",
         help="what is wanted in recordings that have no truth.json (default: product)",
     )

@@ -1,4 +1,4 @@
-"""What every kind of target must answer."""
+"""How a kind takes part in a crawl: it judges each page, and hands in the records that it finds."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any, ClassVar, Literal
 
+from navspider.kinds.registry import kind_named
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.store.state import SiteState
@@ -48,6 +49,7 @@ class Target(ABC):
     dated_rows: ClassVar[bool] = False  # a listing's rows change when their targets do, as a forum's do
 
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
+        self.kind = kind_named(self.name)
         self.site = site
         self.seed = seed
         self.state = state
@@ -62,10 +64,10 @@ class Target(ABC):
         """The URL itself says that it neither is a target nor is needed to reach one."""
         return False
 
-    def read_alone(self, page: Page) -> Finding | None:
-        """The record of a page that the user named, even if another URL has shown the same. Nothing else is fetched."""
+    def read_alone(self, page: Page) -> list[Finding]:
+        """The records of a page that the user named, even if another URL has shown the same. No more is fetched."""
         alone = type(self)(self.site, self.seed, SiteState(), self.models)
-        return next(iter([*alone.judge(page, 0).findings, *alone.finish()]), None)
+        return [*alone.judge(page, 0).findings, *alone.finish()]
 
     def learn_examples(self, pages: list[Page]) -> None:  # noqa: B027
         """Called once, before any `judge`, with those of `seed.examples` that are alive. May raise UserError."""

@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any, get_args
 
 from navspider.errors import UserError
+from navspider.kinds.registry import target_names
 from navspider.options.options import Options, Scope
 from navspider.options.seeds import make_seeds
-from navspider.options.site_settings import TARGETS, Sites
+from navspider.options.site_settings import Sites
 from navspider.options.suggestions import suggestion
 
 ARGUMENTS = {
     "start": "URLs or bare domains, comma-separated, or a file of them",
-    "target": "product (default), thread, or page (every distinct content page)",
+    "target": "product (default), thread, page (every distinct content page), or a kind from NAVSPIDER_KINDS",
     "examples": "a few URLs, or a file of them: find pages of that kind",
     "scope": "site (default), section (what the start page lists), urls (only those given), or web",
     "max_pages": "the exact budget of requests per site; with scope=web, of the whole crawl",
@@ -42,7 +43,7 @@ def parse_arguments(given: Mapping[str, Any], sites: Sites, models: str | None =
             raise UserError(f"{name} is empty; give it {ARGUMENTS[name]}.")
     check_models(models)
     scope = _choice(given, "scope", get_args(Scope))
-    target = _choice(given, "target", TARGETS)
+    target = _choice(given, "target", target_names())
     options = Options(
         seeds=(),
         target="examples" if given.get("examples") else target,

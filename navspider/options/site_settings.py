@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from navspider.errors import UserError
+from navspider.kinds.registry import target_names
 from navspider.options.addresses import whole_url
 from navspider.options.options import SiteSettings
 from navspider.page.urls import site_of
 
 NO_SETTINGS = SiteSettings()
-TARGETS = ("product", "thread", "page")
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def _parse(given: object) -> Sites:
         site = site_of(home)
         if site in entries:
             raise UserError(f"NAVSPIDER_SITES has two entries for {site}; merge them.")
-        entries[site], homes[site] = read_entry(site, entry, TARGETS), str(domain).strip()
+        entries[site], homes[site] = read_entry(site, entry, target_names()), str(domain).strip()
     return Sites(entries, homes)
 
 

@@ -6,6 +6,8 @@ from functools import wraps
 from operator import attrgetter
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
+from parsel import Selector, SelectorList
+
 from navspider.page.layout import Layout, layout_of
 from navspider.page.lazy import lazy
 from navspider.page.links import Link, find_links
@@ -125,6 +127,17 @@ class Page:
     @lazy
     def layout(self) -> Layout:
         return layout_of(self.body, self.distinct_classes)
+
+    @lazy
+    def selector(self) -> Selector:
+        """On the tree that is parsed already."""
+        return Selector(root=self.root, type="html")
+
+    def css(self, query: str) -> SelectorList[Selector]:
+        return self.selector.css(query)
+
+    def xpath(self, query: str, **variables: Any) -> SelectorList[Selector]:
+        return self.selector.xpath(query, **variables)
 
     def resolve(self, href: str) -> str | None:
         return resolve(self.base_url, href, self.encoding)

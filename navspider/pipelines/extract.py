@@ -6,6 +6,7 @@ from scrapy.crawler import Crawler
 
 from navspider.items import Record
 from navspider.kinds.overrides import apply_overrides
+from navspider.kinds.registry import kind_named
 from navspider.kinds.target import Finding
 from navspider.options.site_settings import parse_sites
 from navspider.spiders.navigator import navigator_of
@@ -28,5 +29,5 @@ class ExtractPipeline:
             # The entry may name the page's own host, or the start URL that redirected to it.
             entries = self._sites.of(item.page.url), self._spider.job.recorder.site_settings()
             if entry := next((entry for entry in entries if entry.fields), None):
-                fields = apply_overrides(fields, item.page, entry.fields, entry.locale)
+                fields = apply_overrides(kind_named(item.type), fields, item.page, entry.fields, entry.locale)
         return {"id": item.id, "type": item.type, "url": item.url, "site": item.site, **fields}

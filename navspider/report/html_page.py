@@ -10,6 +10,7 @@ from navspider.items import Record
 from navspider.report.changes import changed_values
 from navspider.report.job_health import JobHealth, fill_rates
 from navspider.report.plot import curves_svg
+from navspider.report.rows import sample_columns
 from navspider.report.site_map import site_graph
 from navspider.report.summary import harvest, refusal_list
 from navspider.report.templates import templates
@@ -21,12 +22,6 @@ ROWS = 30
 SAMPLES = 10
 CHANGES = 50
 
-SAMPLE_FIELDS = {
-    "product": ("price", "regular_price", "currency", "availability", "sku", "brand"),
-    "thread": ("board", "posts", "pages", "complete"),
-    "page": ("page_type", "description"),
-}
-
 
 def report_page(store: Store, health: JobHealth) -> str:
     counts = sum((Counter(site.now.changes) for site in health.sites), Counter[str]())
@@ -35,7 +30,7 @@ def report_page(store: Store, health: JobHealth) -> str:
         health=health,
         counts=counts,
         samples=samples,
-        sample_fields=dict.fromkeys(field for record in samples for field in SAMPLE_FIELDS.get(record["type"], ())),
+        sample_fields=dict.fromkeys(field for record in samples for field in sample_columns(record)),
         changes=_changes(store, health, counts),
         sites_in_full=SITES_IN_FULL,
         rows=ROWS,

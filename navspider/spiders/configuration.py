@@ -8,6 +8,7 @@ from scrapy.settings import BaseSettings
 
 from navspider.errors import UserError
 from navspider.kinds.overrides import check_overrides
+from navspider.kinds.registry import kind_named, register_kinds, target_names
 from navspider.options.arguments import parse_arguments
 from navspider.options.options import Options
 from navspider.options.site_settings import Sites, parse_sites
@@ -15,16 +16,18 @@ from navspider.runs.job.job import JobSettings
 from navspider.spiders.feed_files import read_feeds
 
 
-def read_sites(settings: BaseSettings) -> Sites:
-    """With their selectors checked."""
+def read_sites(settings: BaseSettings, target: str = "") -> Sites:
+    """With their selectors checked for that target. The user's kinds come first, because an entry may name one."""
+    register_kinds(settings.get("NAVSPIDER_KINDS"))
     sites = parse_sites(settings.get("NAVSPIDER_SITES"))
     for entry in sites.entries.values():
-        check_overrides(entry.fields)
+        check_overrides(kind_named(entry.target or target), entry.fields)
     return sites
 
 
 def read_options(arguments: Mapping[str, Any], settings: BaseSettings) -> Options:
-    sites = read_sites(settings)
+    target = "examples" if arguments.get("examples") else arguments.get("target") or target_names()[0]
+    sites = read_sites(settings, str(target).strip().lower())
     concurrency = math.ceil(_number(settings, "CONCURRENT_REQUESTS_PER_DOMAIN", least=1))
     return parse_arguments(arguments, sites, settings.get("NAVSPIDER_MODELS"), concurrency)
 

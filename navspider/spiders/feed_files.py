@@ -14,7 +14,6 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.conf import feed_complete_default_values_from_settings
 from w3lib.url import file_uri_to_path
 
-from navspider.report.rows import is_older_header
 from navspider.runs.job.output import Feeds
 
 LINE_FORMATS = ("jsonlines", "jsonl", "jl", "csv")
@@ -81,15 +80,6 @@ def feeds_in(settings: BaseSettings) -> list[Feed]:
         Feed(str(uri), feed_complete_default_values_from_settings(options, settings, str(uri)))
         for uri, options in settings.getdict("FEEDS").items()
     ]
-
-
-def older_columns(file: str) -> list[str] | None:
-    """Those of a CSV file that an earlier release began."""
-    if not os.path.isfile(file):
-        return None
-    with open(file, encoding="utf-8-sig", errors="replace") as table:
-        names = table.readline(TAIL_BYTES).strip().split(",")
-    return names if is_older_header(names) else None
 
 
 def read_feeds(settings: BaseSettings) -> Feeds:

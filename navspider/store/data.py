@@ -30,7 +30,9 @@ def key_of(record: Record) -> str:
     """What a record is filed under: its id, or with scope=urls its input, since two inputs may show one product."""
     if "input" not in record:
         return str(record["id"])
-    return blake2b(record["input"].encode(errors="replace"), digest_size=12).hexdigest()
+    # An input may also have several records. Their ids have a hyphen.
+    name = f"{record['input']} {record['id']}" if "-" in str(record.get("id")) else str(record["input"])
+    return blake2b(name.encode(errors="replace"), digest_size=12).hexdigest()
 
 
 @dataclass(frozen=True)

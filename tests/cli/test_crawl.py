@@ -10,7 +10,8 @@ from contextlib import suppress
 import pytest
 
 from navspider.cli.main import COMMANDS, main
-from navspider.items import COMMON_FIELDS, FIELDS
+from navspider.items import COMMON_FIELDS
+from navspider.kinds.registry import kind_named
 from navspider.lab.demo.forum import THREADS
 from navspider.lab.demo.shop import PRODUCTS
 from tests.support.commands import NAVSPIDER, QUICKLY, navspider, user_environment
@@ -36,7 +37,7 @@ def test_a_crawl_works_beside_another_project_and_imports_no_library_that_it_doe
         )
     assert done.returncode == 0, done.stderr
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()))
-    assert list(rows[0]) == [*COMMON_FIELDS[:-1], *FIELDS["product"], "checked_at"]
+    assert list(rows[0]) == [*COMMON_FIELDS[:-1], *kind_named("product").declared, "checked_at"]
     assert len(rows) == 12
     assert "'=1+1" in {row["name"] for row in rows}
     assert f"{server.url.removeprefix('http://')}: complete, 12 records from" in done.stderr

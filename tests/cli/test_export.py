@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from navspider.cli.main import main
-from navspider.items import COMMON_FIELDS, FIELDS
+from navspider.items import COMMON_FIELDS
+from navspider.kinds.registry import kind_named
 from navspider.store import open_store
 from tests.support.commands import NAVSPIDER
 from tests.support.storing import checkpoint, record, working
@@ -77,7 +78,7 @@ def test_either_store_gives_the_last_record_of_each_id_without_the_gone(export, 
 def test_csv_has_fixed_columns_nested_json_and_no_formula(export, default_store):
     export("-o", "Records.CSV")
     apron, bowl = csv.DictReader(Path("Records.CSV").read_text(encoding="utf-8").splitlines())
-    assert list(apron) == [*COMMON_FIELDS[:-1], *FIELDS["product"], "checked_at"]
+    assert list(apron) == [*COMMON_FIELDS[:-1], *kind_named("product").declared, "checked_at"]
     assert (apron["name"], apron["breadcrumbs"], apron["sku"]) == ("'=1+1", '["Küche"]', "")
     assert json.loads(bowl["previous"]) == {"price": "3.00"}
 

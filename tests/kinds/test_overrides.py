@@ -2,7 +2,7 @@ import pytest
 
 from navspider.errors import UserError
 from navspider.kinds.overrides import apply_overrides, check_overrides
-from navspider.kinds.product.fields import product_fields
+from navspider.kinds.product.fields import ProductKind, product_fields
 from navspider.page import Page
 from tests.support.product_pages import URL, product_html
 
@@ -13,6 +13,7 @@ PAGE = Page(
     ),
     URL,
 )
+KIND = ProductKind()
 FIELDS = product_fields(PAGE)
 
 
@@ -29,32 +30,38 @@ FIELDS = product_fields(PAGE)
         ("image", "#big", "https://hearth.example/big.jpg"),
         ("gtin", "u", "9780306406157"),
         ("currency", "#money", "CAD"),
+        ("shelf mark", "q", "A"),
         ("price", ".absent", None),
         ("breadcrumbs", ".absent", []),
     ],
 )
 def test_a_selected_value_is_normalised_like_any_other(field: str, selector: str, value: object) -> None:
-    check_overrides({field: selector})
-    assert apply_overrides(FIELDS, PAGE, {field: selector})[field] == value
+    check_overrides(KIND, {field: selector})
+    assert apply_overrides(KIND, FIELDS, PAGE, {field: selector})[field] == value
 
 
 def test_a_selected_price_brings_its_currency_and_changes_nothing_else() -> None:
-    changed = apply_overrides(FIELDS, PAGE, {"price": "#trade", "title": "q"})
+    changed = apply_overrides(KIND, FIELDS, PAGE, {"price": "#trade"})
     assert changed == FIELDS | {"price": "31.20", "currency": "EUR"}
     assert FIELDS["price"] == "39.00"
 
 
 @pytest.mark.parametrize(
     ("selectors", "message"),
-    [({"prize": "b"}, "did you mean 'price'"), ({"price": "b >"}, "not valid"), ({"price": "//b["}, "not valid")],
+    [
+        ({"url": "b"}, "another name"),
+        ({"variants": "b"}, "another name"),
+        ({"price": "b >"}, "not valid"),
+        ({"price": "//b["}, "not valid"),
+    ],
 )
 def test_a_wrong_override_is_refused_with_its_cause(selectors: dict[str, str], message: str) -> None:
     with pytest.raises(UserError, match=message):
-        check_overrides(selectors)
+        check_overrides(KIND, selectors)
 
 
 def test_without_a_price_there_is_no_currency_and_no_regular_price() -> None:
-    fields = apply_overrides(FIELDS | {"regular_price": "59.00"}, PAGE, {"price": "#nothing"})
+    fields = apply_overrides(KIND, FIELDS | {"regular_price": "59.00"}, PAGE, {"price": "#nothing"})
     assert (FIELDS["currency"], fields["price"], fields["currency"], fields["regular_price"]) == (
         "USD",
         None,

@@ -6,7 +6,8 @@ from collections import Counter
 
 import pytest
 
-from navspider.items import COMMON_FIELDS, FIELDS
+from navspider.items import COMMON_FIELDS
+from navspider.kinds.registry import kind_named
 from navspider.store import open_store
 from tests.support.crawling import command, crawl, environment
 from tests.support.mongod import free_port
@@ -20,7 +21,7 @@ def test_each_product_comes_once_to_the_feed_and_the_store(tmp_path, location):
     with serving(shop) as server:
         done = crawl(tmp_path, {"NAVSPIDER_STORE": location}, start=server.url)
     assert (done.status, names(done.records)) == (0, catalogue(shop)), done.log
-    assert list(done.records[0]) == [*COMMON_FIELDS, *FIELDS["product"]]
+    assert list(done.records[0]) == [*COMMON_FIELDS, *kind_named("product").declared]
     assert sorted(done.records, key=lambda record: record["id"]) == stored(location)
     assert "navspider" in server.hits[-1].headers["User-Agent"]
     assert "WARNING" not in done.log and "Traceback" not in done.log

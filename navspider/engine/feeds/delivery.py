@@ -11,7 +11,7 @@ from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 
 from navspider.pipelines.processor import unwritable
 from navspider.runs.job.job import Job
-from navspider.spiders.feed_files import feeds_in, local_path, older_columns
+from navspider.spiders.feed_files import feeds_in, local_path
 from navspider.store import open_store
 from navspider.store.base import StoreError
 
@@ -48,8 +48,6 @@ class Delivery:
                 continue
             with suppress(OSError):  # the feed will meet it too, and say so
                 feed.mend_last_line()
-                if feed.appends and slot.format == "csv" and not slot.feed_options["fields"]:
-                    slot.feed_options["fields"] = older_columns(local_path(slot.uri))
             if self._job.is_resumed and "%(batch_id)" in feed.uri and (earlier := len(feed.earlier_files())):
                 self._first_batches[feed.uri] = earlier + 1
         if self._first_batches:  # as Scrapy does it for a JOBDIR

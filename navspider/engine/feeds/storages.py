@@ -66,6 +66,10 @@ class WatchedFile(io.BufferedIOBase):
             self._fail(error)
         super().close()
 
+    @property
+    def name(self) -> object:
+        return getattr(self._file, "name", None)
+
     def writable(self) -> bool:
         return True
 

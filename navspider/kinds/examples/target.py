@@ -2,6 +2,7 @@
 
 from navspider.errors import UserError
 from navspider.kinds.examples.likeness import MAX_DISTANCE, SURELY_NOT, SURELY_OF_KIND, Likeness
+from navspider.kinds.examples.listings import lists_pages_like
 from navspider.kinds.examples.traits import Traits, traits_of
 from navspider.kinds.identity.distinct import DistinctTarget
 from navspider.kinds.identity.fingerprint import Evidence, product_evidence
@@ -12,8 +13,6 @@ from navspider.kinds.target import Fields, Verdict
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.page.classifier.page_type import page_type
-from navspider.page.pagination.pager import pager
-from navspider.page.urls import origin_of
 from navspider.page.walls import notice_of, says_not_found
 from navspider.store.state import SiteState, Table
 
@@ -21,8 +20,6 @@ from navspider.store.state import SiteState, Table
 MAX_EXAMPLE_DISTANCE = 1.3
 # So many pages of each layout teach. Few unwanted ones, so that the site's commonest layout does not stand for all.
 LESSONS = {True: 50, False: 3}
-# A page with this many links to URLs like the examples' lists them.
-MIN_LISTED = 5
 
 
 class ExamplesTarget(DistinctTarget):
@@ -65,7 +62,7 @@ class ExamplesTarget(DistinctTarget):
                 self._teach(url, traits, layout, of_kind=distance < MAX_DISTANCE)
         if any(distance < MAX_DISTANCE for distance in distances.values()) and not says_not_found(page):
             return self.wanted(self._evidence(page))
-        return Verdict(listing=self._is_listing(page))
+        return Verdict(listing=lists_pages_like(page, self._examples.values()))
 
     def fields_of(self, page: Page) -> Fields:
         return page_record(page, self.models)
@@ -91,22 +88,10 @@ class ExamplesTarget(DistinctTarget):
             self._kinds[url].learn(traits, of_kind=of_kind)
             self._kinds.touch(url)
 
-    def _is_listing(self, page: Page) -> bool:
-        """It flips through pages, or links to many that lie in the examples' folders."""
-        if pager(page):
-            return True
-        folders = tuple(f"{folder}/" for url in self._examples.values() if (folder := _folder(url)))
-        return len({link.url for link in page.links if link.url.startswith(folders)}) >= MIN_LISTED
-
 
 def _address(page: Page) -> str:
     signs = signs_of(page)
     return page.url if is_generic(signs.address, signs.name) else signs.address
-
-
-def _folder(url: str) -> str:
-    folder = url.partition("?")[0].rstrip("/").rpartition("/")[0]
-    return folder if folder != origin_of(url) and "://" in folder else ""
 
 
 def _belongs(traits: Traits, group: list[Traits]) -> bool:

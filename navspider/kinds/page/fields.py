@@ -2,10 +2,10 @@
 
 import re
 from itertools import islice
-from typing import Any
 
+from navspider.items import Record
+from navspider.kinds import Field, Kind, Text, Texts
 from navspider.page import Node, Page, text_of
-from navspider.page.classifier.page_type import page_type
 from navspider.page.content import content_text, heading_of, is_logo, main_of
 from navspider.page.structured import things
 from navspider.page.tokens import run_together
@@ -17,20 +17,35 @@ _TITLE_PARTS = re.compile(r"\s+(?:[-|–—·•»«/]|::)\s+|\s*[|｜]\s*")
 _KEYWORD_SEPARATORS = re.compile(r"[,;，、]")
 
 
-def page_record(page: Page, models: str | None) -> dict[str, Any]:
+class PageKind(Kind):
+    name = "page"
+    target = "navspider.kinds.page.target:PageTarget"
+    fields = (
+        Field("name", lambda page, _: _name(page) or None, vital=True),
+        Text("description", lambda page, _: _description(page), in_report=True),
+        Texts("keywords", lambda page, _: _keywords(page)),
+        Text("text", lambda page, _: content_text(page), vital=True),
+        Field("page_type", compared=False, selectable=False, in_report=True),  # `page_record` adds it
+        Field("schema", lambda page, _: things(page), selectable=False),
+    )
+
+
+page_fields = PageKind().read_fields
+
+
+def page_record(page: Page, models: str | None) -> Record:
+    from navspider.page.classifier.page_type import page_type  # an export needs the declaration without the models
+
     return {**page_fields(page), "page_type": page_type(page, models).kind}
 
 
-def page_fields(page: Page) -> dict[str, Any]:
-    text = content_text(page)
+def _description(page: Page) -> str | None:
+    return " ".join(page.meta.get("description", "").split()) or content_text(page)[:DESCRIPTION_CHARACTERS] or None
+
+
+def _keywords(page: Page) -> list[str]:
     keywords = (" ".join(keyword.split()) for keyword in _KEYWORD_SEPARATORS.split(page.meta.get("keywords", "")))
-    return {
-        "name": _name(page) or None,
-        "description": " ".join(page.meta.get("description", "").split()) or text[:DESCRIPTION_CHARACTERS] or None,
-        "keywords": list(dict.fromkeys(filter(None, keywords))),
-        "text": text,
-        "schema": things(page),
-    }
+    return list(dict.fromkeys(filter(None, keywords)))
 
 
 def _name(page: Page) -> str:

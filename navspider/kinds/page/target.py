@@ -83,7 +83,7 @@ class PageTarget(Target):
 
     def _id_of(self, page: Page) -> str:
         """Two distinct pages may claim one address. The later is not lost for it, and keeps its id in any order."""
-        first, *others = map(self.record_id, (*_addresses(page), f"{page.url} {len(self._ids)}"))
+        first, *others = map(self.record_id, (*addresses_of(page), f"{page.url} {len(self._ids)}"))
         ids = (self._second_ids.get(page.url, first), *others)
         record_id = next(record_id for record_id in ids if record_id not in self._ids)
         if record_id != first and page.url not in self._second_ids:
@@ -95,7 +95,7 @@ class PageTarget(Target):
         self._left_out[reason] = self._left_out.get(reason, 0) + 1
 
 
-def _addresses(page: Page) -> list[str]:
+def addresses_of(page: Page) -> list[str]:
     """A record's id follows the address, so that it outlives a change of the text, and of the route to it."""
     canonical = credible_canonical(page)
     names_it = (

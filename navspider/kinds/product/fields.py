@@ -1,10 +1,14 @@
-"""A product page's fields."""
+"""A product's fields. To add one, add its line to `ProductKind.fields`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from navspider.kinds.product.availability import availability_candidates
-from navspider.kinds.product.currency import currency_candidates
+from navspider.items import Record
+from navspider.kinds import Code, Field, Image, Kind, Price, Text, Texts
+from navspider.kinds.product.availability import availability_candidates, read_stock
+from navspider.kinds.product.codes import valid_gtin
+from navspider.kinds.product.currency import currencies_for, currency_candidates
 from navspider.kinds.product.details import (
     brand_candidates,
     breadcrumb_candidates,
@@ -17,38 +21,103 @@ from navspider.kinds.product.name import name_candidates
 from navspider.kinds.product.offered_variants import offered_variants
 from navspider.kinds.product.price import price_candidates, regular_price_candidates
 from navspider.kinds.product.variants import variants
-from navspider.page.money import decimal_string
+from navspider.page.money import read_money
 from navspider.page.page import Page
 
 Ranking = list[Candidate[Any]]
 
 
+@dataclass(frozen=True)
+class Best:
+    """Reads a field by ranking its candidates, so that `navspider inspect` can show the rivals."""
+
+    rank: Callable[..., Ranking]
+    takes_locale: bool = False
+
+    def ranking(self, page: Page, locale: str | None) -> Ranking:
+        return self.rank(page, locale) if self.takes_locale else self.rank(page)
+
+    def __call__(self, page: Page, locale: str | None) -> Any:
+        return chosen(self.ranking(page, locale))
+
+
+class CurrencyCode(Field):
+    def convert(self, texts: list[str], page: Page, locale: str | None) -> Any:
+        text = texts[0]
+        money = read_money(text)
+        sign = money.sign if money else text.upper() if len(text) == 3 and text.isascii() else text
+        return chosen(currencies_for(page, sign, locale)) if sign else None
+
+
+class Availability(Field):
+    def convert(self, texts: list[str], page: Page, locale: str | None) -> Any:
+        return read_stock(texts[0])
+
+
+class Gtin(Field):
+    def convert(self, texts: list[str], page: Page, locale: str | None) -> Any:
+        return valid_gtin(texts[0].rpartition(":")[2])
+
+
+class Breadcrumbs(Texts):
+    def has_changed(self, old: Record, new: Record) -> bool:
+        """They follow the path by which the product was reached."""
+        return old["url"] == new["url"] and super().has_changed(old, new)
+
+
+class Variants(Field):
+    def normalised(self, value: Any) -> Any:
+        """In any order."""
+        parts = super().normalised(value)
+        return sorted(parts, key=repr) if isinstance(parts, list) else parts
+
+
+def _variants(page: Page, locale: str | None) -> list[Record]:
+    found = variants(page) if len(variants(page)) > 1 else offered_variants(page, chosen(price_candidates(page)))
+    return [variant.as_json() for variant in found]
+
+
+class ProductKind(Kind):
+    name = "product"
+    target = "navspider.kinds.product.target:ProductTarget"
+    page_types = ("product", "category")
+    fields = (
+        Field("name", Best(name_candidates), vital=True),
+        Price("price", Best(price_candidates), vital=True, in_report=True),
+        Price("regular_price", Best(regular_price_candidates), in_report=True),
+        CurrencyCode("currency", Best(currency_candidates, takes_locale=True), in_report=True),
+        Availability("availability", Best(availability_candidates), in_report=True),
+        Code("sku", Best(sku_candidates), in_report=True),
+        Code("mpn", Best(mpn_candidates)),
+        Gtin("gtin", Best(gtin_candidates)),
+        Field("brand", Best(brand_candidates), in_report=True),
+        Text("description", Best(description_candidates)),
+        Image("image", Best(image_candidates)),
+        Breadcrumbs("breadcrumbs", Best(breadcrumb_candidates)),
+        Variants("variants", _variants, selectable=False),
+        Field("probability", compared=False, selectable=False),  # the target adds it
+    )
+
+    def after_selectors(self, fields: Record, found: Mapping[str, list[str]], page: Page, locale: str | None) -> Record:
+        if "price" not in found:
+            return {}
+        if fields["price"] is None:
+            return {name: None for name in ("currency", "regular_price") if name not in found}
+        # The selected price may be in another currency than the one that we would have taken.
+        if "currency" not in found and (money := read_money("\n".join(found["price"]))) and money.sign:
+            return {"currency": chosen(currencies_for(page, money.sign, locale))}
+        return {}
+
+
+_KIND = ProductKind()
+
+
 def explain_product(page: Page, locale: str | None = None) -> dict[str, Ranking]:
-    """Each field's candidates, best first. The first is the field's value if its score is above 0."""
-    rankers: dict[str, Callable[[Page], Ranking]] = {
-        "name": name_candidates,
-        "price": price_candidates,
-        "regular_price": regular_price_candidates,
-        "currency": lambda page: currency_candidates(page, locale),
-        "availability": availability_candidates,
-        "sku": sku_candidates,
-        "mpn": mpn_candidates,
-        "gtin": gtin_candidates,
-        "brand": brand_candidates,
-        "description": description_candidates,
-        "image": image_candidates,
-        "breadcrumbs": breadcrumb_candidates,
-    }
-    return {field: ranker(page) for field, ranker in rankers.items()}
+    """Each ranked field's candidates, best first. The first is the field's value if its score is above 0."""
+    readers = ((name, field.read) for name, field in _KIND.declared.items())
+    return {name: read.ranking(page, locale) for name, read in readers if isinstance(read, Best)}
 
 
-def product_fields(page: Page, locale: str | None = None) -> dict[str, Any]:
+def product_fields(page: Page, locale: str | None = None) -> Record:
     """Every field but `probability`, as JSON data. `locale` (`en-CA`) says what `$` or `kr` means on this site."""
-    fields = {field: chosen(ranking) for field, ranking in explain_product(page, locale).items()}
-    versions = variants(page) if len(variants(page)) > 1 else offered_variants(page, fields["price"])
-    return fields | {
-        "price": decimal_string(fields["price"]),
-        "regular_price": decimal_string(fields["regular_price"]),
-        "breadcrumbs": fields["breadcrumbs"] or [],
-        "variants": [variant.as_json() for variant in versions],
-    }
+    return _KIND.read_fields(page, locale)

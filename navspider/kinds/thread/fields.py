@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from navspider.items import Record, own_fields
+from navspider.kinds import Field, Kind
 from navspider.kinds.thread.dates import Order, iso_date, order_shown
 from navspider.kinds.thread.heading import thread_board, thread_title
+from navspider.kinds.thread.merge import merged
 from navspider.kinds.thread.posts import Cut, Post, cut_posts
 from navspider.page import Link, Page
 from navspider.page.lazy import lazy
@@ -13,6 +16,32 @@ from navspider.page.pagination.page_urls import numbers_in, paging_of, shape_of,
 from navspider.page.pagination.pager import pager
 from navspider.page.pagination.script_pagers import unlinked_pages
 from navspider.page.urls import origin_of
+
+
+class Posts(Field):
+    def normalised(self, value: Any) -> Any:
+        """A relative date is another time at each fetch, and a post's URL moves when earlier posts are deleted."""
+        return [(post.get("author"), Field("text").normalised(post.get("text"))) for post in value or ()]
+
+
+class ThreadKind(Kind):
+    name = "thread"
+    target = "navspider.kinds.thread.target:ThreadTarget"
+    page_types = ("thread", "board")
+    fields = (
+        Field("title", vital=True),
+        Field("board", in_report=True),
+        Posts("posts", vital=True, selectable=False, in_report=True),
+        Field("pages", compared=False, selectable=False, in_report=True),
+        Field("complete", compared=False, selectable=False, in_report=True),
+    )
+
+    def read_fields(self, page: Page, locale: str | None = None) -> Record:
+        return thread_fields(page)
+
+    def merged(self, stored: Record, draft: Record) -> Record:
+        """If only some of its pages were read, the posts of the others are not gone."""
+        return draft | merged(own_fields(stored), own_fields(draft)) if draft.get("complete") is False else draft
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ import re
 from decimal import Decimal, InvalidOperation
 
 from navspider.items import Record, is_filled
-from navspider.runs.job.comparison import differences
+from navspider.kinds import Price
+from navspider.kinds.registry import kind_named
 from navspider.store.data import key_of
 from navspider.store.state import SiteState
 
-VITAL_FIELDS = ("name", "price", "title", "posts", "text")
 JUMP, ABSENT = "jump", "absent"  # the other signs are named after the field that was lost
 
 MASS_SHARE = 0.5
@@ -61,8 +61,8 @@ class Doubts:
     def holds_back(self, draft: Record, old: Record) -> bool:
         if self._settled:
             return False
-        possible = [name for name in VITAL_FIELDS if is_filled(old.get(name))]
-        possible += [JUMP] * ("price" in possible) + [ABSENT] * ("input" in old and old["type"] != "error")
+        possible = _vital_fields(old)
+        possible += [JUMP] * bool(_vital_price(old)) + [ABSENT] * ("input" in old and old["type"] != "error")
         for name in self._named(possible, old):
             self._had[name] = self._had.get(name, 0) + 1
         signs = self._signs(draft, old)
@@ -94,8 +94,9 @@ class Doubts:
         told = old | seen["fields"] if seen and seen["alarm"] else old
         if is_absent(draft):
             return self._named([] if told["type"] == "error" else [ABSENT], old)
-        signs = [name for name in VITAL_FIELDS if is_filled(old.get(name)) and not is_filled(draft.get(name))]
-        if _jumps(draft, old) and (_jumps(draft, told) or not is_filled(told.get("price"))):
+        signs = [name for name in _vital_fields(old) if not is_filled(draft.get(name))]
+        price = _vital_price(old)
+        if price and _jumps(price, draft, old) and (_jumps(price, draft, told) or not is_filled(told.get(price))):
             signs.append(JUMP)
         return self._named(signs, old)
 
@@ -103,14 +104,14 @@ class Doubts:
         return [f"{old['site']} {sign}" for sign in signs] if self._by_host else signs
 
     def _remember(self, draft: Record, old: Record, alarm: bool) -> None:
-        names = ["type"] if is_absent(draft) else differences(old, draft)
-        self._seen[key_of(old)] = {"fields": {name: draft[name] for name in names}, "alarm": alarm}
+        names = ["type"] if is_absent(draft) else kind_named(old["type"]).differences(old, draft)
+        self._seen[key_of(old)] = {"fields": {name: draft.get(name) for name in names}, "alarm": alarm}
 
     def _is_mass(self, name: str) -> bool:
         count, total = self._lost.get(name, 0), self._had.get(name, 0)
         if name in self._withheld:
             return True
-        if _sign_in(name) in VITAL_FIELDS:
+        if _sign_in(name) not in (JUMP, ABSENT):
             return bool(count >= max(MIN_MASS, MASS_SHARE * total))
         return bool(total >= MIN_RECORDS and count > MASS_SHARE * total)
 
@@ -131,13 +132,24 @@ def _sign_in(name: str) -> str:
     return name.rpartition(" ")[2]
 
 
-def _jumps(new: Record, old: Record) -> bool:
+def _vital_fields(record: Record) -> list[str]:
+    """Those that it has a value for."""
+    fields = kind_named(record["type"]).declared
+    return [name for name, field in fields.items() if field.vital and is_filled(record.get(name))]
+
+
+def _vital_price(record: Record) -> str | None:
+    kind = kind_named(record["type"])
+    return next((name for name in _vital_fields(record) if isinstance(kind.field(name), Price)), None)
+
+
+def _jumps(price: str, new: Record, old: Record) -> bool:
     if new.get("currency") and old.get("currency") and new["currency"] != old["currency"]:
-        return is_filled(old.get("price"))
-    if new.get("price") == old.get("price"):
+        return is_filled(old.get(price))
+    if new.get(price) == old.get(price):
         return False
     try:
-        low, high = sorted(Decimal(str(one.get("price"))) for one in (new, old))
+        low, high = sorted(Decimal(str(one.get(price))) for one in (new, old))
     except InvalidOperation:
         return False
     return high > 0 and high >= JUMP_FACTOR * low

@@ -4,8 +4,8 @@ import json
 from collections import Counter
 from dataclasses import replace
 
-from navspider.items import CHANGES, COMMON_FIELDS, Record, is_filled, own_fields, unchecked
-from navspider.runs.job.comparison import differences
+from navspider.items import CHANGES, COMMON_FIELDS, Record, is_filled, json_data, own_fields, unchecked
+from navspider.kinds.registry import kind_named
 from navspider.runs.job.doubts import Doubts, is_absent
 from navspider.store.change_log import combined, is_undelivered
 from navspider.store.data import RecordRow, SiteRun, Stored, as_json, timestamp
@@ -36,6 +36,7 @@ class Ledger:
 
     def enter(self, kind: str, draft: Record, stored: Stored | None) -> Record | None:
         """`draft` has a finding's id, type, url, site and fields. None: there is no record, or none yet."""
+        draft = json_data(draft)
         if stored is None:
             return self._file(_confirmed(draft, None, "new"), None) if kind == "read" else None
         old, was_gone = stored.record, stored.record["change"] == "gone"
@@ -48,13 +49,14 @@ class Ledger:
             return None if was_read else self._file(_confirmed(old, old, "gone"), stored)
         if has_failed:
             return self._enter_failure(draft, stored)
+        record_kind = kind_named(old["type"] if kind == "unchanged" else draft["type"])
         if kind == "unchanged":
             draft = self.doubts.as_last_read(old)
-        elif draft["type"] == old["type"] == "thread" and draft.get("complete") is False:
-            draft = _with_stored_posts(draft, old)
-        if previous := differences(old, draft):
+        elif draft["type"] == old["type"]:
+            draft = record_kind.merged(old, draft)
+        if previous := record_kind.differences(old, draft):
             draft = _storable(draft)
-            previous = differences(old, draft)
+            previous = record_kind.differences(old, draft)
         if was_gone or (old["type"] == "error" and draft["type"] != "error"):
             return self._file(_confirmed(draft, old, "new", previous), stored)
         if self.doubts.holds_back(draft, old) or self.doubts.withholds(draft, old):
@@ -124,10 +126,3 @@ def _storable(record: Record) -> Record:
     """Without halves of escaped emoji, which neither a store nor a feed can write."""
     whole: Record = json.loads(as_json(record).encode(errors="replace"))
     return whole
-
-
-def _with_stored_posts(draft: Record, old: Record) -> Record:
-    """Only some of the thread's pages were read, so the posts of the others are not gone."""
-    from navspider.kinds.thread.merge import merged
-
-    return draft | merged(own_fields(old), own_fields(draft))

@@ -52,12 +52,12 @@ class ListedCrawl(Unit):
             return []
         page = reply.good_page
         is_no_page = not page or is_empty(reply) or (self._target.exhaustive and says_outage(page))
-        finding = self._target.read_alone(page) if page and not is_no_page else None
-        if finding is None:
+        findings = self._target.read_alone(page) if page and not is_no_page else []
+        if not findings:
             return self._no_record(given, reply)
         self._answered[given] = ""
         self.count("records")
-        return self._rows(given, finding, None)
+        return [row for finding in findings for row in self._rows(given, finding, None)]
 
     def close(self) -> list[Finding]:
         self.closed = True

@@ -1,7 +1,11 @@
 import pytest
 
-from navspider.runs.job.comparison import differences
+from navspider.kinds.registry import kind_named
 from tests.support.storing import record
+
+
+def differences(old, new):
+    return kind_named("thread" if "posts" in new else "product").differences(old, new)
 
 
 def post(text, date="2025-03-01T09:00:00", url="/t/1#p1"):

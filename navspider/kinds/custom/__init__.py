@@ -1,0 +1,1 @@
+"""The kinds that users declare in NAVSPIDER_KINDS."""
