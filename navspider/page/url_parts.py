@@ -7,9 +7,10 @@ shape (`/shop/#/*?sort=*`) knows dates and random tokens, and names traps in rep
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from navspider.page.lazy import lazy
 from navspider.page.urls import origin_of
 from navspider.words import words
 
@@ -49,11 +50,11 @@ class SplitUrl:
     def names(self) -> list[str]:
         return sorted({name for name, _ in self.query})
 
-    @cached_property
+    @lazy
     def pattern(self) -> str:
         return _path_pattern(self.segments) + _query_pattern(self.query)
 
-    @property
+    @lazy
     def language(self) -> str | None:
         """The language that the URL asks for, as two letters."""
         asked = [value for key, value in self.query if key in ("lang", "language", "locale", "hl")]

@@ -1,5 +1,6 @@
 """Learns which part of a URL says what it shows, so that one more alias of a known page is not fetched."""
 
+import logging
 import re
 from dataclasses import dataclass
 
@@ -7,14 +8,16 @@ from navspider.page.url_parts import is_pager, is_token, shape_of, split_url
 from navspider.store.outcome import Trap
 from navspider.store.state import SiteState, Table
 
+logger = logging.getLogger(__name__)
+
 # Right predictions, with no wrong one, before a part is trusted.
 MIN_HITS = 10
 # Fewer are enough to let a URL through.
-MIN_HITS_FOR_DOUBT = 4
+MIN_HITS_TO_ALLOW = 4
 # A rule is tried again after this many refusals, then after four times as many, and so on.
 FIRST_RECHECK = 32
 # A real shop shows a product under a few categories. More addresses than this for one page are made up.
-MAX_HONEST_ALIASES = 12
+MAX_REAL_ALIASES = 12
 _ID = re.compile(r"\d+")
 # A manual in two versions or languages has many pages in common, but not all.
 _EDITION = re.compile(r"v\d[\d.]*|\d+\.[\d.x]+|[a-z]{2}(?:[-_][a-zA-Z]{2})?|latest|stable|dev")
@@ -22,7 +25,7 @@ _AMBIGUOUS = ""
 
 
 @dataclass
-class Rule:
+class AliasRule:
     example: str
     hits: int = 0
     misses: int = 0
@@ -30,13 +33,16 @@ class Rule:
     recheck_at: int = FIRST_RECHECK
     endless: bool = False
 
+    def holds(self, min_hits: int = MIN_HITS) -> bool:
+        return self.hits >= min_hits and not self.misses
+
 
 class AliasRules:
-    """A rule is `LOOK PART`: among URLs of that look, that part names the page. It never refuses an unknown name."""
+    """A rule is `SHAPE PART`: among URLs of that shape, that part names the page. It never refuses an unknown name."""
 
     def __init__(self, state: SiteState) -> None:
-        self._rules: Table[Rule] = state.table("traps.alias_rules", Rule)
-        self._trusted = {name for name, rule in self._rules.items() if rule.hits >= MIN_HITS and not rule.misses}
+        self._rules: Table[AliasRule] = state.table("traps.alias_rules", AliasRule)
+        self._trusted = {name for name, rule in self._rules.items() if rule.holds()}
         self._content: dict[str, str] = {}  # by the value of a part; only a cache, as a miss costs one request
         self._addresses: dict[str, int] = {}  # by content
         self._answers: dict[str, bool] = {}
@@ -45,8 +51,8 @@ class AliasRules:
         values = _values(url)
         for part, value in values.items():
             if expected := self._content.get(value):
-                for look in _looks(url):
-                    self._score(f"{look} {part}", url, expected == content)
+                for shape in _shapes(url):
+                    self._score(f"{shape} {part}", url, expected == content)
         for value in values.values():
             self._content[value] = content if self._content.get(value, content) == content else _AMBIGUOUS
 
@@ -63,28 +69,28 @@ class AliasRules:
     def names_something_new(self, url: str) -> bool:
         """Whether a part that seems to say what is shown has a value that no page has had."""
         rules = ((self._rules.get(name), value) for name, value in _parts(url))
-        values = [value for rule, value in rules if rule and rule.hits >= MIN_HITS_FOR_DOUBT and not rule.misses]
+        values = [value for rule, value in rules if rule and rule.holds(MIN_HITS_TO_ALLOW)]
         return bool(values) and not any(value in self._content for value in values)
 
     def reports(self) -> list[Trap]:
         endless = {name.partition(" ")[0]: rule for name, rule in self._rules.items() if rule.endless}
-        if any(not look.startswith("/**") for look in endless):  # the wider look is the same trap
-            endless = {look: rule for look, rule in endless.items() if not look.startswith("/**")}
+        if any(not shape.startswith("/**") for shape in endless):  # the wider shape is the same trap
+            endless = {shape: rule for shape, rule in endless.items() if not shape.startswith("/**")}
         evidence = "one page was offered under more than {} addresses; {} addresses of known pages were left"
         return [
-            Trap("aliases", look, evidence.format(MAX_HONEST_ALIASES, rule.refused), rule.example, rule.hits)
-            for look, rule in endless.items()
+            Trap("aliases", shape, evidence.format(MAX_REAL_ALIASES, rule.refused), rule.example, rule.hits)
+            for shape, rule in endless.items()
         ]
 
     def _score(self, name: str, url: str, right: bool) -> None:
-        rule = self._rules.get(name) or Rule(url)
+        rule = self._rules.get(name) or AliasRule(url)
         rule.hits += right
         rule.misses += not right
         self._rules[name] = rule
-        if rule.hits >= MIN_HITS and not rule.misses:
-            self._trusted.add(name)
-        else:
-            self._trusted.discard(name)
+        if rule.holds() != (name in self._trusted):
+            self._trusted ^= {name}
+            change = "learned" if right else "dropped"
+            logger.debug("Alias rule %s: %r, at %r: %d right, %d wrong", change, name, url, rule.hits, rule.misses)
 
     def _refuse(self, name: str, content: str) -> bool:
         rule = self._rules[name]
@@ -94,17 +100,17 @@ class AliasRules:
             return False
         rule.refused += 1
         self._addresses[content] = self._addresses.get(content, 0) + 1
-        rule.endless |= self._addresses[content] > MAX_HONEST_ALIASES
+        rule.endless |= self._addresses[content] > MAX_REAL_ALIASES
         return True
 
 
 def _parts(url: str) -> list[tuple[str, str]]:
     """Each rule that could apply, with the value that it goes by."""
-    looks = _looks(url)
-    return [(f"{look} {part}", value) for part, value in _values(url).items() for look in looks]
+    shapes = _shapes(url)
+    return [(f"{shape} {part}", value) for part, value in _values(url).items() for shape in shapes]
 
 
-def _looks(url: str) -> tuple[str, str]:
+def _shapes(url: str) -> tuple[str, str]:
     """The second serves aliases whose folders are made up as well."""
     names = "&".join(f"{name}=*" for name in split_url(url).names)
     return shape_of(url).text, f"/**?{names}" if names else "/**"

@@ -13,7 +13,7 @@ from navspider.store.state import SiteState
 # A part of the URL names the target once it has told this many apart, with few values shared by two.
 ENOUGH_VALUES = 4
 MAX_SHARED = 0.1
-TRIAL_VALUES = 100
+MOST_UNTRUSTED_VALUES = 100
 # The weaker parts are remembered for so many targets, to bound the memory of a huge shop.
 MOST_VALUES = {"number": 20_000, "text": 20_000}
 # Enough of a link's text to hold a name.
@@ -22,7 +22,7 @@ _NUMBER = re.compile(r"\d+")
 
 
 @dataclass(slots=True)
-class Record:
+class PartCounts:
     """How well one part of a link has told targets apart."""
 
     values: int = 0
@@ -67,7 +67,7 @@ class Aliases:
 
     def __init__(self, state: SiteState) -> None:
         self._known = state.table("alias-parts")
-        self._records = state.table("alias-records", Record)
+        self._counts = state.table("alias-records", PartCounts)
         self._patterns = state.table("target-patterns")
 
     def learn(self, address: SplitUrl, text: str, target: str) -> None:
@@ -75,16 +75,16 @@ class Aliases:
             self._patterns[address.pattern] = len(self._patterns)
         entry = [target, self._patterns[address.pattern], _folder_numbers(address)]
         for part, value in self._naming_parts(address, text):
-            record = self._records.get(part) or Record()
+            counts = self._counts.get(part) or PartCounts()
             known = self._known.get(f"{part} {value}")
             if known is None:
-                record.values += 1
+                counts.values += 1
                 # A part that names nothing is not worth its memory.
-                if record.values < (MOST_VALUES.get(part, inf) if record.trusted else TRIAL_VALUES):
+                if counts.values < (MOST_VALUES.get(part, inf) if counts.trusted else MOST_UNTRUSTED_VALUES):
                     self._known[f"{part} {value}"] = [*entry, text[:MAX_TEXT]] if part == "slug" else entry
             else:
-                record.shared += known[0] != target
-            self._records[part] = record
+                counts.shared += known[0] != target
+            self._counts[part] = counts
 
     @property
     def knows_targets(self) -> bool:
@@ -98,16 +98,16 @@ class Aliases:
         for part, value in self._naming_parts(address, text):
             known = self._known.get(f"{part} {value}")
             # A category may well have the same id or name as a product.
-            if not known or not self._records[part].trusted or (pattern is None and part != "slug"):
+            if not known or not self._counts[part].trusted or (pattern is None and part != "slug"):
                 continue
             target, known_pattern, folder_numbers, *known_text = known
             if part == "text" and pattern == known_pattern:
                 continue  # two products with one name
             shape = "same-shape" if pattern == known_pattern else "other-shape"
-            doubt = "" if folder_numbers == _folder_numbers(address) else " other-id"
+            conflict = "" if folder_numbers == _folder_numbers(address) else " other-id"
             if known_text and _names_another(text[:MAX_TEXT], known_text[0], value):
-                doubt = " other-name"
-            return Alias(target, f"{part} {shape}{doubt}")
+                conflict = " other-name"
+            return Alias(target, f"{part} {shape}{conflict}")
         return None
 
     def _naming_parts(self, address: SplitUrl, text: str) -> list[tuple[str, str]]:
@@ -115,9 +115,9 @@ class Aliases:
         parts = list(_parts(address, text))
         if not address.query:
             return parts
-        ids = [(self._records[part].values, part) for part, _ in parts if part[0] == "?" and self._is_flawless(part)]
+        ids = [(self._counts[part].values, part) for part, _ in parts if part[0] == "?" and self._is_flawless(part)]
         return [(part, value) for part, value in parts if part in (max(ids)[1], "text")] if ids else parts
 
     def _is_flawless(self, part: str) -> bool:
-        record = self._records.get(part)
-        return bool(record and not record.shared and (record.trusted or part.endswith("id")))
+        counts = self._counts.get(part)
+        return bool(counts and not counts.shared and (counts.trusted or part.endswith("id")))

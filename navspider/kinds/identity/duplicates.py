@@ -1,5 +1,6 @@
 """Tells a page from its copies and near-copies."""
 
+import logging
 import re
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -15,6 +16,8 @@ from navspider.page.pagination.pager import pager
 from navspider.page.structured import things, types_of
 from navspider.page.url_parts import split_url
 from navspider.store.state import SiteState, Table
+
+logger = logging.getLogger(__name__)
 
 # A near-copy has the same name, and differs by a counter, an advert or a tip of the day.
 MAX_DIFFERING_SHARE = 0.15
@@ -39,28 +42,28 @@ class Original(NamedTuple):
 
 
 class Duplicates:
-    def __init__(self, state: SiteState, frame: Boilerplate) -> None:
-        self._boxes = frame
+    def __init__(self, state: SiteState, boilerplate: Boilerplate) -> None:
+        self._boilerplate = boilerplate
         self._by_digest: Table[str] = state.table("originals.digests")
         self._by_name: Table[list[Outline]] = state.table("originals.names")
-        # What a page has in common with the site's first one is the frame, however the markup hides it.
+        # What a page has in common with the site's first one is the boilerplate, however the markup hides it.
         self._first: Table[str] = state.table("originals.first")
-        self._frame = set(self._first.get("sentences", "").split())
+        self._common = set(self._first.get("sentences", "").split())
 
     def of(self, page: Page) -> Original:
         """The first URL that showed this content."""
         # Both, because an earlier page may have been filed before the boxes were known.
-        noise = self._boxes.noise_in(page)
+        noise = self._boilerplate.noise_in(page)
         digests = [_digest_of(page, left_out) for left_out in ([set(), noise] if noise else [set()])]
         if known := next((self._by_digest[digest] for digest in digests if digest in self._by_digest), None):
-            return Original(known, new=False)
+            return _copy(page, known, "their content")
         name = name_of(page)
         if not self._first:
-            self._frame = _sentences_of(page, set())
-            self._first["name"], self._first["sentences"] = name, " ".join(self._frame)
+            self._common = _sentences_of(page, set())
+            self._first["name"], self._first["sentences"] = name, " ".join(self._common)
         if claim := _claim_of(page, name) if name != self._first["name"] else None:
             if claim in self._by_digest:
-                return Original(self._by_digest[claim], new=False)
+                return _copy(page, self._by_digest[claim], "a name and a sku or canonical URL")
             self._by_digest[claim] = page.url
         namesakes = self._by_name.get(name, [])
         if len(namesakes) <= MAX_NAMESAKES:
@@ -68,7 +71,7 @@ class Duplicates:
             # Some sites give all their pages one title.
             tolerance = 0 if name == self._first["name"] else MAX_DIFFERING_SHARE
             if near := next((other for other in namesakes if _nearly_same(outline, other, tolerance)), None):
-                return Original(near["url"], new=False)
+                return _copy(page, near["url"], "a name and nearly all their text")
             self._by_name[name] = [*namesakes, outline]
         for digest in digests:
             self._by_digest[digest] = page.url
@@ -80,9 +83,14 @@ class Duplicates:
             "url": page.url,
             "canonical": credible_canonical(page),
             "flips": bool(page.canonical and pager(page)),
-            "sentences": " ".join(sorted(_sentences_of(page, noise) - self._frame)[:_MAX_SENTENCES]),
+            "sentences": " ".join(sorted(_sentences_of(page, noise) - self._common)[:_MAX_SENTENCES]),
             "echoes": sorted(word for word in _url_words(page.url) if word in shown),
         }
+
+
+def _copy(page: Page, original: str, shared: str) -> Original:
+    logger.debug("Duplicate page: %r repeats %r: they share %s", page.url, original, shared)
+    return Original(original, new=False)
 
 
 @per_page
@@ -142,7 +150,11 @@ def _nearly_same(one: Outline, other: Outline, tolerance: float) -> bool:
     less, more = sorted((_characters(mine - theirs), _characters(theirs - mine)))
     allowed = tolerance * _characters(mine & theirs)
     # What only one of them has may be a whole box: "recently viewed", say.
-    return less <= min(allowed, MAX_DIFFERING_CHARACTERS) and more <= 2 * allowed and not _named_apart(one, other)
+    is_near = less <= min(allowed, MAX_DIFFERING_CHARACTERS) and more <= 2 * allowed
+    if is_near and _named_apart(one, other):
+        logger.debug("Pages kept apart: %r and %r read alike, but their URLs name them", one["url"], other["url"])
+        return False
+    return is_near
 
 
 def _named_apart(one: Outline, other: Outline) -> bool:

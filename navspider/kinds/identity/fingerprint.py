@@ -2,7 +2,7 @@
 
 import re
 from base64 import urlsafe_b64encode
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from navspider.kinds.product.name import product_name
 from navspider.kinds.product.price import price_candidates
 from navspider.page import Page
 from navspider.page.classifier.outline import headline, word_set
+from navspider.page.lazy import lazy
 from navspider.page.phrases import fold, phrases
 from navspider.page.url_parts import split_url
 from navspider.page.urls import origin_of
@@ -82,7 +83,7 @@ class Fingerprint(NamedTuple):
     def slug_key(self) -> str:
         """Equal for one slug or id in two folders, with one name, price and picture, whatever else each view says.
 
-        No list knows every language's counters, so the text counts only as far as the URL leaves a doubt.
+        No list knows every language's counters, so the text counts only where the URL has no id.
         """
         tag, is_id = _tag(self.url, self.name)
         return self._key("id", tag) if is_id else self._key("slug", tag, self.description, self.specifications)
@@ -102,7 +103,7 @@ class Evidence:
         self.page, self.signs, self.sku = page, signs, sku
         self._is_product = is_product
 
-    @cached_property
+    @lazy
     def fingerprint(self) -> Fingerprint:
         page, signs = self.page, self.signs
         return Fingerprint(
@@ -116,7 +117,7 @@ class Evidence:
             signs.name,
         )
 
-    @cached_property
+    @lazy
     def content_keys(self) -> tuple[str, str]:
         """Equal for pages that read the same and have one picture: apart from their counters, and to the letter."""
         text = own_text(self.page)
@@ -128,23 +129,23 @@ class Evidence:
 
         return key(" ".join(text.steady)), key(text.whole)
 
-    @cached_property
+    @lazy
     def _lines(self) -> list[str]:
         """Those after the headline. Beside a sku, they are not worth the time."""
         return [] if self.sku else own_text(self.page).steady[1:]
 
-    @cached_property
+    @lazy
     def _price(self) -> str:
         price = chosen(price_candidates(self.page)) if self._is_product else None
         return "" if price is None else str(price.normalize())
 
-    @cached_property
+    @lazy
     def _picture(self) -> str:
         page = self.page
         url = chosen(image_candidates(page)) if self._is_product else page.resolve(own_text(page).picture or "#")
         return split_url(url).path if url and url != page.url else ""
 
-    @cached_property
+    @lazy
     def _description(self) -> str:
         if not self._is_product:
             return " ".join(self._lines)
@@ -162,10 +163,9 @@ def product_evidence(page: Page) -> Evidence:
 
 def _tag(url: str, name: str) -> tuple[str, bool]:
     """What a URL says beside the name and the category, and whether that holds an id."""
-    path, _, query = plain_key(f"http://site{url}").removeprefix("http://site").partition("?")
-    pairs = [pair.partition("=") for pair in query.split("&") if pair]
-    values = [unquote(value) for key, _, value in pairs if not _names_a_listing(key)]
-    *folders, slug = unquote(path).rstrip("/").split("/")
+    address = split_url(plain_key(f"http://site{url}"))
+    values = [unquote(value) for key, value in address.query if not _names_a_listing(key)]
+    *folders, slug = unquote(address.path).rstrip("/").split("/")
     name_words = word_set(name)
     own = [word for word in _URL_WORD.findall(_ENDING.sub("", slug)) if not word_set(word) <= name_words]
     if any(map(_ID.fullmatch, own)) or any(map(str.isdigit, values)):

@@ -1,14 +1,17 @@
 """Gives each thing one id, whichever of its URLs shows it, in this run and the next."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from navspider.kinds.identity.comparison import Comparison, Known, main_language
 from navspider.kinds.identity.fingerprint import Evidence, Fingerprint, digest
+from navspider.kinds.identity.page_match import KnownThing, PageMatch, main_language
 from navspider.kinds.identity.url_keys import address_key, slug_of
 from navspider.kinds.identity.variant_urls import IdParameters, is_generic
 from navspider.page.url_parts import split_url
 from navspider.store.state import SiteState, Table
+
+logger = logging.getLogger(__name__)
 
 # Stands in the place of an id for a code that different things share.
 SHARED = "-"
@@ -33,7 +36,7 @@ class Identities:
 
     def identify(self, seen: Evidence) -> tuple[str, bool]:
         """The id of what the page shows, and whether this run meets it for the first time."""
-        thing = next(self._matches(seen), None) or self._new_id(seen)
+        thing = self._known_id(seen) or self._new_id(seen)
         is_new = thing not in self._met
         if is_new:
             self._met[thing] = 1
@@ -41,7 +44,7 @@ class Identities:
         own, claimed = self._addresses(seen)
         is_contested = self._ids.get(_address_digest(claimed), thing) != thing
         self._point(_address_digest(own if is_contested else claimed), thing)
-        if shared := (claimed if is_contested and claimed != own else seen.signs.doubtful):
+        if shared := (claimed if is_contested and claimed != own else seen.signs.unsure_canonical):
             self._point(digest("named", f"{shared} {seen.signs.name}"), thing)
         return thing, is_new
 
@@ -54,65 +57,73 @@ class Identities:
         has_id = own != address_key(seen.page.url)
         return Addresses(own, self._parameters.address(canonical) if canonical and not has_id else own)
 
-    def _matches(self, seen: Evidence) -> Iterator[str]:
-        """The surest and cheapest signs come first; the later ones are only computed if those find nothing."""
+    def _known_id(self, seen: Evidence) -> str | None:
+        for match, shared, is_same in self._matches(seen):
+            url, other = seen.page.url, match.url or match.thing
+            if is_same:
+                if url != other:
+                    logger.debug("Pages merged: %r into %r: they share %s", url, other, shared)
+                return match.thing
+            if logger.isEnabledFor(logging.DEBUG):
+                differences = ", ".join(match.differences()) or "URL"
+                logger.debug("Pages kept apart: %r and %r share %s, but differ in %s", url, other, shared, differences)
+        return None
+
+    def _matches(self, seen: Evidence) -> Iterator[tuple[PageMatch, str, bool]]:
+        """Known things, what the page shares with each, and whether it shows that. Read up to the first that it does.
+
+        The surest and cheapest signs come first; the later ones are only computed if those find nothing.
+        """
         signs, sku = seen.signs, digest("sku", seen.sku)
         for address in dict.fromkeys(self._addresses(seen)):
-            for thing, known in self._found(seen, _address_digest(address)):
-                if known.is_same_at_address():
-                    yield thing
-                else:
-                    self._tell_apart(thing, known, seen)
-        yield from self._with_code(digest("code", signs.code), seen)
+            for match in self._found(seen, _address_digest(address)):
+                yield match, "an address or canonical URL", match.is_same_at_address()
+                self._tell_apart(match, seen)
+        yield from self._with_code(digest("code", signs.code), "the site's own id", seen)
         for url in signs.translations.values():
-            found = self._found(seen, _address_digest(self._parameters.address(url)))
-            yield from (thing for thing, known in found if known.may_be_at(url))
-        named = digest("named", f"{signs.doubtful or signs.address} {signs.name}")
-        for thing, known in self._found(seen, named, digest("address", signs.doubtful or "")):
-            if known.agrees_in_name_and_codes() and not known.is_other_offer():
-                yield thing
-        if not any(known.has_other_code for _, known in self._found(seen, sku)):
-            yield from self._with_code(sku, seen)
+            for match in self._found(seen, _address_digest(self._parameters.address(url))):
+                yield match, "an hreflang link", match.may_be_at(url)
+        named = digest("named", f"{signs.unsure_canonical or signs.address} {signs.name}")
+        for match in self._found(seen, named, digest("address", signs.unsure_canonical or "")):
+            yield match, "a canonical URL", match.agrees_in_name_and_codes() and not match.is_other_offer()
+        if not any(match.has_other_code for match in self._found(seen, sku)):
+            yield from self._with_code(sku, "a sku", seen)
         if self._needs_content(seen):
-            for thing, known in self._found(seen, *seen.content_keys, seen.fingerprint.slug_key()):
-                if known.agrees_in_name_and_codes() and not known.has_other_picture():
-                    yield thing
-            for thing, known in self._found(seen, seen.fingerprint.offer_key()):
-                if known.agrees_in_name_and_codes() and known.has_other_url_form():
-                    yield thing
+            for match in self._found(seen, *seen.content_keys, seen.fingerprint.slug_key()):
+                yield match, "a text or slug", match.agrees_in_name_and_codes() and not match.has_other_picture()
+            for match in self._found(seen, seen.fingerprint.offer_key()):
+                yield match, "a whole offer", match.agrees_in_name_and_codes() and match.has_other_url_form()
         elif len(self._known) > len(self._fingerprints):
             # Stores from before fingerprints hold no sku for a page that was found by example.
-            found = self._found(seen, seen.content_keys[1])
-            yield from (thing for thing, known in found if known.has_same_name and not known.url)
+            for match in self._found(seen, seen.content_keys[1]):
+                yield match, "a text", match.has_same_name and not match.url
 
-    def _with_code(self, key: str, seen: Evidence) -> Iterator[str]:
-        """Names change between runs and between languages. Otherwise, a code with two names is a placeholder."""
-        for thing, known in self._found(seen, key):
-            if known.is_translation or (not known.is_other_offer() if known.has_same_name else not known.is_met):
-                yield thing
-            else:
-                self._ids[key] = SHARED
-                for fingerprint_key in _keys_of(self._fingerprint(thing)):
-                    self._point(fingerprint_key, thing)
+    def _with_code(self, key: str, name: str, seen: Evidence) -> Iterator[tuple[PageMatch, str, bool]]:
+        """A code that two things share is a placeholder, and is not looked up again."""
+        for match in self._found(seen, key):
+            yield match, name, match.is_same_by_code()
+            self._ids[key] = SHARED
+            for fingerprint_key in _keys_of(self._fingerprint(match.thing)):
+                self._point(fingerprint_key, match.thing)
 
-    def _found(self, seen: Evidence, *keys: str) -> Iterator[tuple[str, Comparison]]:
+    def _found(self, seen: Evidence, *keys: str) -> Iterator[PageMatch]:
         for key in keys:
             if (thing := self._ids.get(key, SHARED)) != SHARED:
-                yield thing, Comparison(seen, self._recall(thing), self._fingerprint(thing), thing in self._met)
+                yield PageMatch(seen, thing, self._recall(thing), self._fingerprint(thing), thing in self._met)
 
-    def _recall(self, thing: str) -> Known:
-        return Known(*self._known[thing].split(","))
+    def _recall(self, thing: str) -> KnownThing:
+        return KnownThing(*self._known[thing].split(","))
 
     def _fingerprint(self, thing: str) -> Fingerprint | None:
         """Stores from before fingerprints have none until the thing is met again."""
         return Fingerprint.loaded(self._fingerprints[thing]) if thing in self._fingerprints else None
 
-    def _tell_apart(self, thing: str, known: Comparison, seen: Evidence) -> None:
+    def _tell_apart(self, match: PageMatch, seen: Evidence) -> None:
         """Two things claim one address, so each must be found by its own."""
-        if known.url:
-            self._parameters.learn(seen.page.url, known.url)
-            if (address := self._parameters.address(known.url)) != self._parameters.address(seen.page.url):
-                self._point(_address_digest(address), thing)
+        if match.url:
+            self._parameters.learn(seen.page.url, match.url)
+            if (address := self._parameters.address(match.url)) != self._parameters.address(seen.page.url):
+                self._point(_address_digest(address), match.thing)
 
     def _new_id(self, seen: Evidence) -> str:
         """From the first sign that all its URLs are likely to share, so that the order of fetching does not matter."""
@@ -149,7 +160,7 @@ class Identities:
             self._fingerprints[thing] = fingerprint.saved()
         for key in _keys_of(fingerprint) if self._needs_content(seen) else ():
             self._point(key, thing)
-        now = Known(
+        now = KnownThing(
             digest("name", signs.name),
             main_language(signs),
             _address_digest(self._addresses(seen).claimed),

@@ -30,7 +30,7 @@ class Signs(NamedTuple):
     language: str
     address: str  # its canonical's if that fits the page, else its own
     canonical: str | None  # a URL that fits the page
-    doubtful: str | None  # the address of a canonical that may as well be a template's mistake
+    unsure_canonical: str | None  # the address of a canonical that may as well be a template's mistake
     translations: dict[str, str]  # URLs by language tag, its own left out
     code: str  # the site's own id for the thing
 
@@ -53,12 +53,12 @@ def signs_of(page: Page, name: str | None = None) -> Signs:
     name, own, code = (name or headline(page).text or page.title).casefold(), address_key(page.url), _own_code(page)
     named = address_key(page.canonical) if page.canonical else own
     fits = named == own or _fits(named, own, name, code)
-    doubtful = named if not fits and _may_be_about(named, name) else None
+    unsure_canonical = named if not fits and _may_be_about(named, name) else None
     tags = islice(page.translations.items(), MAX_TRANSLATIONS)
     itself = {page.url, page.canonical if fits else None}
     translations = {tag: url for tag, url in tags if url not in itself and not _HOME.fullmatch(address_key(url))}
     canonical = page.canonical if fits else None
-    return Signs(name, language_of(page), named if fits else own, canonical, doubtful, translations, code)
+    return Signs(name, language_of(page), named if fits else own, canonical, unsure_canonical, translations, code)
 
 
 def language_of(page: Page) -> str:

@@ -1,5 +1,6 @@
 """One spelling for the URLs that show the same page."""
 
+import logging
 import re
 from collections import defaultdict
 from functools import lru_cache
@@ -10,6 +11,8 @@ from navspider.page import Link, Page
 from navspider.page.url_parts import is_token, split_url
 from navspider.store.state import SiteState, Table
 from navspider.words import words
+
+logger = logging.getLogger(__name__)
 
 # A banner's picture, headline and button may each have a mark of their own. So many names are a list.
 MIN_NAMED_LINKS = 4
@@ -60,7 +63,10 @@ def slug_of(address: str) -> str:
 
 
 class TellingParameters:
-    """A session id is the same all over one page, and a campaign's marks do not give one page many names."""
+    """Learns where a parameter with the name of a campaign mark or a session id says which page is meant.
+
+    A session id is the same all over one page, and a campaign's marks do not give one page many names.
+    """
 
     def __init__(self, state: SiteState) -> None:
         self._kept: Table[list[str]] = state.table("traps.telling", lasting=True)  # by the URL without them
@@ -88,6 +94,7 @@ class TellingParameters:
             values[name].add(value)
         ranked = [(len(seen), max(map(len, seen)), name) for name, seen in values.items() if name not in kept]
         if ranked and max(ranked)[0] >= MIN_NAMED_LINKS:
+            logger.debug("Parameter found to be an id: %r tells %d links to %r apart", max(ranked)[-1], len(urls), key)
             self._kept[key] = [*kept, max(ranked)[-1]]
 
 

@@ -1,5 +1,6 @@
 """Whether a parameter that looks like a view, such as `?color=`, chooses a version of one thing or the thing itself."""
 
+import logging
 import re
 from urllib.parse import unquote_plus
 
@@ -10,6 +11,8 @@ from navspider.page.classifier.outline import word_set
 from navspider.page.url_parts import split_url
 from navspider.store.state import SiteState, Table
 from navspider.words import words
+
+logger = logging.getLogger(__name__)
 
 _LANGUAGE_PARAMETERS = frozenset({"lang", "language", "locale", "___store", "___from_store"})
 _LANGUAGE_VALUE = re.compile(r"\D*|\d\d?")
@@ -35,6 +38,7 @@ class IdParameters:
         if address == address_key(other_url) and self.address(url) == self.address(other_url):
             names = _differing(url, other_url)
             if ranked := [(not is_noise(one, values[one]), len(_DIGIT.findall(values[one])), one) for one in names]:
+                logger.debug("Parameter found to be an id: %r tells %r from %r", max(ranked)[-1], url, other_url)
                 self._by_address[address] = [*self._by_address.get(address, []), max(ranked)[-1]]
 
 

@@ -1,5 +1,6 @@
 """Which pages are one record: URLs that look alike never merge two products, and live text never splits one."""
 
+import logging
 from itertools import permutations
 
 import pytest
@@ -193,3 +194,20 @@ def test_pages_that_claim_one_address_keep_their_ids_in_any_order():
 @given(st.lists(st.sampled_from(["color=", "lang=", "_sid=", "id=", "&", ";", "7", "%", "é", "/"]), max_size=6))
 def test_any_query_leaves_products_with_other_names_and_codes_apart(parts):
     assert len(Run().records(*tools("/item.php?" + "".join(parts) + "{}"))) == 3
+
+
+def test_the_log_says_which_pages_were_merged_and_on_what_evidence(caplog):
+    caplog.set_level(logging.DEBUG, "navspider.kinds.identity")
+    first, second, _ = twins(FOLDERS, sku="JP-5")
+    Run().records(first, second)
+    assert caplog.messages == [f"Pages merged: {second.url!r} into {first.url!r}: they share a sku"]
+
+
+def test_the_log_says_why_pages_at_one_address_were_kept_apart(caplog):
+    caplog.set_level(logging.DEBUG, "navspider.kinds.identity")
+    first, second, _ = tools("/item.php?style_id={}")
+    Run().records(first, second)
+    apart, parameter = caplog.messages
+    assert apart.startswith(f"Pages kept apart: {second.url!r} and {first.url!r} share an address")
+    assert apart.endswith("name, picture, price, sku")
+    assert parameter.startswith("Parameter found to be an id: 'style_id'")

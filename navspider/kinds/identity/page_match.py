@@ -1,12 +1,12 @@
 """Whether a page shows a known thing, once they are found to share an address, a code or a text."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 from navspider.kinds.identity.fingerprint import Evidence, Fingerprint, digest
 from navspider.kinds.identity.signs import Signs
 from navspider.kinds.identity.url_keys import address_key, plain_key, slug_of
 from navspider.kinds.identity.variant_urls import are_variants, differ_in_language_only, is_generic, shared_address
+from navspider.page.lazy import lazy
 from navspider.page.url_parts import split_url
 from navspider.page.urls import origin_of
 
@@ -15,7 +15,7 @@ MIN_DIFFERENCES = 2
 _OFFER = frozenset({"price", "picture", "description"})
 
 
-class Known(NamedTuple):
+class KnownThing(NamedTuple):
     """A thing as its last recorded page showed it. All but the language are digests, empty for what it lacked."""
 
     name: str
@@ -30,13 +30,15 @@ def main_language(signs: Signs) -> str:
     return signs.language.partition("-")[0].replace(",", "")
 
 
-class Comparison:
-    """`is_met`: this run has read the known thing. If not, what differs may have changed since the last."""
+class PageMatch:
+    """A page beside a known thing. Unless that was `seen_this_run`, what differs may have changed since the last."""
 
-    def __init__(self, seen: Evidence, known: Known, before: Fingerprint | None, is_met: bool) -> None:
-        self._seen, self._known, self._before = seen, known, before
+    def __init__(
+        self, seen: Evidence, thing: str, known: KnownThing, before: Fingerprint | None, seen_this_run: bool
+    ) -> None:
+        self._seen, self.thing, self._known, self._before = seen, thing, known, before
         self._code, self._sku = digest("code", seen.signs.code), digest("sku", seen.sku)
-        self.is_met = is_met
+        self.seen_this_run = seen_this_run
         self.url = origin_of(seen.page.url) + before.url if before else ""
         self.has_same_name = known.name == digest("name", seen.signs.name)
         self.is_translation = known.language != main_language(seen.signs)
@@ -45,11 +47,15 @@ class Comparison:
         self._has_same_code = bool(self._code) and self._code == known.code
         self._has_same_sku = bool(self._sku) and self._sku == known.sku
 
+    def differences(self) -> list[str]:
+        flags = {"name": not self.has_same_name, "code": self.has_other_code, "sku": self._has_other_sku}
+        return sorted(self._differences.union(part for part, differs in flags.items() if differs))
+
     def agrees_in_name_and_codes(self) -> bool:
         return self.has_same_name and not self.has_other_code and self._sku == self._known.sku
 
     def has_other_picture(self) -> bool:
-        return self.is_met and "picture" in self._differences
+        return self.seen_this_run and "picture" in self._differences
 
     def has_other_url_form(self) -> bool:
         """`/view/id/7` may be a second route to `/tools/plane`. `/tools/plane-2` is more likely a sibling."""
@@ -60,11 +66,15 @@ class Comparison:
 
     def is_other_offer(self) -> bool:
         """Shops give one name and code to a whole range. A variant has its own price and picture, but not its text."""
-        if not self.is_met:
+        if not self.seen_this_run:
             return self._differences >= _OFFER
         if self._has_same_path and not self._is_generic and "description" not in self._differences:
             return False
         return len(self._differences) >= MIN_DIFFERENCES
+
+    def is_same_by_code(self) -> bool:
+        """Names change between runs and between languages, but not otherwise."""
+        return self.is_translation or (not self.is_other_offer() if self.has_same_name else not self.seen_this_run)
 
     def is_same_at_address(self) -> bool:
         """They have one address once parameters that look like views are dropped, or by a canonical that fits."""
@@ -73,7 +83,7 @@ class Comparison:
             return False
         if url == self.url:
             return True
-        if not self.is_met and not (self._before and self._is_generic):
+        if not self.seen_this_run and not (self._before and self._is_generic):
             is_elsewhere = bool(self._before) or (self._is_generic and bool(split_url(url).query))
             return self.has_same_name or self.is_translation or not (self._has_other_sku and is_elsewhere)
         if self._before is None:
@@ -98,7 +108,7 @@ class Comparison:
         if self.is_translation:
             return not self._is_generic or differ_in_language_only(url, self.url)
         if self.has_same_name and not has_other_codes and not self.is_other_offer():
-            is_tracked = plain_key(url) == plain_key(self.url) and not (self.is_met and self._differences)
+            is_tracked = plain_key(url) == plain_key(self.url) and not (self.seen_this_run and self._differences)
             return not self._is_generic or is_tracked or self._has_same_sku or self._has_same_code
         if self._has_same_code and "description" not in self._differences and not self._is_generic:
             return True
@@ -113,11 +123,11 @@ class Comparison:
         has_same_slug = slug_of(address_key(self._seen.page.url)) == slug_of(address_key(self.url))
         return (self.has_same_name or has_same_slug) and not self.is_other_offer()
 
-    @cached_property
+    @lazy
     def _differences(self) -> set[str]:
         return self._seen.fingerprint.differences(self._before) if self._before else set()
 
-    @cached_property
+    @lazy
     def _has_same_path(self) -> bool:
         own, other = (address_key(url).partition("?")[0] for url in (self._seen.page.url, self.url))
         return own == other
@@ -126,7 +136,7 @@ class Comparison:
     def _has_canonical(self) -> bool:
         return bool(self._seen.signs.canonical or (self._before and self._before.canonical))
 
-    @cached_property
+    @lazy
     def _is_generic(self) -> bool:
         url = self._seen.page.url
         return is_generic(shared_address(url, self.url) if self.url else address_key(url), self._seen.signs.name)
