@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from navspider.cli.tables import print_table
-from navspider.errors import UserError
+from navspider.errors import KindError, UserError
 from navspider.items import Record
 from navspider.kinds import Kind
-from navspider.kinds.custom.parsing import KindError, parsed_records
+from navspider.kinds.custom.parsing import parsed_records
 from navspider.kinds.overrides import apply_overrides, check_overrides
 from navspider.kinds.product.evidence import Candidate, winner
 from navspider.kinds.product.fields import Best

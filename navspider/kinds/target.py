@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any, ClassVar, Literal
 
+from navspider.kinds.overrides import apply_overrides
 from navspider.kinds.registry import kind_named
 from navspider.options.options import Seed
 from navspider.page import Page
@@ -86,6 +87,10 @@ class Target(ABC):
     def notes(self) -> list[str]:
         """Sentences for the summary."""
         return []
+
+    def with_selectors(self, fields: Fields, page: Page) -> Fields:
+        """For a record that is handed in without its page. Else the pipeline applies the user's selectors."""
+        return apply_overrides(self.kind, fields, page, self.seed.settings.fields, self.seed.settings.locale)
 
     def record_id(self, identity: str) -> str:
         return blake2b(f"{self.site} {identity}".encode(errors="replace"), digest_size=10).hexdigest()

@@ -1,19 +1,17 @@
 """Calls a kind's `parse`, and converts what it yields by the declared fields."""
 
 from collections.abc import Mapping
+from traceback import extract_tb
 from typing import Any
 
 from itemadapter import ItemAdapter, is_item
 from parsel import Selector
 
+from navspider.errors import KindError
 from navspider.items import RESERVED_FIELDS, Record
 from navspider.kinds.field import Field
 from navspider.kinds.kind import Kind
 from navspider.page import Page
-
-
-class KindError(Exception):
-    """A kind's own code failed on a page. That costs the page and not the crawl, so it is no UserError."""
 
 
 def parsed_records(kind: Kind, page: Page, locale: str | None) -> list[Record]:
@@ -24,7 +22,9 @@ def parsed_records(kind: Kind, page: Page, locale: str | None) -> list[Record]:
         shared = kind.read_fields(page, locale) if items else {}
         return [_record(kind, ItemAdapter(item), shared, page, locale) for item in items if item is not None]
     except Exception as error:
-        raise KindError(f"{type(kind).__name__}.parse failed on {page.url} with {error!r}.") from error
+        own = [frame for frame in extract_tb(error.__traceback__) if frame.filename == kind.parse.__code__.co_filename]
+        place = f" in line {own[-1].lineno}" if own else ""
+        raise KindError(f"{type(kind).__name__}.parse failed on {page.url} with {error!r}{place}.") from error
 
 
 def _record(kind: Kind, item: Mapping[str, Any], shared: Record, page: Page, locale: str | None) -> Record:

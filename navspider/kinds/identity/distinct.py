@@ -73,7 +73,7 @@ class DistinctTarget(Target):
         return [self._released(thing) for thing in sorted(self._waiting)]
 
     def _wait(self, thing: str, page: Page, original: str | None) -> Verdict:
-        self._waiting[thing] = Waiting(page.url, self.fields_of(page))
+        self._waiting[thing] = Waiting(page.url, self.with_selectors(self.fields_of(page), page))
         if original:
             self._needed[original] = thing
             self._identities.expect(original, thing)

@@ -40,6 +40,7 @@ class ThreadTarget(Target):
         self.emitted: Table[str] = state.table("thread.emitted")  # by identity, the thread's title
         self.counts: Table[int] = state.table("thread.counts")
         self.identities: Table[str] = state.table("thread.identities", lasting=True)  # by a later page's URL
+        self.selected: Table[Fields] = state.table("thread.selected")  # by a held page's URL, the user's own fields
         self.dates = DateOrder(state)
 
     def judge(self, page: Page, layout: int) -> Verdict:
@@ -125,6 +126,8 @@ class ThreadTarget(Target):
         new, needs, spare = new and key in self.stitcher.open, [], []
         if new:
             part = self._part(shown, awaited)
+            if selected := self.with_selectors({}, page):
+                self.selected[page.url] = selected
             needs = self.stitcher.add(key, mark, part, _neighbours(page, part.position))
             held = self.stitcher.numbers_held(key)
             spare = [link.url for link in flips.links if link.number in held]
@@ -158,6 +161,7 @@ class ThreadTarget(Target):
         for part in thread.parts:
             part.posts = [with_date(post, order) for post in part.posts]
         head = thread.parts[0]
+        selected = {part.url: self.selected.take(part.url) for part in thread.parts if part.url in self.selected}
         identity, title = self._lasting_identity(thread), digest(head.title)
         if self.emitted.get(identity, title) != title:  # the template's ids were not the posts' own after all
             identity = f"{identity} {title}"
@@ -172,6 +176,7 @@ class ThreadTarget(Target):
             "posts": thread.posts(),
             "pages": len(thread.parts),
             "complete": thread.complete,
+            **selected.get(head.url, {}),
         }
         return [
             Finding(self.record_id(identity), "thread", head.url, self.site, lambda: fields, is_whole=thread.complete)
