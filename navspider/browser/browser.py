@@ -53,7 +53,7 @@ class Browser:
                     )
                 except (PlaywrightError, TimeoutError) as error:
                     self._crawler.stats.inc_value("navspider/render_failures")
-                    logger.debug("Could not render %s: %r", request.url, error)
+                    logger.debug("Could not render %r: %r", request.url, error)
         return Rendering(note="Some pages hung or crashed the browser twice; their plain HTML was used.")
 
     async def close(self) -> None:

@@ -18,7 +18,7 @@ _WAITING = re.compile(r"[\W0]*|.*(?:loading|wait|laden|lädt|charg|carg|carreg|c
 
 
 @cache
-def listed(name: str, kind: str) -> frozenset[str]:
+def words_of(name: str, kind: str) -> frozenset[str]:
     entries = (line.partition(":") for line in words(name))
     return frozenset(word.strip() for key, _, rest in entries if key == kind for word in rest.split(";"))
 
@@ -32,12 +32,12 @@ def roles_of(node: Node) -> frozenset[str]:
 def _roles(identifier: str | None, classes: str | None) -> frozenset[str]:
     parts = [part.lower() for part in _WORD.findall(f"{identifier or ''} {classes or ''}")]
     found = {*parts, *map("".join, pairwise(parts))}  # `load-more` and `loadMore` both hold `loadmore`
-    if identifier in listed("render_names", "mount"):
+    if identifier in words_of("render_names", "mount"):
         return frozenset(["listing"])
-    return frozenset(role for role in ("listing", "price", "more", "aside") if found & listed("render_names", role))
+    return frozenset(role for role in ("listing", "price", "more", "aside") if found & words_of("render_names", role))
 
 
-def is_hollow(node: Node) -> bool:
+def is_placeholder(node: Node) -> bool:
     if next(node.iter(*_CONTENT), None) is not None:
         return False
     text = "".join(islice(node.itertext(), 30)).strip()
@@ -49,14 +49,14 @@ def is_addressable(node: Node) -> bool:
     return any(name == "id" or name.startswith("data-") for name in node.attrib)
 
 
-def is_framing(node: Node) -> bool:
+def is_in_frame(node: Node) -> bool:
     return next(node.iterancestors(*FRAME), None) is not None
 
 
 def is_aside(node: Node) -> bool:
     """Wrappers of the whole page have names like `has-sidebar`, so only the nearest ancestors' names count."""
     near = (one for one in lineage(node, 3) if one.tag not in ("body", "main"))
-    return is_framing(node) or any("aside" in roles_of(one) or one.get("hidden") is not None for one in near)
+    return is_in_frame(node) or any("aside" in roles_of(one) or one.get("hidden") is not None for one in near)
 
 
 def is_link(node: Node) -> bool:

@@ -70,7 +70,7 @@ class Fetcher:
         url, method, body = asked.url, asked.method, asked.post_data_buffer
         headers = {name: value for name, value in asked.headers.items() if not name.startswith(_NOT_SENT)}
         for _ in range(MAX_REDIRECTS + 1):
-            if self._borrows_login(url, visit):
+            if self._uses_foreign_login(url, visit):
                 return FAILED
             try:
                 meta = {SERVES: visit, "dont_redirect": True}
@@ -88,7 +88,7 @@ class Fetcher:
             url = target
         return FAILED
 
-    def _borrows_login(self, url: str, visit: Visit) -> bool:
+    def _uses_foreign_login(self, url: str, visit: Visit) -> bool:
         """A stranger's script must not act with the headers or cookies that the user gave for another domain."""
         own = self._sites.of(url)
         foreign = registered_domain(site_of(url)) != registered_domain(site_of(visit.url))

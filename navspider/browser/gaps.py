@@ -6,7 +6,7 @@ from itertools import islice
 
 from lxml import etree
 
-from navspider.browser.elements import FRAME, is_addressable, is_aside, is_framing, is_hollow, is_link, roles_of
+from navspider.browser.elements import FRAME, is_addressable, is_aside, is_in_frame, is_link, is_placeholder, roles_of
 from navspider.browser.more import loads_more
 from navspider.page import Node, Page, text_of
 from navspider.page.classifier.page_type import page_type
@@ -64,8 +64,8 @@ def _lacks_content(page: Page, main: Node) -> bool:
         return False
     if not page.links and not text:
         return True
-    boxes = (box for box in main.iter(*_BOXES) if is_hollow(box) and not is_aside(box))
-    has_form = any(not is_framing(field) for field in main.xpath(".//textarea | .//input[@type='password']"))
+    boxes = (box for box in main.iter(*_BOXES) if is_placeholder(box) and not is_aside(box))
+    has_form = any(not is_in_frame(field) for field in main.xpath(".//textarea | .//input[@type='password']"))
     return not has_form and any(
         is_addressable(box) or box.tag in ("main", "app-root") or "listing" in roles_of(box) for box in boxes
     )
@@ -74,7 +74,7 @@ def _lacks_content(page: Page, main: Node) -> bool:
 def _lacks_listing(main: Node, listings: list[Node]) -> bool:
     """A list of links may be the page's listing; but one without prices is not the products that a box is for."""
     boxes = [box for box in listings if box.tag in _BOXES]
-    empty = [box for box in boxes if is_hollow(box) and not is_aside(box)]
+    empty = [box for box in boxes if is_placeholder(box) and not is_aside(box)]
     if any(map(_is_for_products, empty)):
         boxes = list(filter(_is_for_products, boxes))
     elif not any(map(is_addressable, empty)):
@@ -100,7 +100,7 @@ def _with_figure(node: Node) -> Node:
 
 def _lacks_price(page: Page, prices: list[Node], models: str | None) -> bool:
     return (
-        any(is_hollow(node) and _FOLLOWS_HEADING(node) for node in prices)
+        any(is_placeholder(node) and _FOLLOWS_HEADING(node) for node in prices)
         and not any(thing.get("price") or thing.get("lowPrice") for thing in all_things(page))
         and page_type(page, models).kind != "category"
     )
@@ -117,5 +117,5 @@ def has_money(text: str) -> bool:
 
 
 def _has_row(node: Node) -> bool:
-    links = (link for link in node.iter("a") if is_link(link) and not is_framing(link))
+    links = (link for link in node.iter("a") if is_link(link) and not is_in_frame(link))
     return len(list(islice(links, ROW_LINKS))) == ROW_LINKS

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import lru_cache
 from itertools import islice
 
-from navspider.browser.elements import has_link, is_aside, is_framing, is_link, listed
+from navspider.browser.elements import has_link, is_aside, is_in_frame, is_link, words_of
 from navspider.page import Node, Page
 from navspider.page.classifier.page_type import page_type
 from navspider.page.pagination.pager import pager
@@ -53,9 +53,9 @@ def _label(control: Node) -> str:
 def _reach_of_label(text: str) -> int:
     """How far from its listing a control with this label may stand; 0 if it offers no more."""
     label = text.strip(" \t\r\n.…+").lower()
-    if label.startswith(tuple(listed("render_more", "sure"))):
+    if label.startswith(tuple(words_of("render_more", "sure"))):
         return REACH
-    return REACH - 1 if label in listed("render_more", "vague") else 0
+    return REACH - 1 if label in words_of("render_more", "vague") else 0
 
 
 @lru_cache(maxsize=200)
@@ -75,7 +75,7 @@ def _length(box: Node) -> int:
     children: Counter[Node | None] = Counter()
     seen = {box}
     for link in box.iter("a"):
-        node: Node | None = link if has_link(link) and not is_framing(link) else None
+        node: Node | None = link if has_link(link) and not is_in_frame(link) else None
         while node is not None and node not in seen:
             seen.add(node)
             node = node.getparent()
@@ -86,4 +86,4 @@ def _length(box: Node) -> int:
 def _states_total(page: Page, length: int) -> bool:
     """Themes leave the control in, hidden, when all "9 items" are already there."""
     counts = (found for found in _COUNT.finditer(page.text) if int(found[1]) == length)
-    return any(found[2].lower() in listed("render_more", "counted") for found in counts)
+    return any(found[2].lower() in words_of("render_more", "counted") for found in counts)

@@ -1,5 +1,6 @@
 """Learns which of a site's pages are worth a browser, by comparing rendered pages with their plain HTML."""
 
+import logging
 from dataclasses import dataclass, field
 
 from navspider.browser.elements import is_aside
@@ -8,24 +9,26 @@ from navspider.page import Page
 from navspider.page.layout import Layout, LayoutRange, likeness
 from navspider.page.urls import site_of
 
-# Pages of a kind that are rendered before its gap is taken for harmless; the first may be an empty category.
+logger = logging.getLogger(__name__)
+
+# Pages of a group that are rendered before its gap is taken for harmless; the first may be an empty category.
 TRIALS = 3
-# A kind that has gained is rendered until so many pages in a row gain nothing.
+# A group that has gained is rendered until so many pages in a row gain nothing.
 PATIENCE = 20
 # Looking for a gap costs half as much as parsing, so of the big pages whose layout is nothing new in a template
 # without gaps, only the 1st, 2nd, 4th, 8th and so on are looked at.
 BIG_PAGE = 20_000
 # Pages of one template share at least this much of their layout.
 SAME_TEMPLATE = 0.7
-# Menus are most of a layout, so pages that vouch for each other must share more.
+# Menus are most of a layout, so pages must share more before one's lack of gaps spares another its check.
 CLOSE_TEMPLATE = 0.85
 A_SENTENCE = 60
-MAX_KINDS = 200
+MAX_GROUPS = 200
 MAX_TEMPLATES = 60
 
 
 @dataclass
-class Kind:
+class PageGroup:
     """Pages of one template that lack the same thing."""
 
     gap: str
@@ -35,7 +38,7 @@ class Kind:
     misses: int = 0  # in a row
 
     def wants_browser(self) -> bool:
-        """Once given up, it is tried again at its 8th page, its 16th, and so on."""
+        """After too many renderings without a gain, it is tried again at its 8th page, its 16th, and so on."""
         self.pages += 1
         return self.misses < (PATIENCE if self.gains else TRIALS) or (self.pages >= 8 and self.pages.bit_count() == 1)
 
@@ -45,7 +48,7 @@ class Kind:
 
 
 @dataclass
-class _Template:
+class _BigPages:
     """Big pages that look alike."""
 
     layout: Layout  # of the first
@@ -53,7 +56,7 @@ class _Template:
     pages: int = 0
     has_gaps: bool = False
 
-    def spares(self, layout: Layout) -> bool:
+    def may_skip(self, layout: Layout) -> bool:
         if self.has_gaps or layout not in self.whole:
             return False
         self.pages += 1
@@ -65,36 +68,41 @@ class RenderPolicy:
 
     def __init__(self, models: str | None = None) -> None:
         self._models = models
-        self._kinds: list[Kind] = []
-        self._templates: list[_Template] = []
+        self._groups: list[PageGroup] = []
+        self._templates: list[_BigPages] = []
 
-    def kind_to_render(self, page: Page) -> Kind | None:
+    def group_to_render(self, page: Page) -> PageGroup | None:
         """None for a page that will do as it is."""
         template = self._template_of(page.layout) if len(page.html) > BIG_PAGE else None
-        if template and template.spares(page.layout):
+        if template and template.may_skip(page.layout):
             return None
         gap = find_gap(page, self._models)
         if template and gap:
             template.has_gaps = True
         elif template:
             template.whole.add(page.layout)
-        kind = self._kind_of(gap, page.layout) if gap else None
-        return kind if kind and kind.wants_browser() else None
+        if not gap:
+            return None
+        if (group := self._group_of(gap, page.layout)).wants_browser():
+            return group
+        logger.debug("Not rendering %r, which lacks %s: %d such pages gained nothing", page.url, gap, group.misses)
+        return None
 
-    def _template_of(self, layout: Layout) -> _Template | None:
+    def _template_of(self, layout: Layout) -> _BigPages | None:
         found = next(
             (template for template in self._templates if likeness(template.layout, layout) >= CLOSE_TEMPLATE), None
         )
         if found is None and len(self._templates) < MAX_TEMPLATES:
-            self._templates.append(found := _Template(layout))
+            self._templates.append(found := _BigPages(layout))
         return found
 
-    def _kind_of(self, gap: str, layout: Layout) -> Kind:
-        for kind in self._kinds:
-            if kind.gap == gap and (likeness(kind.layout, layout) >= SAME_TEMPLATE or len(self._kinds) >= MAX_KINDS):
-                return kind
-        self._kinds.append(Kind(gap, layout))
-        return self._kinds[-1]
+    def _group_of(self, gap: str, layout: Layout) -> PageGroup:
+        is_full = len(self._groups) >= MAX_GROUPS
+        for group in self._groups:
+            if group.gap == gap and (is_full or likeness(group.layout, layout) >= SAME_TEMPLATE):
+                return group
+        self._groups.append(PageGroup(gap, layout))
+        return self._groups[-1]
 
 
 def has_gained(plain: Page, rendered: Page) -> bool:

@@ -10,7 +10,7 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.settings import BaseSettings
 
 from navspider.browser.chromium import HOW_TO_INSTALL, find_chromium
-from navspider.browser.policy import Kind, RenderPolicy, has_gained
+from navspider.browser.policy import PageGroup, RenderPolicy, has_gained
 from navspider.engine.downloader import Closing, is_closing
 from navspider.errors import UserError
 from navspider.middlewares.exchange import NOTE, page_of
@@ -55,23 +55,23 @@ class Renderer:
         """For a visit's response. Raises Closing if the crawl does not wait for the browser."""
         if read_status(response.status) != 200 or not (page := page_of(response)):
             return response
-        mode, kind = self._sites.of(request.url).render or self._mode, None
+        mode, group = self._sites.of(request.url).render or self._mode, None
         if mode == "auto" and (b"<script" in response.body or b"<SCRIPT" in response.body):
-            kind = self._policies[site_of(request.url)].kind_to_render(page)
-        if not kind and mode != "always":
+            group = self._policies[site_of(request.url)].group_to_render(page)
+        if not group and mode != "always":
             return response
         if not self._chromium:
             request.meta[NOTE] = f"Some pages seem to need JavaScript, but no browser was found. {HOW_TO_INSTALL}"
             return response
-        return await self._render(request, response, page, self._chromium, kind)
+        return await self._render(request, response, page, self._chromium, group)
 
     async def _render(
-        self, request: Request, response: Response, plain: Page, chromium: str, kind: Kind | None
+        self, request: Request, response: Response, plain: Page, chromium: str, group: PageGroup | None
     ) -> Response:
         from navspider.browser.browser import Browser
 
         self._browser = self._browser or Browser(self._crawler, chromium)
-        logger.debug("Rendering %s%s", request.url, f", which lacks {kind.gap}" if kind else "")
+        logger.debug("Rendering %r: %s", request.url, f"it lacks {group.gap}" if group else "render is 'always'")
         rendering = await self._browser.render(request, plain.html)
         if is_closing(self._crawler) and not rendering.whole:
             raise Closing
@@ -81,8 +81,8 @@ class Renderer:
         if rendering.html is not None:
             self._crawler.stats.inc_value("navspider/rendered")
             rendered = _with_html(response, rendering.html, plain.encoding)
-        if kind and (page := page_of(rendered)):
-            kind.learn(has_gained(plain, page))
+        if group and (page := page_of(rendered)):
+            group.learn(has_gained(plain, page))
         return rendered
 
     async def _close(self) -> None:

@@ -17,7 +17,7 @@ from playwright.async_api import Route
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from navspider.browser.elements import listed
+from navspider.browser.elements import words_of
 from navspider.browser.fetcher import FORBIDDEN, Fetcher
 from navspider.engine.downloader import is_closing
 from navspider.middlewares.exchange import VISIT
@@ -63,7 +63,7 @@ class Tab:
         self._document: str | None = html
         self._asked: Counter[tuple[str, bytes | None]] = Counter()  # since the page was last asked for more
         self._pending = 0
-        self._last_sign_of_life = monotonic()
+        self._last_answered = monotonic()
         self._finished = self._closed = False
         self._note = ""
 
@@ -74,7 +74,7 @@ class Tab:
             while not (await asyncio.wait([task], timeout=TICK_SECONDS))[0]:
                 if self._finished:  # a page that has stopped its own loading would be waited for in vain
                     return
-                if monotonic() - self._last_sign_of_life > patience:
+                if monotonic() - self._last_answered > patience:
                     raise TimeoutError
             task.result()
         finally:
@@ -90,7 +90,7 @@ class Tab:
 
     async def finish(self, page: BrowserPage) -> None:
         await self._settle(page)
-        labels = {kind: sorted(listed("render_more", kind)) for kind in ("sure", "vague")}
+        labels = {kind: sorted(words_of("render_more", kind)) for kind in ("sure", "vague")}
         links, note = await page.evaluate("__navspider.links()"), ""
         for _ in range(MAX_ROUNDS):
             self._asked.clear()
@@ -112,7 +112,7 @@ class Tab:
         while quiet < QUIET_TICKS and ticks < MAX_SETTLE_TICKS and not is_closing(self._crawler):
             await asyncio.sleep(TICK_SECONDS)
             before, (busy, size) = size, await page.evaluate("[__navspider.busy(), __navspider.size()]")
-            self._last_sign_of_life = monotonic()
+            self._last_answered = monotonic()
             ticks += not self._pending
             quiet = 0 if busy or self._pending or size != before else quiet + 1
 
@@ -126,12 +126,12 @@ class Tab:
                 await route.fulfill(status=204)  # the page stays where it is; going elsewhere is the crawl's choice
             elif asked.resource_type == "stylesheet":
                 await route.fulfill(content_type="text/css")  # bundlers give up on a page whose styles fail
-            elif asked.resource_type in ("script", "xhr", "fetch") and self._admits(asked):
+            elif asked.resource_type in ("script", "xhr", "fetch") and self._allows(asked):
                 await self._relay(route)
             else:
                 await route.abort()
 
-    def _admits(self, asked: BrowserRequest) -> bool:
+    def _allows(self, asked: BrowserRequest) -> bool:
         """POST is how search and GraphQL are read; the other methods only ever change something."""
         what = (asked.url, asked.post_data_buffer)
         if self._closed or asked.method not in ("GET", "POST") or self._asked[what] >= MAX_REPEATS:

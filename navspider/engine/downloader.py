@@ -16,7 +16,8 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from navspider.engine.compat import DownloaderBase, wake_engine
 from navspider.engine.pace import BUSY_STATUSES, Pace, retry_after
-from navspider.middlewares.exchange import BUSY_RETRIES_LEFT, GATE, headers_of, refusal, request_origin, visit_of
+from navspider.middlewares.base import refuse
+from navspider.middlewares.exchange import BUSY_RETRIES_LEFT, GATE, headers_of, request_origin, visit_of
 from navspider.options.site_settings import NO_SETTINGS, parse_sites
 from navspider.page.urls import site_of
 
@@ -74,7 +75,7 @@ class PacedDownloader(DownloaderBase):
         self._allowed_at_once = self.total_concurrency
         self._checks = create_looping_call(self._check_waiting)
         self.signals.connect(self._start_checks, signals.spider_opened)
-        self.signals.connect(self._heed, signals.response_downloaded)
+        self.signals.connect(self._adjust_pace, signals.response_downloaded)
 
     def pace_of(self, request: Request) -> Pace:
         return self._paces[_site(request)]
@@ -105,7 +106,7 @@ class PacedDownloader(DownloaderBase):
             slot = self.slots[key] = PacedSlot(super().get_slot(request)[1], self._paces[key], own.delay)
             slot.concurrency = own.concurrency or slot.concurrency
         if why := self.pace_of(request).given_up(monotonic()):
-            raise refusal(self.crawler.stats, "rate-limited", why)
+            raise refuse(self.crawler, request, "rate-limited", why)
         return key, slot
 
     async def enqueue_request(self, request: Request) -> Response:
@@ -141,7 +142,7 @@ class PacedDownloader(DownloaderBase):
             slot.pace.finished(monotonic())
         super().end_transfer(slot, request)
 
-    def _heed(self, response: Response, request: Request) -> None:
+    def _adjust_pace(self, response: Response, request: Request) -> None:
         """Runs before the slot sends its next request, which a middleware would not."""
         key, now = _site(request), monotonic()
         pace, sent_at = self._paces[key], now - request.meta.get("download_latency", 0.0)
@@ -159,7 +160,8 @@ class PacedDownloader(DownloaderBase):
         self.crawler.stats.inc_value(f"navspider/busy/{response.status}")
         if why := pace.given_up(now):
             while queue:
-                queue.popleft()[1].errback(refusal(self.crawler.stats, "rate-limited", why))
+                other, waiting = queue.popleft()
+                waiting.errback(refuse(self.crawler, other, "rate-limited", why))
         elif not was_waiting and now < pace.quiet_until:
             logger.info("%s answered %d: pausing it for %.0f s.", key, response.status, pace.quiet_until - now)
 

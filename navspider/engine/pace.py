@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from navspider.engine.broken_pages import QUICK_TRIES, BrokenPages, TurnedAway
+from navspider.engine.broken_pages import QUICK_TRIES, BrokenPages, FailingPage
 
 BUSY_STATUSES = (429, 503)
 # A site that asks for a longer pause is left for a later run.
@@ -48,7 +48,7 @@ class Pace:
         self.crawl_delay = 0.0
         self.quiet_until = 0.0  # no request before this
         self.pages = BrokenPages()
-        self._first_broken: TurnedAway | None = None
+        self._first_broken: FailingPage | None = None
         self._pauses = 0
         self._paused_at = self._resumed_at = -float("inf")
         self._gap = 0.0
@@ -76,31 +76,31 @@ class Pace:
         *, can_wait: bool = False, queued: Iterable[str] = (),
     ) -> bool:  # fmt: skip
         """Whether to retry the page now. `can_wait`: else the crawl comes back to it. `queued`: the URLs behind it."""
-        page = self.pages.turned_away(url, self.gap(now), now)
+        page = self.pages.failed(url, self.gap(now), now)
         is_suspect = self.pages.may_blame_a_page
         # A page under maintenance may ask for an hour. A 429 is about us, so its Retry-After always holds.
         is_closed = is_suspect and status == 503 and asked > LONGEST_PAGE_PAUSE
         if is_suspect and page.others_served and (page.times > QUICK_TRIES or is_closed):  # it is broken
             self._forget_gap(page, now)
-            self._wait(status, 0.0 if is_closed else asked, self._patience_with(page), now)
+            self._wait(status, 0.0 if is_closed else asked, self._pause_for_broken(page), now)
             return not is_closed
         if is_closed and asked > MAX_RETRY_AFTER and not self._pauses:  # believed once a second page says the same
             self._wait(status, 0.0, self._slow_down(status, sent_at, now), now)
             self._forget_gap(page, now)
             return False
-        may_put_off = can_wait and is_suspect and status == 503 and self.pages.in_a_row <= MAX_BROKEN_IN_A_ROW
-        if page.was_put_off or not may_put_off:
+        may_postpone = can_wait and is_suspect and status == 503 and self.pages.in_a_row <= MAX_BROKEN_IN_A_ROW
+        if page.was_postponed or not may_postpone:
             self._wait(status, asked, self._slow_down(status, sent_at, now), now)
-            return not page.was_put_off or page.times <= MAX_TRIES + 1
+            return not page.was_postponed or page.times <= MAX_TRIES + 1
         if page.times < QUICK_TRIES and not is_closed:
             pause = self._slow_down(status, sent_at, now) if page.times == 1 else self._second_pause
             self._wait(status, asked, pause, now)
             return True
-        # Only a new page can tell now. A crawl has few requests under way, so if all have failed, this one makes room.
+        # Only an untried page can show whether the site works. If none is queued, this one is postponed to make room.
         self._forget_gap(page, now)
         self._wait(status, asked, 0.0, now)
-        page.was_put_off = is_closed or not any(map(self.pages.is_untried, queued))
-        return not page.was_put_off
+        page.was_postponed = is_closed or not any(map(self.pages.is_untried, queued))
+        return not page.was_postponed
 
     def gap(self, now: float) -> float:
         """What to add to the usual delay."""
@@ -132,13 +132,13 @@ class Pace:
         """It is not doubled on a site that is known to have broken pages."""
         return FIRST_PAUSE if self._first_broken else 2 * FIRST_PAUSE
 
-    def _patience_with(self, page: TurnedAway) -> float:
+    def _pause_for_broken(self, page: FailingPage) -> float:
         """The first broken page is still waited for, in case it recovers. The site pays for that only once."""
         self._first_broken = self._first_broken or page
         waits = page is self._first_broken and QUICK_TRIES < page.times < MAX_TRIES
         return FIRST_PAUSE * 2.0 ** (page.times - QUICK_TRIES - 1) if waits else 0.0
 
-    def _forget_gap(self, page: TurnedAway, now: float) -> None:
+    def _forget_gap(self, page: FailingPage, now: float) -> None:
         self._gap = min(self.gap(now), page.gap_before)
 
     def _wait(self, status: int, asked: float, least: float, now: float) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-from typing import Any, Self
+from typing import Any
 from urllib.parse import urlsplit
 
 from scrapy import Request
@@ -11,7 +11,8 @@ from scrapy.exceptions import CannotResolveHostError
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import Deferred
 
-from navspider.middlewares.exchange import SERVES, refusal, request_origin, visit_of
+from navspider.middlewares.base import Middleware, refuse
+from navspider.middlewares.exchange import SERVES, request_origin, visit_of
 from navspider.options.seeds import WEB
 from navspider.page.urls import site_of
 from navspider.runs.site.visit import Visit
@@ -20,37 +21,33 @@ from navspider.runs.site.visit import Visit
 _EMBEDDING = tuple(map(ip_network, ("::/96", "::ffff:0:0/96", "64:ff9b::/96")))
 
 
-class AddressGuardMiddleware:
+class AddressGuardMiddleware(Middleware):
     """Stands after the proxy middleware: behind a proxy, our own DNS says nothing about where a name leads."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._stats = crawler.stats
-        self._chosen: set[str] = set()
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
+        super().__init__(crawler)
+        self._start_sites: set[str] = set()
 
     def process_request(self, request: Request) -> Awaitable[None] | None:
         visit: Visit | None = visit_of(request) or request.meta.get(SERVES)
         if visit is None:
             return None
         if visit.chosen_by_user:
-            self._chosen.add(site_of(visit.url))
+            self._start_sites.add(site_of(visit.url))
         site = site_of(request_origin(request))
-        return None if site == visit.site or site in self._chosen else self._judge(request, visit)
+        return None if site == visit.site or site in self._start_sites else self._check(request, visit)
 
-    async def _judge(self, request: Request, visit: Visit) -> None:
+    async def _check(self, request: Request, visit: Visit) -> None:
         proxied = bool(request.meta.get("proxy"))
-        if not await _leads_inside(request.url, proxied):
+        if not await _resolves_to_private(request.url, proxied):
             return
         try:
             source = _source(request, visit)
-            stays_inside = source is not None and await _leads_inside(source, proxied)
+            source_is_private = source is not None and await _resolves_to_private(source, proxied)
         except CannotResolveHostError:
-            stays_inside = False
-        if not stays_inside:
-            raise refusal(self._stats, "private-address", "a public site points to a private address")
+            source_is_private = False
+        if not source_is_private:
+            raise refuse(self.crawler, request, "private-address", "a public site points to a private address")
 
 
 def _source(request: Request, visit: Visit) -> str | None:
@@ -60,7 +57,7 @@ def _source(request: Request, visit: Visit) -> str | None:
     return visit.referer or (None if visit.site == WEB else f"//{visit.site}")
 
 
-async def _leads_inside(url: str, proxied: bool) -> bool:
+async def _resolves_to_private(url: str, proxied: bool) -> bool:
     host = urlsplit(url).hostname or ""
     literal = is_private(host)
     if literal is not None or proxied:

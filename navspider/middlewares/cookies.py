@@ -1,5 +1,6 @@
 """Which of a site's cookies the navigator keeps, and where the user's default Cookie header goes."""
 
+import logging
 from collections.abc import Iterable
 from http.cookiejar import Cookie
 from typing import Self
@@ -17,6 +18,8 @@ from navspider.errors import UserError
 from navspider.middlewares.exchange import SERVES, request_origin, visit_of
 from navspider.page.urls import registered_domain, site_of
 
+logger = logging.getLogger(__name__)
+
 # Codes of currencies, languages and regions are short; sessions are not.
 MAX_CHOICE_LENGTH = 8
 
@@ -27,6 +30,7 @@ class OfflineCookiesMiddleware(CookiesMiddlewareBase):
         host, visit = urlparse_cached(request).hostname or "", visit_of(request)
         for cookie in cookies:
             if visit and not visit.chosen_by_user and _is_switch(cookie, request.url):
+                logger.debug("Ignoring the cookie %r: the link %r switches a choice with it", cookie.name, request.url)
                 continue
             domain = cookie.domain.removeprefix(".")
             if not cookie.domain_specified or domain == host or f".{domain}".endswith(f".{registered_domain(host)}"):

@@ -1,8 +1,8 @@
 """Breaks off downloads that will not become a page: media, bodies that trickle, and robots.txt beyond its limit."""
 
+import logging
 from dataclasses import dataclass
 from time import monotonic
-from typing import Self
 from weakref import WeakKeyDictionary
 
 from scrapy import Request, signals
@@ -10,9 +10,12 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadTimeoutError, StopDownload
 from scrapy.http import Headers
 
+from navspider.middlewares.base import Middleware
 from navspider.middlewares.exchange import visit_of
 from navspider.middlewares.failures import GivenUp
 from navspider.middlewares.robots_rules import MAX_ROBOTS_BYTES
+
+logger = logging.getLogger(__name__)
 
 # The sitemap protocol's own limit; at the pace that pages must keep, it takes this much longer.
 MAX_SITEMAP_BYTES = 50 * 1024 * 1024
@@ -39,21 +42,17 @@ class _Body:
     given_up: str = ""
 
 
-class DownloadLimitsMiddleware:
+class DownloadLimitsMiddleware(Middleware):
     """Scrapy itself enforces DOWNLOAD_MAXSIZE, before and after decompression, and DOWNLOAD_TIMEOUT."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._stats = crawler.stats
+        super().__init__(crawler)
         self._timeout = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
         page_bytes = crawler.settings.getint("DOWNLOAD_MAXSIZE")
         self._sitemap_bytes = page_bytes and max(page_bytes, MAX_SITEMAP_BYTES)
         self._bodies: WeakKeyDictionary[Request, _Body] = WeakKeyDictionary()
         crawler.signals.connect(self._headers_received, signals.headers_received)
         crawler.signals.connect(self._bytes_received, signals.bytes_received)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_request(self, request: Request) -> None:
         if _is_for_sitemap(request):
@@ -68,12 +67,14 @@ class DownloadLimitsMiddleware:
         if body and isinstance(exception, DownloadTimeoutError):
             body.given_up = "response too slow"
         if body and body.given_up:
-            self._stats.inc_value(f"navspider/given_up/{body.given_up}")
+            self.crawler.stats.inc_value(f"navspider/given_up/{body.given_up}")
+            logger.debug("Broke off the download of %r: %s", request.url, body.given_up)
             raise GivenUp(body.given_up) from exception
 
     def _headers_received(self, headers: Headers, request: Request) -> None:
         is_media = is_media_type(headers.get(b"Content-Type") or b"")
         if is_media and visit_of(request) and not _is_for_sitemap(request):  # a packed one may come as application/zip
+            logger.debug("Not downloading the body of %r: it is a media file", request.url)
             raise StopDownload(fail=False)
         self._bodies[request] = _Body(monotonic(), b"Content-Encoding" in headers)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable
 from time import monotonic
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -13,13 +13,13 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import Deferred
 
 from navspider.engine.downloader import Closing, PacedDownloader, is_closing
+from navspider.middlewares.base import Middleware, refuse
 from navspider.middlewares.exchange import (
     BUSY_RETRIES_LEFT,
     ROBOTS,
     SERVES,
     Refused,
     redirect_target,
-    refusal,
     request_origin,
     visit_of,
 )
@@ -35,56 +35,52 @@ MAX_REDIRECTS = 5
 BUSY_RETRIES = 3
 
 
-class _Known(NamedTuple):
+class _CachedRules(NamedTuple):
     expires: float
     rules: Robots | None
     failure: str = ""
 
 
-class RobotsMiddleware:
+class RobotsMiddleware(Middleware):
     def __init__(self, crawler: Crawler) -> None:
         if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
-        self._crawler = crawler
+        super().__init__(crawler)
         self._agent = crawler.settings.get("ROBOTSTXT_USER_AGENT") or crawler.settings.get("USER_AGENT") or ""
-        self._known: dict[str, _Known] = {}
+        self._cache: dict[str, _CachedRules] = {}
         self._waiting: dict[str, list[Deferred[None]]] = {}
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_request(self, request: Request) -> Awaitable[None] | None:
         if request.meta.get("dont_obey_robotstxt") or not request.url.startswith(("http://", "https://")):
             return None
         origin = request_origin(request)
-        if known := self._fresh(origin):
-            self._judge(request, known)
+        if cached := self._fresh(origin):
+            self._check(request, cached)
             return None
-        return self._learn_and_judge(request, origin)
+        return self._fetch_and_check(request, origin)
 
-    def _fresh(self, origin: str) -> _Known | None:
-        known = self._known.get(origin)
-        return known if known and monotonic() < known.expires else None
+    def _fresh(self, origin: str) -> _CachedRules | None:
+        cached = self._cache.get(origin)
+        return cached if cached and monotonic() < cached.expires else None
 
-    def _judge(self, request: Request, known: _Known) -> None:
-        rules, stats = known.rules, self._crawler.stats
-        if rules is None:
-            raise refusal(stats, "robots-unavailable", known.failure)
+    def _check(self, request: Request, cached: _CachedRules) -> None:
+        if (rules := cached.rules) is None:
+            raise refuse(self.crawler, request, "robots-unavailable", cached.failure)
         if visit_of(request):
             request.meta[ROBOTS] = rules
         if not rules.allows(request.url):
-            raise refusal(stats, "robots", "robots.txt forbids it")
+            raise refuse(self.crawler, request, "robots", "robots.txt forbids it")
         if rules.crawl_delay > MAX_CRAWL_DELAY:
             asked = f"robots.txt asks for {rules.crawl_delay:g} seconds between requests"
-            raise refusal(stats, "crawl-delay", f"{asked}, and the most that navspider waits is {MAX_CRAWL_DELAY:g}")
-        downloader = self._crawler.engine.downloader
+            why = f"{asked}, and the most that navspider waits is {MAX_CRAWL_DELAY:g}"
+            raise refuse(self.crawler, request, "crawl-delay", why)
+        downloader = self.crawler.engine.downloader
         if rules.crawl_delay and isinstance(downloader, PacedDownloader):
             downloader.pace_of(request).obey(rules.crawl_delay, monotonic())
 
-    async def _learn_and_judge(self, request: Request, origin: str) -> None:
+    async def _fetch_and_check(self, request: Request, origin: str) -> None:
         """The first request to an origin fetches its rules, and the others wait for it."""
-        while not (known := self._fresh(origin)):
+        while not (cached := self._fresh(origin)):
             if origin in self._waiting:
                 turn: Deferred[None] = Deferred()
                 self._waiting[origin].append(turn)
@@ -92,19 +88,19 @@ class RobotsMiddleware:
                 continue
             self._waiting[origin] = []
             try:
-                self._known[origin] = await self._fetch(origin, request)
+                self._cache[origin] = await self._fetch(origin, request)
             finally:
                 for turn in self._waiting.pop(origin):
                     turn.callback(None)
-        self._judge(request, known)
+        self._check(request, cached)
 
-    async def _fetch(self, origin: str, request: Request) -> _Known:
+    async def _fetch(self, origin: str, request: Request) -> _CachedRules:
         url = f"{origin}/robots.txt"
         for _ in range(MAX_REDIRECTS + 1):
             try:
                 response = await self._download(url, request)
             except Exception as error:
-                if is_closing(self._crawler):
+                if is_closing(self.crawler):
                     raise Closing from error
                 if isinstance(error, Refused) and url == f"{origin}/robots.txt":
                     raise
@@ -115,10 +111,10 @@ class RobotsMiddleware:
         if response.status >= 500 or response.status == 429:
             return _unavailable(f"robots.txt answered {response.status}")
         rules = Robots(response.body if response.status < 300 else b"", self._agent)
-        known = _Known(monotonic() + RULES_LIFETIME, rules)
+        cached = _CachedRules(monotonic() + RULES_LIFETIME, rules)
         if not target and url.count("/") == 3 and url.endswith("/robots.txt"):
-            self._known[url.removesuffix("/robots.txt")] = known  # where the site's pages will redirect to as well
-        return known
+            self._cache[url.removesuffix("/robots.txt")] = cached  # where the site's pages will redirect to as well
+        return cached
 
     async def _download(self, url: str, request: Request) -> Response:
         meta = {
@@ -130,9 +126,9 @@ class RobotsMiddleware:
             "allow_offsite": True,
         }
         meta |= {key: request.meta[key] for key in ("proxy", "download_handler") if key in request.meta}
-        self._crawler.stats.inc_value("robotstxt/request_count")
-        return await self._crawler.engine.download_async(Request(url, meta=meta, callback=NO_CALLBACK))
+        self.crawler.stats.inc_value("robotstxt/request_count")
+        return await self.crawler.engine.download_async(Request(url, meta=meta, callback=NO_CALLBACK))
 
 
-def _unavailable(detail: str) -> _Known:
-    return _Known(monotonic() + FAILURE_LIFETIME, None, detail)
+def _unavailable(detail: str) -> _CachedRules:
+    return _CachedRules(monotonic() + FAILURE_LIFETIME, None, detail)

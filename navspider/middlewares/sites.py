@@ -1,7 +1,7 @@
 """Gives a request its own site's headers, cookies and proxy, for no longer than it is on its way."""
 
 from http.cookiejar import Cookie
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
@@ -13,6 +13,7 @@ from scrapy.settings import BaseSettings
 
 from navspider.engine.compat import PROXY_META_KEYS
 from navspider.errors import UserError
+from navspider.middlewares.base import Middleware
 from navspider.middlewares.exchange import request_origin
 from navspider.options.cookie_file import SavedCookie, read_cookies
 from navspider.options.options import SiteSettings
@@ -41,21 +42,17 @@ def _site_cookies(sites: Sites, settings: BaseSettings) -> dict[str, list[SavedC
     return cookies
 
 
-class SiteSettingsMiddleware:
+class SiteSettingsMiddleware(Middleware):
     """Stands after the middlewares that retry and redirect, so that the requests they copy have no secret in them."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._sites = parse_sites(crawler.settings.get("NAVSPIDER_SITES"))
         if not any(own.headers or own.cookies or own.proxy for own in self._sites.entries.values()):
             raise NotConfigured
         self._cookies = _site_cookies(self._sites, crawler.settings)
         self._before: WeakKeyDictionary[Request, _Before] = WeakKeyDictionary()
         crawler.signals.connect(self._fill_jars, signals.spider_opened)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_request(self, request: Request) -> None:
         if not (site := self._sites.key_of(request_origin(request))):
@@ -84,7 +81,7 @@ class SiteSettingsMiddleware:
 
     def _fill_jars(self) -> None:
         """A jar of its own for each site: in a shared one, cookies reach subdomains and other ports too."""
-        middlewares = self._crawler.engine.downloader.middleware.middlewares
+        middlewares = self.crawler.engine.downloader.middleware.middlewares
         if jars := [middleware.jars for middleware in middlewares if self._cookies and hasattr(middleware, "jars")]:
             for site, cookies in self._cookies.items():
                 for cookie in cookies:

@@ -1,5 +1,6 @@
 """Reads the start or example URLs of an argument: a list, or the name of a file."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -9,21 +10,7 @@ from navspider.options.addresses import BETWEEN_ADDRESSES, PADDING, Address, rea
 from navspider.options.url_files import file_addresses
 
 # A missing file with one of these endings is not taken for a domain.
-_FILE_ENDINGS = (
-    ".txt",
-    ".csv",
-    ".tsv",
-    ".lst",
-    ".list",
-    ".urls",
-    ".json",
-    ".jsonl",
-    ".ndjson",
-    ".xlsm",
-    ".xls",
-    ".xlsx",
-    ".ods",
-)
+_FILE_ENDING = re.compile(r"\.(?:txt|csv|tsv|lst|list|urls|jsonl?|ndjson|xls[mx]?|ods)$", re.IGNORECASE)
 
 
 def read_addresses(argument: str, given: str | Iterable[str]) -> list[Address]:
@@ -34,7 +21,7 @@ def read_addresses(argument: str, given: str | Iterable[str]) -> list[Address]:
     with suppress(OSError, RuntimeError, ValueError):  # too long or too odd for a path
         if (path := Path(given).expanduser()).exists() and not path.is_dir():
             return file_addresses(path)
-    looks_like_path = given.startswith(("/", "./", "../", "~")) or given.lower().endswith(_FILE_ENDINGS)
+    looks_like_path = given.startswith(("/", "./", "../", "~")) or _FILE_ENDING.search(given)
     if looks_like_path and "://" not in given:
         raise UserError(f"{argument} names the file {given}, but there is no such file (from {Path.cwd()}).")
     texts = (text.strip(PADDING) for text in BETWEEN_ADDRESSES.split(given))

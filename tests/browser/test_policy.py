@@ -17,8 +17,8 @@ def rendered_of(policy, plain, gains):
     """The numbers of the pages that get a browser."""
     numbers = []
     for number, gained in enumerate(gains, 1):
-        if kind := policy.kind_to_render(plain):
-            kind.learn(gained)
+        if group := policy.group_to_render(plain):
+            group.learn(gained)
             numbers.append(number)
     return numbers
 
@@ -27,7 +27,7 @@ def test_a_gap_that_no_script_fills_is_tried_thrice_and_then_ever_more_rarely():
     assert rendered_of(RenderPolicy(), page(EMPTY), [False] * 100) == [1, 2, 3, 8, 16, 32, 64]
 
 
-def test_a_kind_that_gains_keeps_its_browser_through_some_empty_pages():
+def test_a_group_that_gains_keeps_its_browser_through_some_empty_pages():
     assert len(rendered_of(RenderPolicy(), page(EMPTY), [False, True, *[False] * 10, True])) == 13
 
 
@@ -38,14 +38,14 @@ def test_a_later_check_that_gains_brings_the_browser_back():
 def test_templates_are_judged_apart():
     policy = RenderPolicy()
     rendered_of(policy, page(EMPTY + '<i class="a"><i class="b"><i class="c"><i class="d">'), [False] * 4)
-    assert policy.kind_to_render(page(EMPTY))
+    assert policy.group_to_render(page(EMPTY))
 
 
 def test_whole_pages_of_a_layout_do_not_hide_its_gapped_ones():
     policy, gapped = RenderPolicy(), page(EMPTY, BIG_PAGE)
     whole = page(EMPTY.replace("></", ">" + '<a href="/p">Plane</a>' * 3 + "</"), BIG_PAGE)
     assert whole.layout == gapped.layout
-    assert [bool(policy.kind_to_render(one)) for one in [gapped, whole] * 5] == [True, False] * 5
+    assert [bool(policy.group_to_render(one)) for one in [gapped, whole] * 5] == [True, False] * 5
 
 
 @pytest.mark.parametrize(
@@ -60,3 +60,11 @@ def test_whole_pages_of_a_layout_do_not_hide_its_gapped_ones():
 )
 def test_a_gain_is_links_a_price_or_text_but_no_banner(added, gained):
     assert has_gained(page(EMPTY), page(EMPTY + added)) is gained
+
+
+def test_a_page_that_is_denied_a_browser_is_logged_with_the_reason(caplog):
+    with caplog.at_level("DEBUG", "navspider.browser"):
+        rendered_of(RenderPolicy(), page(EMPTY), [False] * 4)
+    (message,) = caplog.messages
+    assert message.startswith("Not rendering 'https://shop.example/tools', which lacks its ")
+    assert message.endswith("3 such pages gained nothing")

@@ -59,16 +59,16 @@ def test_the_site_stays_slower_after_a_pause_and_then_recovers():
 
 
 def test_a_rate_limit_is_learned_so_that_few_requests_meet_it():
-    pace, now, last_served, turned_away = Pace(), 0.0, -1.0, 0
+    pace, now, last_served, failed = Pace(), 0.0, -1.0, 0
     for _ in range(1000):
         if now - last_served < 0.5:
-            turned_away += 1
+            failed += 1
             pace.was_busy("/a", 429, 0, sent_at=now, now=now)
         else:
             last_served = now
             pace.answered("/a", sent_at=now)
         now = max(now + 0.01 + pace.gap(now), pace.quiet_until)
-    assert turned_away < 100
+    assert failed < 100
     assert now < 1000
 
 

@@ -15,6 +15,7 @@ class Hit:
     path: str  # with its query; the whole URL when the server is used as a proxy
     headers: Message
     time: float
+    method: str = "GET"
 
 
 @dataclass
@@ -54,8 +55,12 @@ def serving(site: Callable[[Hit], Answer | str | None], certificate=None):
             with suppress(ConnectionError, ssl.SSLError):
                 super().handle()
 
+        def do_POST(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            self.do_GET()
+
         def do_GET(self):
-            hit = Hit(self.path, self.headers, time.monotonic())
+            hit = Hit(self.path, self.headers, time.monotonic(), self.command)
             hits.append(hit)
             answer = as_answer(site(hit))
             body = answer.body.encode() if isinstance(answer.body, str) else answer.body

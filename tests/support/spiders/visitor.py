@@ -26,7 +26,9 @@ class Visitor(Spider):
 
     def request(self, visit):
         meta = {VISIT: visit, "dont_redirect": True, "handle_httpstatus_all": True}
-        return Request(visit.url, meta=meta, errback=self.failed, dont_filter=True)
+        return Request(
+            visit.url, method=self.settings.get("VISIT_METHOD", "GET"), meta=meta, errback=self.failed, dont_filter=True
+        )
 
     async def parse(self, response):
         response = await self.renderer.finished(response.request, response)

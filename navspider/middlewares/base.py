@@ -1,0 +1,26 @@
+"""What our downloader middlewares share."""
+
+import logging
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+
+from navspider.middlewares.exchange import Refused, refusal
+
+logger = logging.getLogger(__name__)
+
+
+class Middleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+
+def refuse(crawler: Crawler, request: Request, reason: str, detail: str = "") -> Refused:
+    """Logs and counts that the request is not sent, and gives the exception to raise."""
+    logger.debug("Not requesting %r: %s", request.url, detail or reason)
+    return refusal(crawler.stats, reason, detail)
