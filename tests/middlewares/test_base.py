@@ -21,9 +21,10 @@ def test_each_request_that_is_refused_retried_or_cut_short_is_logged_with_the_re
 def test_a_post_keeps_to_robots_txt_its_crawl_delay_and_the_address_guard():
     rules = "User-agent: *\nDisallow: /private\nCrawl-delay: 0.3"
     with serving(lambda hit: rules if hit.path == "/robots.txt" else "") as own, serving(lambda _: "") as inner:
-        visits = [*(f"{own.url}/{path}" for path in ("a", "b", "private")), {"url": inner.url, "site": "shop.example"}]
+        private = f"{inner.url}/"
+        visits = [*(f"{own.url}/{path}" for path in ("a", "b", "private")), {"url": private, "site": "shop.example"}]
         fetched = fetch(visits, {"VISIT_METHOD": "POST"})
     assert (sorted(own.paths), inner.paths) == (["/a", "/b", "/robots.txt"], [])
     assert [hit.method for hit in own.hits] == ["GET", "POST", "POST"]
     assert own.hits[2].time - own.hits[1].time >= 0.29
-    assert [fetched[url]["refusal"] for url in (f"{own.url}/private", inner.url)] == ["robots", "private-address"]
+    assert [fetched[url]["refusal"] for url in (f"{own.url}/private", private)] == ["robots", "private-address"]
