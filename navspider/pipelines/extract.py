@@ -24,7 +24,7 @@ class ExtractPipeline:
     def process_item(self, item: Finding | Record) -> Record:
         if not isinstance(item, Finding):  # repeated from the store
             return item
-        fields = {} if item.kind in ("unchanged", "gone") else item.read()
+        fields = item.read()  # of one that is unchanged or gone, at most its `input`
         if item.page and fields:
             # The entry may name the page's own host, or the start URL that redirected to it.
             entries = self._sites.of(item.page.url), self._spider.job.recorder.site_settings()

@@ -19,8 +19,8 @@ class Change(NamedTuple):
     @classmethod
     def of(cls, record: Record, changed_at: str) -> Self:
         previous = dict(record["previous"] or {})
-        posts = previous.get("posts") or []
-        first_posts = (record.get("posts") or [])[: len(posts)]
+        posts = previous.get("posts") if record["type"] == "thread" else None  # else it is a user's own field
+        first_posts = (record.get("posts") or [])[: len(posts)] if posts else []
         has_only_grown = posts and _authors_and_texts(posts) == _authors_and_texts(first_posts)
         earlier_posts = len(previous.pop("posts")) if has_only_grown else 0
         return cls(record["run"], changed_at, record["change"], previous, earlier_posts)

@@ -26,12 +26,16 @@ def _written(second: int) -> str:
     return datetime.fromtimestamp(second, UTC).isoformat()
 
 
+def is_one_of_several(record_id: object) -> bool:
+    """A kind that may find several records on a page puts a hyphen into their ids, and each keeps a row of its own."""
+    return "-" in str(record_id)
+
+
 def key_of(record: Record) -> str:
     """What a record is filed under: its id, or with scope=urls its input, since two inputs may show one product."""
     if "input" not in record:
         return str(record["id"])
-    # An input may also have several records. Their ids have a hyphen.
-    name = f"{record['input']} {record['id']}" if "-" in str(record.get("id")) else str(record["input"])
+    name = f"{record['input']} {record['id']}" if is_one_of_several(record.get("id")) else str(record["input"])
     return blake2b(name.encode(errors="replace"), digest_size=12).hexdigest()
 
 

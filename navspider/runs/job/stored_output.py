@@ -51,7 +51,7 @@ class StoredOutput:
         elif inputs is None or record.get("input") in inputs:
             if record["change"] != "gone":
                 await self._send(seed, self._recorder.output(unchecked(record)))
-            elif inputs:
+            elif inputs and record.get("error") and record["type"] != "error":  # its input is still absent
                 row = {name: record.get(name) for name in (*COMMON_FIELDS, "input", "error")}
                 await self._send(seed, self._recorder.output(row | {"type": "error", "change": "unchanged"}))
 

@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Callable
 
-from navspider.errors import UserError
+from navspider.errors import KindError, UserError
 from navspider.runs.job.lease import Lease
 from navspider.runs.job.open_site import OpenSite
 from navspider.runs.job.recorder import Recorder
@@ -105,6 +105,8 @@ class Traffic:
             except UserError as error:
                 site.fault = None if isinstance(error, StoreError) else str(error)
                 self.fail(error)
+            except KindError as error:
+                logger.error("%s", error)
             except Exception:
                 logger.exception("Could not read %s; the crawl goes on without it.", visit.url)
             finally:

@@ -1,4 +1,4 @@
-"""`scope=urls`: fetches only the given URLs, and gives one row for each."""
+"""`scope=urls`: fetches only the given URLs, and gives one row for each, or for each of its records."""
 
 from collections import deque
 from dataclasses import astuple, replace
@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from navspider.errors import KindError
 from navspider.kinds.registry import target_class
 from navspider.kinds.target import Finding
 from navspider.options.options import Options, Seed
@@ -15,6 +16,7 @@ from navspider.runs.site.health import status_if_everywhere
 from navspider.runs.site.redirects import MAX_REDIRECTS, redirect_of
 from navspider.runs.site.unit import Unit
 from navspider.runs.site.visit import Reply, Visit
+from navspider.store.data import is_one_of_several
 from navspider.store.outcome import Outcome, Progress, Status, Unread
 from navspider.store.state import SiteState
 
@@ -24,6 +26,7 @@ class ListedCrawl(Unit):
         super().__init__(seed, state, options)
         self._target = target_class(seed.settings.target or options.target)(seed.key, seed, state, options.models)
         self._answered = state.table("answered")  # each URL's error, or ""
+        self._row_ids = state.table("row_ids", lasting=True)  # by URL, where it may have several rows
         self._tried = state.table("tried")  # the URLs that failed once
         self._unread = state.table("unread")
         self._waiting = deque((url, url, 0) for url in seed.start if url not in self._answered)
@@ -52,12 +55,20 @@ class ListedCrawl(Unit):
             return []
         page = reply.good_page
         is_no_page = not page or is_empty(reply) or (self._target.exhaustive and says_outage(page))
-        findings = self._target.read_alone(page) if page and not is_no_page else []
+        try:
+            findings = self._target.read_alone(page) if page and not is_no_page else []
+        except KindError as error:
+            self.count("failed")
+            self._unread[given] = astuple(Unread(given, "failed", str(error)))
+            return self._failed(given, f"failed: {error}")
         if not findings:
             return self._no_record(given, reply)
         self._answered[given] = ""
         self.count("records")
-        return [row for finding in findings for row in self._rows(given, finding, None)]
+        gone = sorted(set(self._row_ids.get(given, ())) - {finding.id for finding in findings})
+        self._note_rows(given, findings)
+        findings += [Finding(one, self._target.name, given, self.name, dict, kind="gone") for one in gone]
+        return self._rows(given, findings, None)
 
     def close(self) -> list[Finding]:
         self.closed = True
@@ -110,12 +121,19 @@ class ListedCrawl(Unit):
 
     def _failed(self, given: str, why: str) -> list[Finding]:
         self._answered[given] = why
-        return self._rows(
-            given, Finding(self._target.record_id(f"input {given}"), "error", given, self.name, dict), why
-        )
+        ids = self._row_ids.get(given) or [self._target.record_id(f"input {given}")]
+        findings = [Finding(one, "error", given, self.name, dict) for one in ids]
+        self._note_rows(given, findings)
+        return self._rows(given, findings, why)
 
-    def _rows(self, given: str, finding: Finding, error: str | None) -> list[Finding]:
-        def row(typed: str) -> dict[str, Any]:
+    def _note_rows(self, given: str, findings: list[Finding]) -> None:
+        """A row that is filed under its input alone is replaced by the next one, and needs no note."""
+        if ids := [finding.id for finding in findings if is_one_of_several(finding.id)]:
+            self._row_ids[given] = ids
+
+    def _rows(self, given: str, findings: list[Finding], error: str | None) -> list[Finding]:
+        def row(finding: Finding, typed: str) -> dict[str, Any]:
             return {**finding.read(), "input": typed, "error": error}
 
-        return [replace(finding, read=partial(row, typed)) for typed in self.seed.inputs.get(given) or (given,)]
+        inputs = self.seed.inputs.get(given) or (given,)
+        return [replace(finding, read=partial(row, finding, typed)) for finding in findings for typed in inputs]
