@@ -20,6 +20,7 @@ MAX_BYTES = 15_000_000  # MongoDB takes 16 MiB
 MAX_DEPTH = 90  # and 100 levels
 CACHED = 10_000  # prices and times repeat, and converting them is most of the work
 _PRICES = ("price", "regular_price")
+_NESTING = {dict, list}
 _FLAT = ("posts", "variants")  # long, and of a known shape
 _TIMES = ("crawled_at", "checked_at", "first_seen", "changed_at", "started_at", "active_at", "ended_at")
 
@@ -37,17 +38,17 @@ def to_record(document: Mapping[str, Any]) -> Record:
 def fits(document: Document) -> bool:
     """A page's JSON or a user's field may have what BSON has not: huge integers, NUL in a key, endless nesting."""
     try:
-        nested = [value for name, value in document.items() if isinstance(value, dict | list) and name not in _FLAT]
-        return _is_shallow(nested, MAX_DEPTH) and len(bson.encode(document)) <= MAX_BYTES
+        fields = [value for name, value in document.items() if name not in _FLAT]
+        return _is_shallow(fields, MAX_DEPTH) and len(bson.encode(document)) <= MAX_BYTES
     except (BSONError, OverflowError):
         return False
 
 
 def _is_shallow(value: object, levels: int) -> bool:
-    if isinstance(value, dict) and "$ref" in value:  # it would be read back as a database reference
-        return False
-    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return levels > 0 and all(_is_shallow(part, levels - 1) for part in parts)
+    if isinstance(value, dict):  # with "$ref" it would be read back as a database reference
+        return "$ref" not in value and _is_shallow(list(value.values()), levels)
+    parts = [part for part in value if type(part) in _NESTING] if isinstance(value, list) else ()
+    return levels > 1 and all(_is_shallow(part, levels - 1) for part in parts)
 
 
 def _converted(given: Mapping[str, Any], price: Callable[[Any], Any], post: Callable[[Record], Record]) -> Record:

@@ -69,7 +69,8 @@ class SqliteSession(Session):
         return int(self._select(f"SELECT delivered FROM sites WHERE {_SITE}", site)[0][0])
 
     def look_up(self, keys: list[str]) -> dict[str, Stored]:
-        return dict(found for key in keys for found in self._store.find("WHERE job = ? AND key = ?", self._job, key))
+        clauses = "WHERE job = ? AND key IN (SELECT value FROM json_each(?))"
+        return dict(self._store.find(clauses, self._job, json.dumps(keys)))
 
     def site_records(self, site: str, after: str, runs: range) -> list[tuple[str, Record]]:
         clauses = f"INDEXED BY records_of_site WHERE {_SITE} AND key > ? AND run >= ? AND run < ? ORDER BY key LIMIT ?"

@@ -89,7 +89,10 @@ class SqliteStore(Store):
 
     def record_types(self, job: str) -> list[str]:
         query = "SELECT DISTINCT json_extract(record, '$.type') FROM records WHERE job = ? ORDER BY 1"
-        return [kind for (kind,) in self.select(query, job)]
+        try:
+            return [kind for (kind,) in self.select(query, job)]
+        except StoreError:  # before 3.42, SQLite takes a NaN from a user's pipeline for malformed JSON
+            return sorted({stored.record["type"] for _, stored in self.stored(job, gone=True)})
 
     def mark_delivered(self, job: str, run: int, sites: Collection[str]) -> None:
         with self.transaction() as db:

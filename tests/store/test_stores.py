@@ -68,6 +68,11 @@ def test_a_users_field_of_any_name_is_kept_with_its_change(store, fields):
     assert list(store.records("job", since=datetime.fromisoformat(LATER))) == [changed]
 
 
+def test_a_number_that_json_lacks_does_not_hide_the_types_of_the_records(store):
+    save(store, checkpoint([record("a", ratio=float("nan")), record("t", type="thread")]))
+    assert store.record_types("job") == ["product", "thread"]
+
+
 def test_a_thread_too_large_for_one_document_is_stored_whole(store):
     noise = random.Random(1)
     thread = record("t", type="thread", posts=[{"text": noise.randbytes(9_000).hex()} for _ in range(1_000)])
