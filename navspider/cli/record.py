@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from navspider.cli.project import add_settings_option, project_settings
 from navspider.errors import UserError
 from navspider.options.addresses import may_use_http, one_url
-from navspider.options.site_settings import parse_sites
 from navspider.report.summary import refusal_list
 from navspider.report.text import counted, printable
+from navspider.spiders.configuration import read_sites
 
 if TYPE_CHECKING:
     from navspider.lab.warc_recorder import WarcRecorder
@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     from navspider.lab.warc_recorder import WarcRecorder
 
     url, archive = one_url(args.url), args.output / ARCHIVE
-    own = parse_sites(settings.get("NAVSPIDER_SITES")).of(url)
+    own = read_sites(settings).of(url)
     if args.max_pages < 1:
         raise UserError(f"--max-pages must be 1 or more, not {args.max_pages}.")
     if any(args.output.glob("*.warc*")):

@@ -1,5 +1,6 @@
 """How a kind takes part in a crawl: it judges each page, and hands in the records that it finds."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ from navspider.kinds.registry import kind_named
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.store.state import SiteState
+
+logger = logging.getLogger(__name__)
 
 Fields = dict[str, Any]
 
@@ -87,6 +90,12 @@ class Target(ABC):
     def notes(self) -> list[str]:
         """Sentences for the summary."""
         return []
+
+    def reject(self, page: Page, reason: str, *values: object, listing: bool = False) -> Verdict:
+        """The verdict on a page that gives no record. `reason` is a %-format for the log."""
+        if logger.isEnabledFor(logging.DEBUG):
+            logger.debug("No record from %r%s: %s.", page.url, ", a listing" * listing, reason % values)
+        return Verdict(listing=listing)
 
     def with_selectors(self, fields: Fields, page: Page) -> Fields:
         """For a record that is handed in without its page. Else the pipeline applies the user's selectors."""

@@ -31,10 +31,10 @@ class CustomTarget(Target):
 
     def judge(self, page: Page, layout: int) -> Verdict:
         findings = self.read_alone(page)
+        if not findings:
+            return self.reject(page, "parse gave none", listing=lists_pages_like(page, self._sample_urls))
         fresh = [finding for finding in findings if finding.id not in self._emitted]
         logger.debug("%r gave %d records, of which %d are new in this run.", page.url, len(findings), len(fresh))
-        if not findings:
-            return Verdict(listing=lists_pages_like(page, self._sample_urls))
         for finding in fresh:
             self._emitted[finding.id] = True
         if len(self._sample_urls) < MAX_SAMPLE_URLS:

@@ -5,7 +5,7 @@ from typing import Self
 
 from navspider.kinds.examples.traits import Traits
 
-# For each aspect: what it costs to lack all of the kind's telling traits, and to have only traits that no example has.
+# For each aspect: what it costs to lack all of the kind's typical traits, and to have only traits that no example has.
 COSTS = {
     "folders": (1.8, 0.4),
     "route": (1.8, 0.4),
@@ -18,16 +18,16 @@ COSTS = {
 }
 # Products, recipes and the like are often filed by topic: among them, folders count only this much.
 FOLDERS_WITHIN_SUBJECT = 0.25
-# One example cannot show which of its traits are accidents, so it reaches further.
+# One example cannot show which of its traits are accidents, so its distances are divided by this.
 LONE_EXAMPLE_REACH = 1.2
 # Shops have several templates for products: with variants, sold out, in bundles.
 PRODUCT_REACH = 2.0
 MAX_DISTANCE = 1.1
-# Only pages this near, or this far, teach what the kind and the rest of the site are like.
-SURELY_OF_KIND, SURELY_NOT = 0.7, 1.3
+# Only pages this near, or this far, are learned from, as alike or as unlike the examples.
+SURELY_ALIKE, SURELY_NOT = 0.7, 1.3
 # A trait that 9 in 10 pages of the kind have weighs about half of one that all have.
 STRICTNESS = 6
-# An aspect with next to no telling traits must not decide by one of them.
+# An aspect with next to no typical traits must not decide by one of them.
 SLACK = 0.5
 
 
@@ -45,12 +45,12 @@ class Likeness:
         counts = {aspect: {trait: [0, 0] for each in examples for trait in sorted(each[aspect])} for aspect in COSTS}
         likeness = cls(counts, len(examples))
         for example in examples:
-            likeness.learn(example, of_kind=True)
+            likeness.learn(example, is_alike=True)
         return likeness
 
     def distance(self, traits: Traits) -> float:
         costs = {
-            aspect: COSTS[aspect][0] * self._lacking(aspect, own) + COSTS[aspect][1] * self._strange(aspect, own)
+            aspect: COSTS[aspect][0] * self._lacking(aspect, own) + COSTS[aspect][1] * self._unfamiliar(aspect, own)
             for aspect, own in traits.items()
         }
         if not traits["subject"].isdisjoint(self.counts["subject"]):
@@ -60,13 +60,13 @@ class Likeness:
             reach *= PRODUCT_REACH
         return sum(costs.values()) / reach
 
-    def learn(self, traits: Traits, *, of_kind: bool) -> None:
-        self.alike += of_kind
-        self.unlike += not of_kind
+    def learn(self, traits: Traits, *, is_alike: bool) -> None:
+        self.alike += is_alike
+        self.unlike += not is_alike
         for aspect, own in traits.items():
             counts = self.counts[aspect]
             for trait in own.intersection(counts):
-                counts[trait][not of_kind] += 1
+                counts[trait][not is_alike] += 1
 
     def _lacking(self, aspect: str, own: frozenset[str]) -> float:
         lacked = total = 0.0
@@ -77,5 +77,5 @@ class Likeness:
                 lacked += weight
         return lacked / (total + SLACK)
 
-    def _strange(self, aspect: str, own: frozenset[str]) -> float:
+    def _unfamiliar(self, aspect: str, own: frozenset[str]) -> float:
         return len(own.difference(self.counts[aspect])) / (len(own) + 1)

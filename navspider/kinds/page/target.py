@@ -24,7 +24,7 @@ from navspider.store.state import SiteState, Table
 _NOINDEX = re.compile(r"\b(?:noindex|none)\b")
 # In the header, "googlebot: noindex" speaks to another crawler. These are followed by a colon too.
 _ADDRESSEE = re.compile(r"(?!max-|unavailable_after)([\w-]+)\s*:")
-_US = ("robots", "navspider")
+_OUR_NAMES = ("robots", "navspider")
 
 
 class PageTarget(Target):
@@ -33,8 +33,8 @@ class PageTarget(Target):
 
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         super().__init__(site, seed, state, models)
-        self._frame = Boilerplate()
-        self._originals = Duplicates(state, self._frame)
+        self._boilerplate = Boilerplate()
+        self._duplicates = Duplicates(state, self._boilerplate)
         self._left_out: Table[int] = state.table("page.left_out")
         self._identities = Identities(state, self.record_id)
         self._products: Table[str] = state.table("page.products")
@@ -45,17 +45,17 @@ class PageTarget(Target):
     def judge(self, page: Page, layout: int) -> Verdict:
         if reason := _reason_to_leave_out(page):
             self._count(reason)
-            return Verdict()
-        self._frame.learn(page)
-        original, product = self._originals.of(page), self._product_of(page)
+            return self.reject(page, "%s", reason)
+        self._boilerplate.learn(page)
+        original, product = self._duplicates.of(page), self._product_of(page)
         # Two products may read nearly the same, and a product's pages differ by the route to them.
         is_other_product = product and self._shown.get(original.url, product) != product
         if product:
             self._shown[page.url] = product
         if not original.new and not is_other_product:
-            return self._copy_of(original.url)
+            return self._duplicate_of(original.url)
         if product and (first := self._first_to_show(product, page)) != page.url:
-            return self._copy_of(first)
+            return self._duplicate_of(first)
         record_id = self._id_of(page)
         finding = Finding(record_id, "page", page.url, self.site, partial(page_record, page, self.models), page)
         return Verdict(shows=page.url, new=True, findings=[finding])
@@ -77,7 +77,7 @@ class PageTarget(Target):
             self._products[key] = page.url
         return self._products[key]
 
-    def _copy_of(self, url: str) -> Verdict:
+    def _duplicate_of(self, url: str) -> Verdict:
         self._count("a copy of another")
         return Verdict(shows=url)
 
@@ -119,13 +119,13 @@ def _forbids_indexing(page: Page) -> bool:
     directives = [
         part
         for node in page.root.iter("meta")
-        if node.get("name", "").lower() in _US
+        if node.get("name", "").lower() in _OUR_NAMES
         for part in node.get("content", "").lower().split(",")
     ]
-    addressee = _US[0]
+    addressee = _OUR_NAMES[0]
     for part in page.headers.get("x-robots-tag", "").lower().split(","):
         if named := _ADDRESSEE.match(part.strip()):
             addressee = named[1]
-        if addressee in _US:
+        if addressee in _OUR_NAMES:
             directives.append(part)
     return any(_NOINDEX.search(part) and "max-" not in part for part in directives)

@@ -16,9 +16,9 @@ from navspider.page.classifier.templates import Templates
 from navspider.page.walls import says_not_found
 from navspider.store.state import SiteState, Table
 
-# Beyond these probabilities a page speaks for itself, whatever the others of its layout are.
+# Beyond these probabilities a page is judged by itself, whatever the others of its layout are.
 SURELY, SURELY_NOT = 0.9, 0.03
-# A layout starts as if this many of its pages had been toss-ups.
+# A layout starts as if this many of its pages had been as likely a product as not.
 UNDECIDED_PAGES = 1
 # Missing a listing costs products; taking another page for one costs a few requests.
 MIN_LISTING = 0.2
@@ -38,10 +38,11 @@ class ProductTarget(DistinctTarget):
         shares = self._templates.page_type(page, layout).probabilities
         own = shares["product"]
         if own > SURELY_NOT and (is_side_page(page) or (own < SURELY and says_not_found(page))):
-            return Verdict()
-        probability = page.memo[ProductTarget] = self._informed(own, layout)
+            return self.reject(page, "it is a side page of a product, or says 'not found'")
+        probability = page.memo[ProductTarget] = self._with_layout_prior(own, layout)
         if probability < 0.5:
-            return Verdict(listing=shares["category"] >= MIN_LISTING)
+            listing = shares["category"] >= MIN_LISTING
+            return self.reject(page, "it is a product with probability %.2f", probability, listing=listing)
         return self.wanted(product_evidence(page))
 
     def fields_of(self, page: Page) -> Fields:
@@ -53,7 +54,7 @@ class ProductTarget(DistinctTarget):
             return title_node(page) is not None and winner(price_candidates(page)) is not None
         return kind == "category" and self._templates.has_proven("product")
 
-    def _informed(self, own: float, layout: int) -> float:
+    def _with_layout_prior(self, own: float, layout: int) -> float:
         """The page's probability, with what its layout's earlier pages were as the prior."""
         pages, products = self._votes.get(str(layout), (0, 0.0))
         self._votes[str(layout)] = [pages + 1, products + own]

@@ -62,35 +62,35 @@ class ThreadPage:
     @lazy
     def canonical(self) -> str | None:
         """If it is credible: later pages often name the first, and some sites name their home page everywhere."""
-        url, flips = self.page.canonical, pager(self.page)
-        if not url or any(url == link.url for link in flips.links):
+        url, pagination = self.page.canonical, pager(self.page)
+        if not url or any(url == link.url for link in pagination.links):
             return None
         named, home = paging_of(url), paging_of(origin_of(url)).rest
-        if flips.previous and not named.word and not _counts_on(url, flips.previous):
+        if pagination.previous and not named.word and not _counts_on(url, pagination.previous):
             return None
         if named.rest == paging_of(self.page.url).rest:
             return url
         # Else it must have a number, and say no more than the title and another address of this thread do.
         titled = (link.url for link in self.page.links if self._is_titled(link))
-        addresses = [self.page.url, *(link.url for link in flips.links[:2]), *islice(titled, 2)]
+        addresses = [self.page.url, *(link.url for link in pagination.links[:2]), *islice(titled, 2)]
         said = named.rest - home - paging_of(self.title or "").rest
         unexplained = min((said - paging_of(address).rest for address in addresses), key=len)
-        counted = flips.previous and len(unexplained) == 1 and min(unexplained).isdigit()
+        counted = pagination.previous and len(unexplained) == 1 and min(unexplained).isdigit()
         return url if any(map(str.isdigit, named.rest - home)) and (counted or not unexplained) else None
 
     @lazy
     def extent(self) -> tuple[int | None, int]:
         """This page's number, and how many pages the thread has at least, where links do not show that."""
-        flips = pager(self.page)
+        pagination = pager(self.page)
         # A button's or an option's address is worked out, and the site may answer it with the same page.
-        least = (flips.last or 0) if any(link.node.tag not in ("a", "link") for link in flips.links) else 0
-        if flips.next:
-            return flips.current, least
+        least = (pagination.last or 0) if any(link.node.tag not in ("a", "link") for link in pagination.links) else 0
+        if pagination.next:
+            return pagination.current, least
         stated = unlinked_pages(self.page, {node for region in self.cut.regions for node in region.frame})
-        if flips:
+        if pagination:
             return (
-                flips.current,
-                stated.last if stated and stated.wording and stated.current == flips.current else least,
+                pagination.current,
+                stated.last if stated and stated.wording and stated.current == pagination.current else least,
             )
         return (stated.current, stated.last) if stated else (None, 0)
 

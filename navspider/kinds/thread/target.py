@@ -19,7 +19,7 @@ from navspider.page.pagination.pager import pager
 from navspider.page.walls import wall_of
 from navspider.store.state import SiteState, Table
 
-# So many first pages must have been cut alike before the others are cut that way without a search.
+# So many first pages must have had their posts at the same places before the others are read that way without a search.
 SETTLED = 3
 # A page that does not say where it stands is put here, so that pages can come before it.
 SOMEWHERE = 1_000_000
@@ -46,27 +46,29 @@ class ThreadTarget(Target):
     def judge(self, page: Page, layout: int) -> Verdict:
         awaited = self.stitcher.awaited_position(page.url)
         if awaited is None and names_another_view(page.url):
-            return Verdict()
+            return self.reject(page, "its URL names another view of a thread")
         template, depth = self._template(page)
         if template and regions_at(page, template, depth):
             # The model has little to add about a layout that has often been a thread's.
             known = awaited is not None or self.layouts.get(str(layout), 0) >= SETTLED
-            kinds = {} if known else page_type(page, self.models).probabilities
+            page_types = {} if known else page_type(page, self.models).probabilities
         else:
-            kinds = page_type(page, self.models).probabilities
-            if template and awaited is None and kinds["thread"] < 0.5:
-                return self._no_thread(page, kinds)
+            page_types = page_type(page, self.models).probabilities
+            if template and awaited is None and page_types["thread"] < 0.5:
+                return self._no_thread(page, page_types, "it has no posts where this forum's threads have them")
         shown = ThreadPage.read(page, template, depth)
         familiar = any(set(shown.cut.places) <= set(places.split("|")) for places in self.templates)
-        mark = digest(shown.title, *((post.number, post.author, post.text) for post in shown.cut.posts[:2]))
+        fingerprint = digest(shown.title, *((post.number, post.author, post.text) for post in shown.cut.posts[:2]))
         if awaited is None or not shown.cut.posts:
-            evidence = thread_evidence(shown, kinds, familiar=familiar, start=self.seed.start)
-            if evidence < ENOUGH or self.copies.is_copy(shown, mark):
-                return self._no_thread(page, kinds)
-        self.copies.remember(shown, mark)
+            evidence = thread_evidence(shown, page_types, familiar=familiar, start=self.seed.start)
+            if evidence < ENOUGH:
+                return self._no_thread(page, page_types, "too little says that it is a thread")
+            if self.copies.is_copy(shown, fingerprint):
+                return self._no_thread(page, page_types, "it is a duplicate of another thread's page")
+        self.copies.remember(shown, fingerprint)
         self._learn(shown, layout)
         is_settled_now = self.dates.learn_from_posts(shown.cut.posts)
-        verdict = self._file(shown, mark, awaited)
+        verdict = self._add_page(shown, fingerprint, awaited)
         if is_settled_now:
             verdict.findings.extend(finding for key in sorted(self.stitcher.open) for finding in self._findings(key))
         return verdict
@@ -97,17 +99,17 @@ class ThreadTarget(Target):
         template = tuple(places), int(depth)
         return template if self.templates[commonest] >= SETTLED or len(regions_at(page, *template)) == 1 else ((), 0)
 
-    def _no_thread(self, page: Page, kinds: Mapping[str, float]) -> Verdict:
+    def _no_thread(self, page: Page, page_types: Mapping[str, float], reason: str) -> Verdict:
         walled = wall_of(page) == "login wall"
         # The model doubts a board's last page with one row on it.
         enough = 0.05 if self.closed_boards.is_like_a_board(page.url) else 0.5
-        listing = kinds.get("board", 0) >= enough and not walled
+        listing = page_types.get("board", 0) >= enough and not walled
         if walled:
             self.walled(page.url)
         if listing:
             self.closed_boards.saw_board(page.url)
             self.dates.learn_from_board(page)
-        return Verdict(listing=listing)
+        return self.reject(page, reason, listing=listing)
 
     def _learn(self, shown: ThreadPage, layout: int) -> None:
         self.layouts[str(layout)] = self.layouts.get(str(layout), 0) + 1
@@ -116,31 +118,33 @@ class ThreadTarget(Target):
             template = "|".join([str(len(shown.cut.regions[0].path)), *shown.cut.places])
             self.templates[template] = self.templates.get(template, 0) + 1
 
-    def _file(self, shown: ThreadPage, mark: str, awaited: int | None) -> Verdict:
-        page, posts, flips = shown.page, shown.cut.posts, pager(shown.page)
+    def _add_page(self, shown: ThreadPage, fingerprint: str, awaited: int | None) -> Verdict:
+        page, posts, pagination = shown.page, shown.cut.posts, pager(shown.page)
         own = list(dict.fromkeys(filter(None, (page.url, shown.canonical))))
-        new = mark not in self.stitcher.owners
+        new = fingerprint not in self.stitcher.owners
         # A page that stands alone has nothing to gain from its canonical, and a wrong one would cost its record.
-        key = self.stitcher.join(mark, [*own, *(link.url for link in flips.links)] if flips else [page.url])
+        key = self.stitcher.join(
+            fingerprint, [*own, *(link.url for link in pagination.links)] if pagination else [page.url]
+        )
         self.stitcher.arrived(key, own)
         new, needs, spare = new and key in self.stitcher.open, [], []
         if new:
             part = self._part(shown, awaited)
             if selected := self.with_selectors({}, page):
                 self.selected[page.url] = selected
-            needs = self.stitcher.add(key, mark, part, _neighbours(page, part.position))
+            needs = self.stitcher.add(key, fingerprint, part, _neighbours(page, part.position))
             held = self.stitcher.numbers_held(key)
-            spare = [link.url for link in flips.links if link.number in held]
+            spare = [link.url for link in pagination.links if link.number in held]
         permalinks = [post.permalink.partition("#")[0] for post in posts if post.permalink]
-        bare = [without_first_page(page.url)] if flips.current == 1 else []
-        others = {link.url for link in flips.links}
+        bare = [without_first_page(page.url)] if pagination.current == 1 else []
+        others = {link.url for link in pagination.links}
         aliases = [url for url in dict.fromkeys([*own, *bare, *permalinks]) if url != page.url and url not in others]
-        return Verdict(shows=mark, new=new, findings=self._findings(key), needs=needs, aliases=aliases + spare)
+        return Verdict(shows=fingerprint, new=new, findings=self._findings(key), needs=needs, aliases=aliases + spare)
 
     def _part(self, shown: ThreadPage, awaited: int | None) -> Part:
-        page, flips = shown.page, pager(shown.page)
-        first = flips.current == 1 or (
-            flips.current is None and not flips.previous and (awaited is None or bool(flips))
+        page, pagination = shown.page, pager(shown.page)
+        first = pagination.current == 1 or (
+            pagination.current is None and not pagination.previous and (awaited is None or bool(pagination))
         )
         current, total = shown.extent
         first = first and current in (None, 1)
@@ -205,7 +209,7 @@ def _identity(shown: ThreadPage) -> str:
 
 
 def _neighbours(page: Page, position: int) -> dict[str, int]:
-    flips = pager(page)
-    steps = {flips.next: position + 1, flips.previous: position - 1}
-    places = {link.url: link.number or paging_of(link.url).value or steps.get(link.url) for link in flips.links}
+    pagination = pager(page)
+    steps = {pagination.next: position + 1, pagination.previous: position - 1}
+    places = {link.url: link.number or paging_of(link.url).value or steps.get(link.url) for link in pagination.links}
     return dict(sorted(((url, place) for url, place in places.items() if place is not None), key=lambda link: link[1]))

@@ -4,6 +4,7 @@ A redesign empties a field, a lost cookie switches the currency, and a misread s
 A record with such a sign waits until its site's run ends, when it is known how many have it.
 """
 
+import logging
 import re
 from decimal import Decimal, InvalidOperation
 
@@ -12,6 +13,8 @@ from navspider.kinds import Price
 from navspider.kinds.registry import kind_named
 from navspider.store.data import key_of
 from navspider.store.state import SiteState
+
+logger = logging.getLogger(__name__)
 
 JUMP, ABSENT = "jump", "absent"  # the other signs are named after the field that was lost
 
@@ -51,7 +54,7 @@ class Doubts:
         return sum(count for name, count in self._withheld.items() if _sign_in(name) != ABSENT)
 
     def as_last_read(self, old: Record) -> Record:
-        """What a 304 vouches for: the page as it was last read, which may not be what was stored."""
+        """What a 304 confirms: the page as it was last read, which may not be what was stored."""
         seen = self._seen.get(key_of(old))
         return old | seen["fields"] if seen else old
 
@@ -69,6 +72,7 @@ class Doubts:
         for name in signs:
             self._lost[name] = self._lost.get(name, 0) + 1
         if signs and len(self._held) < MAX_HELD:
+            logger.debug("Holding back the record of %r until its site's run ends, for: %r.", old["url"], signs)
             self._held[key_of(draft)] = draft
             self._remember(draft, old, alarm=False)
             return True
@@ -77,6 +81,7 @@ class Doubts:
     def withholds(self, draft: Record, old: Record) -> bool:
         """For a draft that is not held back. True: the stored record is to stay as it is."""
         if name := next(filter(self._is_mass, self._signs(draft, old)), None):
+            logger.debug("Keeping the stored record of %r, because most records show this: %r.", old["url"], name)
             self._withheld[name] = self._withheld.get(name, 0) + 1
             self._remember(draft, old, alarm=True)
         elif self._seen and (key := key_of(old)) in self._seen:
@@ -89,14 +94,18 @@ class Doubts:
         return [self._held.take(key) for key in list(self._held)]
 
     def _signs(self, draft: Record, old: Record) -> list[str]:
-        """Without those on which this run agrees with one that raised an alarm. No run can vouch for a lost field."""
+        """A jump or an absence that raised an alarm before is believed now. A lost field never is."""
         seen = self._seen.get(key_of(old)) if self._seen else None
-        told = old | seen["fields"] if seen and seen["alarm"] else old
+        reported = old | seen["fields"] if seen and seen["alarm"] else old
         if is_absent(draft):
-            return self._named([] if told["type"] == "error" else [ABSENT], old)
+            return self._named([] if reported["type"] == "error" else [ABSENT], old)
         signs = [name for name in _vital_fields(old) if not is_filled(draft.get(name))]
         price = _vital_price(old)
-        if price and _jumps(price, draft, old) and (_jumps(price, draft, told) or not is_filled(told.get(price))):
+        if (
+            price
+            and _jumps(price, draft, old)
+            and (_jumps(price, draft, reported) or not is_filled(reported.get(price)))
+        ):
             signs.append(JUMP)
         return self._named(signs, old)
 

@@ -15,15 +15,15 @@ from navspider.store.state import SiteState
 
 class Ledger:
     def __init__(self, state: SiteState, job: str, run: int, delivered: int, by_host: bool = False) -> None:
-        """`delivered` is the last run whose changes the feeds are known to have; later ones are told again."""
+        """`delivered` is the last run whose changes the feeds are known to have; later ones are output again."""
         self.doubts = Doubts(state, by_host)
         self.delivered = delivered
         self.unsaved: dict[str, RecordRow] = {}  # by key
         self._job = job
         self._run = run
-        self._tally = state.table("ledger")
-        self._changes: Counter[str] = Counter(self._tally.get("changes"))
-        self._filled: Counter[str] = Counter(self._tally.get("filled"))
+        self._counts = state.table("ledger")
+        self._changes: Counter[str] = Counter(self._counts.get("changes"))
+        self._filled: Counter[str] = Counter(self._counts.get("filled"))
 
     @property
     def records(self) -> int:
@@ -38,15 +38,15 @@ class Ledger:
         """`draft` has a finding's id, type, url, site and fields. None: there is no record, or none yet."""
         draft = json_data(draft)
         if stored is None:
-            return self._file(_confirmed(draft, None, "new"), None) if kind == "read" else None
+            return self._add_row(_confirmed(draft, None, "new"), None) if kind == "read" else None
         old, was_gone = stored.record, stored.record["change"] == "gone"
         has_failed = draft["type"] == "error" and old["type"] != "error"
-        if old["run"] == self._run or (was_gone and (kind == "gone" or has_failed)):  # said already
+        if old["run"] == self._run or (was_gone and (kind == "gone" or has_failed)):  # output already
             return None
         if kind == "gone":
             # After a damaged journal, the crawl may have read it under another id.
             was_read = old["id"] in self.unsaved or self.doubts.holds(old["id"])
-            return None if was_read else self._file(_confirmed(old, old, "gone"), stored)
+            return None if was_read else self._add_row(_confirmed(old, old, "gone"), stored)
         if has_failed:
             return self._enter_failure(draft, stored)
         record_kind = kind_named(old["type"] if kind == "unchanged" else draft["type"])
@@ -58,10 +58,10 @@ class Ledger:
             draft = _storable(draft)
             previous = record_kind.differences(old, draft)
         if was_gone or (old["type"] == "error" and draft["type"] != "error"):
-            return self._file(_confirmed(draft, old, "new", previous), stored)
+            return self._add_row(_confirmed(draft, old, "new", previous), stored)
         if self.doubts.holds_back(draft, old) or self.doubts.withholds(draft, old):
             return None
-        return self._file(_confirmed(draft, old, "changed" if previous else "unchanged", previous), stored)
+        return self._add_row(_confirmed(draft, old, "changed" if previous else "unchanged", previous), stored)
 
     def retract(self, key: str) -> None:
         """The record did not get into the feeds, so its change must be found again."""
@@ -77,7 +77,7 @@ class Ledger:
     def take_rows(self) -> list[RecordRow]:
         """Call it before the state's changes are taken."""
         rows, self.unsaved = list(self.unsaved.values()), {}
-        self._tally["changes"], self._tally["filled"] = self._changes, self._filled
+        self._counts["changes"], self._counts["filled"] = self._changes, self._filled
         return rows
 
     def result(self, key: str, outcome: Outcome, at_limit: bool = False) -> SiteRun:
@@ -97,10 +97,10 @@ class Ledger:
             if self.doubts.holds_back(draft, old):
                 return None
             if not self.doubts.withholds(draft, old):
-                return self._file(_confirmed(failed, old, "gone"), stored)
-        return self._file(unchecked(failed), stored)
+                return self._add_row(_confirmed(failed, old, "gone"), stored)
+        return self._add_row(unchecked(failed), stored)
 
-    def _file(self, compared: Record, stored: Stored | None) -> Record:
+    def _add_row(self, compared: Record, stored: Stored | None) -> Record:
         compared = dict.fromkeys(COMMON_FIELDS) | compared | {"job": self._job, "run": self._run}
         record = compared if compared["change"] == "changed" else compared | {"previous": None}
         if stored and is_undelivered(stored.record, self.delivered):
@@ -110,7 +110,7 @@ class Ledger:
         try:
             row.record.encode()
         except UnicodeEncodeError:
-            return self._file(_storable(compared), stored)
+            return self._add_row(_storable(compared), stored)
         self.unsaved[row.key] = row
         self.count(record)
         return record

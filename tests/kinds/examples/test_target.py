@@ -108,3 +108,9 @@ def test_a_resumed_crawl_knows_the_kind():
     found(target(job(1), job(2), state=state), [HOME, job(3)])
     resumed = target(state=SiteState(json.loads(json.dumps(state.take_changes()))))
     assert found(resumed, [ABOUT, job(3), job(4)]) == [job(4).url]
+
+
+def test_a_rejected_page_is_logged_with_the_reason(caplog):
+    caplog.set_level("DEBUG", "navspider.kinds.target")
+    found(target(job(1)), [JOBS])
+    assert f"No record from {JOBS.url!r}, a listing: its distance from the examples is " in caplog.text

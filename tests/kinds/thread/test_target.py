@@ -6,7 +6,7 @@ import pytest
 
 from navspider.kinds.thread.target import ThreadTarget
 from navspider.lab.demo.forum import Forum
-from navspider.options.options import Seed
+from navspider.options.options import Seed, SiteSettings
 from navspider.page import Page
 from navspider.store.state import SiteState
 from tests.support.forum_templates import TEMPLATES, TITLE, Said, articles, said, thread_html, unlinked_names
@@ -401,3 +401,10 @@ def test_drop_down_whose_address_shows_the_same_page_leaves_the_thread_incomplet
 def test_pager_that_cannot_be_followed_leaves_the_thread_incomplete(below, complete):
     (record,) = Reader({"/t/7": thread_html(articles, said(3), below)}.get).read("/t/7")
     assert record["complete"] is complete
+
+
+def test_the_users_selectors_read_a_threads_first_page():
+    reader = Reader(paged([said(4)[:2], said(4)[2:]]))
+    settings = SiteSettings(fields={"arrow": "//a[.='Next' or .='Previous']"})
+    reader.target.seed = Seed("forum.example", (SITE,), settings=settings)
+    assert [(record["pages"], record["arrow"]) for record in reader.read("/t/7")] == [(2, "Next")]

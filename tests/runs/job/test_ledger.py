@@ -1,5 +1,9 @@
 import json
+import logging
+import math
 from collections import Counter
+from datetime import date
+from decimal import Decimal
 
 import pytest
 
@@ -146,3 +150,20 @@ def test_a_thread_that_was_read_in_part_keeps_its_stored_posts():
     site.run([thread("abc", complete=True)])
     again = site.run([thread("a", complete=False)])["t"]
     assert (again["change"], [post["text"] for post in again["posts"]]) == ("unchanged", ["a", "b", "c"])
+
+
+def test_a_record_of_an_undeclared_type_is_compared_by_its_values_as_json(site):
+    def item(**fields):
+        return "read", {"id": "i", "type": "item", "url": "/i", "site": "a", **fields}
+
+    values = {"fee": Decimal("1.50"), "day": date(2020, 1, 2), "tags": {"b", "a"}, "size": (1, math.nan)}
+    assert site.run([item(**values, note="soon")])["i"]["tags"] == ["a", "b"]
+    assert site.run([item(**values, note="soon")])["i"]["change"] == "unchanged"
+    assert site.run([item(**values | {"fee": Decimal(2)})])["i"]["previous"] == {"fee": "1.50", "note": "soon"}
+
+
+def test_a_record_that_is_not_believed_is_logged_with_the_field_that_it_lost(site, caplog):
+    caplog.set_level(logging.DEBUG, "navspider.runs.job.doubts")
+    site.run([found(n, price=None) for n in range(12)])
+    assert "Holding back the record of '/0' until its site's run ends, for: ['price']." in caplog.text
+    assert "Keeping the stored record of '/0', because most records show this: 'price'." in caplog.text
