@@ -13,8 +13,8 @@ from navspider.cli.stored import add_job_options, chosen_job, writing
 from navspider.errors import UserError
 from navspider.items import HISTORY_FIELDS, Record
 from navspider.report.rows import cell, columns, variant_columns, variant_rows
-from navspider.store.base import Store
 from navspider.store.data import timestamp
+from navspider.store.interface import Store
 
 FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".jl": "jsonl", ".json": "json", ".csv": "csv"}
 HOURS = {"h": 1, "d": 24, "w": 168}

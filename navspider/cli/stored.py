@@ -12,7 +12,7 @@ from typing import TextIO
 from navspider.cli.project import store_location
 from navspider.errors import UserError
 from navspider.store import open_store
-from navspider.store.base import Store
+from navspider.store.interface import Store
 
 JOBS_NAMED = 8
 

@@ -14,7 +14,7 @@ from navspider.kinds.target import Finding
 from navspider.pipelines.store import StorePipeline
 from navspider.runs.job.output import Compared, Undelivered
 from navspider.spiders.navigator import navigator_of
-from navspider.store.base import StoreError
+from navspider.store.interface import StoreError
 
 logger = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from navspider.report.rows import sample_columns
 from navspider.report.site_map import site_graph
 from navspider.report.summary import harvest, refusal_list
 from navspider.report.templates import templates
-from navspider.store.base import Store
+from navspider.store.interface import Store
 
 # These keep the page light enough for a browser, whatever the job's size.
 SITES_IN_FULL = 25

@@ -9,8 +9,8 @@ from typing import Any
 from navspider.errors import UserError
 from navspider.report.summary import WORST_FIRST
 from navspider.report.text import without_credentials
-from navspider.store.base import Store
 from navspider.store.data import Run, SiteRun
+from navspider.store.interface import Store
 
 # A season's end takes a quarter off a catalogue; a broken listing or a redesign takes more.
 SHARP_DROP = 1 / 3

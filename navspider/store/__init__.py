@@ -5,7 +5,7 @@ import warnings
 from os import PathLike
 
 from navspider.errors import UserError
-from navspider.store.base import Store
+from navspider.store.interface import Store
 
 
 def open_store(location: str | PathLike[str], *, write: bool = False) -> Store:

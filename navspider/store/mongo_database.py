@@ -19,7 +19,7 @@ from pymongo.errors import (
     WriteConcernError,
 )
 
-from navspider.store.base import StoreError, StoreUnavailable
+from navspider.store.interface import StoreError, StoreUnavailable
 from navspider.store.mongo_documents import Document
 
 DEFAULT_DATABASE = "navspider"

@@ -19,8 +19,8 @@ from pymongo import UpdateOne
 
 from navspider.items import Record
 from navspider.store import journal
-from navspider.store.base import PAGE
 from navspider.store.data import Checkpoint, Claim, RecordRow, Run, SiteRun, Stored
+from navspider.store.interface import PAGE
 from navspider.store.mongo_database import MongoDatabase
 from navspider.store.mongo_documents import Document, to_document
 from navspider.store.mongo_records import MongoRecords

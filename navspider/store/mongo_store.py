@@ -7,9 +7,9 @@ from typing import Any
 from pymongo import ReplaceOne
 
 from navspider.items import Record
-from navspider.store.base import FORMAT, Session, Store, StoreError, check_format
 from navspider.store.change_log import Change
 from navspider.store.data import Run, SiteRun, Stored, known_to
+from navspider.store.interface import FORMAT, Session, Store, StoreError, check_format
 from navspider.store.mongo_database import MongoDatabase
 from navspider.store.mongo_documents import to_record
 from navspider.store.mongo_records import MongoRecords

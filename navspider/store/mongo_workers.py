@@ -11,7 +11,7 @@ from uuid import uuid4
 import pymongo
 from pymongo.errors import PyMongoError
 
-from navspider.store.base import Session
+from navspider.store.interface import Session
 from navspider.store.lock import ProcessLock
 from navspider.store.mongo_database import MongoDatabase
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from navspider.items import Record, unchecked
 from navspider.store import journal
-from navspider.store.base import PAGE, Session, StoreError
 from navspider.store.change_log import is_undelivered
 from navspider.store.data import Checkpoint, Claim, RecordRow, Run, SiteRun, Stored, as_json, timestamp
+from navspider.store.interface import PAGE, Session, StoreError
 from navspider.store.lock import ProcessLock
 from navspider.store.state import Saved
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from navspider.items import Record
-from navspider.store.base import FORMAT, Session, Store, StoreError, StoreUnavailable, check_format
 from navspider.store.change_log import Change
 from navspider.store.data import Run, SiteRun, Stored, as_json
 from navspider.store.format_1 import with_checked_at
+from navspider.store.interface import FORMAT, Session, Store, StoreError, StoreUnavailable, check_format
 from navspider.store.sqlite_session import SqliteSession
 
 APPLICATION_ID = int.from_bytes(b"NAVS")

@@ -18,7 +18,7 @@ from pymongo import MongoClient
 from navspider.report.html_page import report_page
 from navspider.report.job_health import job_health
 from navspider.store import open_store
-from navspider.store.base import FORMAT
+from navspider.store.interface import FORMAT
 from tests.support.crawling import crawl
 from tests.support.server import serving
 from tests.support.shop import Shop

@@ -8,7 +8,7 @@ from pymongo.errors import AutoReconnect
 
 from navspider.errors import UserError
 from navspider.store import open_store
-from navspider.store.base import StoreUnavailable
+from navspider.store.interface import StoreUnavailable
 from navspider.store.mongo_records import MongoRecords
 from navspider.store.mongo_session import MongoSession
 from tests.support.mongod import free_port, wait_until

@@ -201,6 +201,6 @@ def test_reading_never_creates_a_store(location):
 
 
 def test_a_store_of_a_later_format_is_refused(store, location, monkeypatch):
-    monkeypatch.setattr("navspider.store.base.FORMAT", 0)
+    monkeypatch.setattr("navspider.store.interface.FORMAT", 0)
     with pytest.raises(UserError, match="from a newer navspider"):
         open_store(location)

@@ -13,7 +13,7 @@ from navspider.pipelines.processor import unwritable
 from navspider.runs.job.job import Job
 from navspider.spiders.feed_files import feeds_in, local_path
 from navspider.store import open_store
-from navspider.store.base import StoreError
+from navspider.store.interface import StoreError
 
 logger = logging.getLogger(__name__)
 

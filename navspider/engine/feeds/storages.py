@@ -11,7 +11,7 @@ from scrapy.extensions.feedexport import FileFeedStorage, StdoutFeedStorage
 
 from navspider.pipelines.processor import unwritable
 from navspider.spiders.navigator import navigator_of
-from navspider.store.base import StoreError
+from navspider.store.interface import StoreError
 
 
 class ReportedError(OSError):

@@ -22,7 +22,7 @@ from navspider.runs.job.store_link import StoreLink
 from navspider.runs.job.stored_output import StoredOutput
 from navspider.runs.job.traffic import Traffic
 from navspider.runs.site.crawl import Crawl
-from navspider.store.base import Store
+from navspider.store.interface import Store
 from navspider.store.outcome import Outcome, Progress
 
 logger = logging.getLogger(__name__)

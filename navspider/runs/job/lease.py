@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 
 from navspider.runs.job.store_link import StoreLink
-from navspider.store.base import StoreError
+from navspider.store.interface import StoreError
 
 RENEWALS = 9  # per lease, so that several in a row may fail
 TRUSTED_SHARE = 0.8  # the rest is for requests that are on their way when it lapses

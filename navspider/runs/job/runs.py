@@ -7,8 +7,8 @@ from hashlib import blake2b
 
 from navspider.errors import UserError
 from navspider.options.options import Options
-from navspider.store.base import Session, Store
 from navspider.store.data import Run, timestamp
+from navspider.store.interface import Session, Store
 
 logger = logging.getLogger(__name__)
 

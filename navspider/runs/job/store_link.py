@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
 from navspider.items import Record
-from navspider.store.base import Session, StoreError, StoreUnavailable
 from navspider.store.data import Stored
+from navspider.store.interface import Session, StoreError, StoreUnavailable
 
 logger = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from navspider.runs.job.recorder import Recorder
 from navspider.runs.job.store_link import StoreLink
 from navspider.runs.site.crawl import Crawl
 from navspider.runs.site.visit import Reply, Visit
-from navspider.store.base import StoreError
+from navspider.store.interface import StoreError
 
 logger = logging.getLogger(__name__)
 
