@@ -54,13 +54,11 @@ def variant_columns(names: list[str]) -> list[str]:
 def variant_rows(records: Iterable[Record]) -> Iterator[Record]:
     """A row for each variant. A record whose variants have no price or code, or that has none, keeps its own row."""
     for record in records:
-        shared = {name: value for name, value in record.items() if name != "variants"}
-        variants = (
-            (record["variants"] or ()) if record.get("type", "product") == "product" and "variants" in record else None
-        )
-        if variants is None:
-            yield record
+        variants = record.get("variants")
+        if not isinstance(variants, list) or not all(isinstance(variant, dict) for variant in variants):
+            yield record  # a user's own field may have that name
             continue
+        shared = {name: value for name, value in record.items() if name != "variants"}
         # Lending them the product's price instead could be wrong: a larger size may cost more.
         if not any(variant.get(name) for variant in variants for name in ("price", "sku", "gtin")):
             yield {**shared, "options": None}

@@ -47,7 +47,7 @@ class CustomTarget(Target):
         return [Finding(key, self.name, page.url, self.site, fields.copy, page) for key, fields in records.items()]
 
     def record_id(self, identity: str) -> str:
-        """The hyphen tells the store that an input may have several such records."""
+        """With the hyphen that `is_one_of_several` looks for."""
         return f"{self.name}-{super().record_id(identity)}"
 
     def _by_id(self, page: Page, records: list[Record]) -> dict[str, Record]:

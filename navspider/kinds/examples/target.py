@@ -26,7 +26,6 @@ MAX_SAMPLES = {True: 50, False: 3}
 
 class ExamplesTarget(DistinctTarget):
     name = "examples"
-    record_type = "page"
 
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         super().__init__(site, seed, state, models)

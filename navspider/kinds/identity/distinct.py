@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
 
 from navspider.kinds.identity.fingerprint import Evidence
 from navspider.kinds.identity.identities import Identities
@@ -29,8 +28,6 @@ class Waiting:
 
 
 class DistinctTarget(Target):
-    record_type: ClassVar[str]
-
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         super().__init__(site, seed, state, models)
         self._identities = Identities(state, self.record_id)
@@ -61,7 +58,7 @@ class DistinctTarget(Target):
         is_awaited = thing in self._waiting and (was_needed or not is_foreign)
         if is_awaited:
             del self._waiting[thing]
-        finding = Finding(thing, self.record_type, page.url, self.site, lambda: self.fields_of(page), page)
+        finding = Finding(thing, self.kind.record_type, page.url, self.site, lambda: self.fields_of(page), page)
         aliases = [] if thing in self._waiting else _aliases(page, signs)
         return Verdict(thing, new=is_new, findings=[finding] if is_new or is_awaited else [], aliases=aliases)
 
@@ -81,7 +78,7 @@ class DistinctTarget(Target):
 
     def _released(self, thing: str) -> Finding:
         waiting = self._waiting.take(thing)
-        return Finding(thing, self.record_type, waiting.url, self.site, lambda: waiting.fields)
+        return Finding(thing, self.kind.record_type, waiting.url, self.site, lambda: waiting.fields)
 
     def _is_foreign(self, language: str) -> bool:
         start = self._start.get("language", "")

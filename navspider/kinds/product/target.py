@@ -26,7 +26,6 @@ MIN_LISTING = 0.2
 
 class ProductTarget(DistinctTarget):
     name = "product"
-    record_type = "product"
 
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         super().__init__(site, seed, state, models)
