@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
+from importlib.machinery import PathFinder, SourceFileLoader
 from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any, ClassVar, TypeVar
@@ -93,8 +94,9 @@ def _uses(owner: str, name: str) -> bool:
 
 def _defines_without_import(owner: str, name: str) -> bool:
     module = owner.partition(":")[0]
-    spec = None if module in sys.modules else find_spec(module)
-    source = spec.loader.get_source(module) if spec and hasattr(spec.loader, "get_source") else None  # type: ignore[union-attr]
+    package = None if module in sys.modules else find_spec(module.partition(".")[0])
+    spec = package and PathFinder.find_spec(module, package.submodule_search_locations)
+    source = spec.loader.get_source(module) if spec and isinstance(spec.loader, SourceFileLoader) else None
     return f"def {name}(" in source if source else _defines(owner, name)
 
 

@@ -35,7 +35,7 @@ def test_listings_are_built_and_loaded_to_their_end_without_a_second_request():
 def test_a_shop_with_script_built_listings_is_covered_without_rendering_its_products(tmp_path):
     with serving(ScriptShop(products=150)) as shop:
         crawled = crawl(tmp_path, {"LOG_LEVEL": "DEBUG"}, start=shop.url)
-    rendered = re.findall(r"Rendering http://[^/]+(/\w*)", crawled.log)
+    rendered = re.findall(r"Rendering 'http://[^/]+(/\w*)", crawled.log)
     assert len({record["name"] for record in crawled.records}) == 150
     assert rendered == ["/category"] * 3
 

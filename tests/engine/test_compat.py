@@ -63,7 +63,7 @@ def test_a_renamed_method_of_scrapy_playwright_is_found_without_importing_it(mon
     module = owner.partition(":")[0]
     source = Path(find_spec(module).origin).read_text(encoding="utf-8")
     (tmp_path / "handler.py").write_text(re.sub(rf"\b{name}\b", f"{name}_v2", source), encoding="utf-8")
-    monkeypatch.setattr("scrapy_playwright.__path__", [str(tmp_path)])
+    monkeypatch.setattr(find_spec("scrapy_playwright"), "submodule_search_locations", [str(tmp_path)])
     monkeypatch.delitem(sys.modules, module, raising=False)
     assert_refused(owner, name)
     assert module not in sys.modules
