@@ -9,7 +9,7 @@ from navspider.items import Record
 from navspider.kinds import Kind
 from navspider.kinds.custom.parsing import parsed_records
 from navspider.kinds.overrides import apply_overrides, check_overrides
-from navspider.kinds.product.evidence import Candidate, winner
+from navspider.kinds.product.candidates import Candidate, winner
 from navspider.kinds.product.fields import Best
 from navspider.kinds.registry import kind_named, target_names
 from navspider.navigate.features import Role

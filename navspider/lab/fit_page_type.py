@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from navspider.lab.fit import Hyperparameters, fit
 from navspider.lab.typed_pages import TypedPage, without_structured_data
-from navspider.page.classifier.features import ZONES, feature_names, page_features
+from navspider.page.classifier.inputs import ZONES, feature_names, page_features
 from navspider.page.classifier.page_type import KINDS
 from navspider.perceptron import Matrix, Network
 

@@ -54,7 +54,7 @@ Tells {", ".join(KINDS[:-1])} and {KINDS[-1]} pages apart. Written by `navspider
 
 ## Method
 
-- A perceptron with {len(samples[0].features):,} inputs, the features of `navspider.page.classifier.features`, and one
+- A perceptron with {len(samples[0].features):,} inputs, the features of `navspider.page.classifier.inputs`, and one
   hidden layer: the mean of {method.MEMBERS} seeded networks of {method.TRAINING.hidden} units,
   each trained for {method.TRAINING.epochs} epochs. Half of them do without the cues counted around the headline.
 - Each page is shown {method.COPIES} times, in all but one with evidence withheld at random: its structured data, URL,

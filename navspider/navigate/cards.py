@@ -2,7 +2,7 @@
 
 import re
 
-from navspider.page.money import Bond, find_money
+from navspider.page.money import Adjacency, find_money
 from navspider.page.tree import Node, lineage, raw_text
 
 # A card's price is at most this many levels above its link.
@@ -31,7 +31,9 @@ class Cards:
         if card is None or not price or not has_image(card):
             return False
         text = " ".join(raw_text(card).split())
-        prices = sum(bool(money.sign) for money in find_money(text, 0, len(text), lambda one, other: Bond.ONE_PRICE))
+        prices = sum(
+            bool(money.sign) for money in find_money(text, 0, len(text), lambda one, other: Adjacency.ONE_PRICE)
+        )
         return 1 <= prices <= CARD_PRICES
 
     def _card_of(self, link: Node) -> tuple[Node | None, bool]:

@@ -20,7 +20,7 @@ def class_name(classes: str) -> str:
 
 
 class LayoutRange:
-    """The layouts that are nothing new beside some pages: they have all that those share, and no more than they had."""
+    """Contains a layout if it has every part that all added layouts share, and no part that none of them had."""
 
     def __init__(self) -> None:
         self.pages = 0

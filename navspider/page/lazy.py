@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class lazy(Generic[T]):
-    """`functools.cached_property` without the lock that makes it, before Python 3.12, dearer than most values."""
+    """`functools.cached_property` without its lock, which before Python 3.12 costs more than most values do."""
 
     def __init__(self, compute: Callable[[Any], T], name: str = "") -> None:
         self._compute, self._name, self.__doc__ = compute, name or compute.__name__, compute.__doc__

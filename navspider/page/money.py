@@ -38,39 +38,39 @@ class Money(NamedTuple):
     end: int
 
 
-class Bond(IntEnum):
-    """How the lines at two offsets belong together."""
+class Adjacency(IntEnum):
+    """How close the text nodes at two offsets are in the tree. A price may be split over several."""
 
     APART = 0
     NEIGHBOURS = 1
     ONE_PRICE = 2
 
 
-Bonds = Callable[[int, int], Bond]
+AdjacencyAt = Callable[[int, int], Adjacency]
 
 
-def find_money(text: str, begin: int, stop: int, bond: Bonds) -> Iterator[Money]:
+def find_money(text: str, begin: int, stop: int, adjacency: AdjacencyAt) -> Iterator[Money]:
     """The numbers between two offsets that have a currency sign, end in cents, or fill a line."""
     taken = begin
     for number in _NUMBER.finditer(text, begin, stop):
         if (
             number.start() >= taken
             and len(number[0]) <= 2 * MAX_DIGITS
-            and (money := _money(text, number, taken, bond))
+            and (money := _money(text, number, taken, adjacency))
         ):
             taken = money.end
             yield money
 
 
-def _money(text: str, number: re.Match[str], taken: int, bond: Bonds) -> Money | None:
+def _money(text: str, number: re.Match[str], taken: int, adjacency: AdjacencyAt) -> Money | None:
     (start, end), digits, whole = number.span(), number[0], number.lastindex is None
     sign, gap = sign_ending(text[max(taken, start - REACH) : start])
     if whole and not sign and _is_a_count(text, end):
         return None
     first = start - len(sign + gap)
-    if "\n" in gap and not bond(first, start):
+    if "\n" in gap and not adjacency(first, start):
         sign, first = "", start
-    if whole and (cents := _split_cents(text, start, end, sign, bond)):
+    if whole and (cents := _split_cents(text, start, end, sign, adjacency)):
         digits, end = f"{re.sub('[.,]', '', digits)}.{cents[1]}", cents.end()
         sign = "€" if cents.re is _CENTS_AFTER_EURO else sign
     elif (
@@ -80,7 +80,7 @@ def _money(text: str, number: re.Match[str], taken: int, bond: Bonds) -> Money |
         and (sign == "$" or text[start - 2 : start - 1] in ("", "\n"))
     ):
         digits = f"0.{digits}"
-    if suffix := _suffix(text, start, end, sign, bond):
+    if suffix := _suffix(text, start, end, sign, adjacency):
         sign, end = suffix.strip(), end + len(suffix)
     fills_line = text[first - 1 : first] in ("", "\n") and text[end : end + 1] in ("", "\n")
     # `R272`, `RS232` and `EV53885KR` in a sentence are neither rand, rupees nor crowns.
@@ -101,7 +101,7 @@ def _is_a_count(text: str, end: int) -> bool:
     )
 
 
-def _split_cents(text: str, start: int, end: int, sign: str, bond: Bonds) -> re.Match[str] | None:
+def _split_cents(text: str, start: int, end: int, sign: str, adjacency: AdjacencyAt) -> re.Match[str] | None:
     """`19<sup>99</sup>` and `19€99`."""
     if cents := _RAISED_CENTS.match(text, end):
         signed = sign or sign_starting(text[cents.end() : cents.end() + REACH])[0]
@@ -109,17 +109,19 @@ def _split_cents(text: str, start: int, end: int, sign: str, bond: Bonds) -> re.
         signed = "€" if cents[0][0] != "\n" else ""
     else:
         return None
-    return cents if bond(start, cents.start(1)) >= (Bond.NEIGHBOURS if signed else Bond.ONE_PRICE) else None
+    return (
+        cents if adjacency(start, cents.start(1)) >= (Adjacency.NEIGHBOURS if signed else Adjacency.ONE_PRICE) else None
+    )
 
 
-def _suffix(text: str, start: int, end: int, prefix: str, bond: Bonds) -> str:
+def _suffix(text: str, start: int, end: int, prefix: str, adjacency: AdjacencyAt) -> str:
     """The sign after the number, with its gap. After `$12`, only a code says more."""
     sign, gap = sign_starting(text[end : end + REACH])
     if not sign or (prefix and sign not in currencies_of(prefix)):
         return ""
     following = text[end + len(gap + sign) : end + len(gap + sign) + 2]
     is_the_next_numbers = following[:1].isdigit() or (gap == "\n" and following[:1] == " " and following[1:].isdigit())
-    return "" if is_the_next_numbers or (gap == "\n" and not bond(start, end + 1)) else gap + sign
+    return "" if is_the_next_numbers or (gap == "\n" and not adjacency(start, end + 1)) else gap + sign
 
 
 @lru_cache(maxsize=4_096)
@@ -142,7 +144,7 @@ def read_money(text: str) -> Money | None:
     lines = (" ".join(line.split()) for line in text.strip()[:MAX_PRICE_TEXT].split("\n"))
     text = "\n".join(filter(None, lines))
     if found := sorted(
-        find_money(text, 0, len(text), lambda one, other: Bond.ONE_PRICE), key=lambda money: not money.sign
+        find_money(text, 0, len(text), lambda one, other: Adjacency.ONE_PRICE), key=lambda money: not money.sign
     ):
         return found[0]
     digits = extract_price_text(text)

@@ -49,7 +49,7 @@ class Page:
 
     @lazy
     def elements(self) -> list[Node]:
-        """The body and all that is in it. Every walk over a large tree is dear, so this one is shared."""
+        """The body and all that is in it. Every walk over a large tree is slow, so this one is shared."""
         return list(self.body.iter())
 
     @lazy
@@ -144,7 +144,7 @@ class Page:
 
     @lazy
     def _unshown(self) -> dict[object, list[Node]]:
-        """The elements that speak to machines."""
+        """The elements that hold metadata and scripts, by tag."""
         return by_tag(self.root, ("script", "meta", "base", "link"))
 
     @lazy

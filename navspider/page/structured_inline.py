@@ -1,6 +1,6 @@
 """Reads the markup that is written on a page's own elements: microdata and RDFa Lite.
 
-extruct takes twice as long for microdata, and quadratic time on nested items. For RDFa it parses the page again.
+extruct takes up to twice as long for microdata, and quadratic time on nested items. For RDFa it parses the page again.
 """
 
 from collections.abc import Callable, Iterable

@@ -9,6 +9,8 @@ from navspider.page.long_tags import without_excess_attributes
 
 Node = etree._Element
 
+HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+BUTTON_TYPES = ("submit", "button", "image")  # of an <input>
 # huge_tree lifts libxml2's nesting limit from 256, which real pages with unclosed tags pass, to 2,048.
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False)
 # Browsers read on after an early end, where libxml2 would not put what follows into the body. Style sheets and the

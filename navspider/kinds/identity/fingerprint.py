@@ -11,9 +11,9 @@ from urllib.parse import unquote
 from navspider.kinds.identity.own_text import is_counter, own_text
 from navspider.kinds.identity.signs import Signs, signs_of
 from navspider.kinds.identity.url_keys import address_key, plain_key, slug_of
+from navspider.kinds.product.candidates import chosen
 from navspider.kinds.product.currency import currency_candidates
 from navspider.kinds.product.details import description_candidates, image_candidates
-from navspider.kinds.product.evidence import chosen
 from navspider.kinds.product.identifiers import sku
 from navspider.kinds.product.name import product_name
 from navspider.kinds.product.price import price_candidates

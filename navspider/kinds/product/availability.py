@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from navspider.kinds.product.candidates import Candidate, ranked, weigh
 from navspider.kinds.product.controls import buy_controls, is_disabled
 from navspider.kinds.product.declared import declared_offers, stock_state
-from navspider.kinds.product.evidence import Candidate, ranked, weigh
 from navspider.kinds.product.focus import Focus, focus_of
 from navspider.kinds.product.variants import chosen_variant, variants
 from navspider.page.page import Page, per_page
@@ -50,12 +50,12 @@ _BEST_FIRST = ("InStock", "BackOrder", "PreOrder", "OutOfStock")
 @per_page
 def availability_candidates(page: Page) -> list[Candidate[str]]:
     """One candidate for each state, with the strongest evidence of each kind for it."""
-    stated, notes, refusals = list(_stated(page)), _note_lines(focus_of(page)), list(_sold_out_inputs(page))
+    stated, notes, sold_out = list(_stated(page)), _note_lines(focus_of(page)), list(_sold_out_inputs(page))
     states = {*(each.value for each in stated), *(_STATES[note.kind] for note in notes.values())}
-    if states <= {"InStock"} and not refusals and (undisputed := stated or _pressable(page)):
+    if states <= {"InStock"} and not sold_out and (undisputed := stated or _enabled_buy_controls(page)):
         return undisputed[:1]
     by_state: dict[str, list[Candidate[str]]] = {}
-    for candidate in (*stated, *ranked(_notes(page, notes)), *(_pressable(page) or refusals)):
+    for candidate in (*stated, *ranked(_notes(page, notes)), *(_enabled_buy_controls(page) or sold_out)):
         others = by_state.setdefault(candidate.value, [])
         if candidate.score > 0 and all(other.source != candidate.source for other in others):
             others.append(candidate)
@@ -101,7 +101,7 @@ def read_stock(written: str | None) -> str | None:
 
 
 @per_page
-def _pressable(page: Page) -> list[Candidate[str]]:
+def _enabled_buy_controls(page: Page) -> list[Candidate[str]]:
     controls = (control for control in buy_controls(page) if not is_disabled(control))
     return [Candidate("InStock", "control", weigh(WEIGHTS, buy_control=True), control) for control in controls]
 
@@ -109,8 +109,12 @@ def _pressable(page: Page) -> list[Candidate[str]]:
 def _sold_out_inputs(page: Page) -> Iterator[Candidate[str]]:
     """An input's label is no part of the page's text."""
     for node in page.root.iter("input"):
-        is_dead = node.get(b"type") in ("submit", "button") and is_disabled(node)
-        if is_dead and read_stock(node.get("value")) == "OutOfStock" and not focus_of(page).is_elsewhere(node):
+        is_disabled_button = node.get(b"type") in ("submit", "button") and is_disabled(node)
+        if (
+            is_disabled_button
+            and read_stock(node.get("value")) == "OutOfStock"
+            and not focus_of(page).is_elsewhere(node)
+        ):
             evidence = weigh(WEIGHTS, stock_note=True, on_the_button=True, nothing_to_press=True)
             yield Candidate("OutOfStock", "control", evidence, node)
 
@@ -135,7 +139,7 @@ def _notes(page: Page, found: dict[int, Found]) -> Iterator[Candidate[str]]:
         for line, note in found.items()
         if "hidden" not in focus.hints(shown.nodes[line]) and not focus.is_elsewhere(shown.nodes[line])
     }
-    can_press = bool(_pressable(page))
+    can_press = bool(_enabled_buy_controls(page))
     several = len(variants(page)) > 1 and any(variant.availability == "InStock" for variant in variants(page))
     for line, note in notes.items():
         node, state = shown.nodes[line], _STATES[note.kind]

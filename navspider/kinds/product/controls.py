@@ -6,7 +6,7 @@ from navspider.kinds.product.focus import Focus, focus_of
 from navspider.kinds.product.hints import hints_of
 from navspider.page.page import Page, per_page
 from navspider.page.phrases import fold, phrases
-from navspider.page.tree import Node, text_of
+from navspider.page.tree import BUTTON_TYPES, Node, text_of
 
 # "Add to shopping basket - $1,299.00" fits; a sentence that mentions buying does not.
 MAX_LABEL_LENGTH = 45
@@ -53,7 +53,7 @@ def _by_text(focus: Focus) -> Iterator[Node]:
 def _by_attributes(page: Page) -> Iterator[Node]:
     """Buttons that are pictures, or labelled in a language that the word list lacks."""
     for node in page.root.iter("button", "input"):
-        if node.tag == "input" and node.get("type", "").lower() not in ("submit", "image", "button"):
+        if node.tag == "input" and node.get("type", "").lower() not in BUTTON_TYPES:
             continue
         label = "\n".join(filter(None, map(node.get, ("value", "alt", "title", "aria-label", "name", "src"))))
         buys = "buy" in hints_of(node) or (label and "buy" in phrases("buy_labels").kinds(fold(label[:200])))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
+from navspider.kinds.product.candidates import Candidate, weigh, winner
 from navspider.kinds.product.declared import declared_offers
 from navspider.kinds.product.embedded import scripts
-from navspider.kinds.product.evidence import Candidate, ranked, weigh, winner
 from navspider.kinds.product.focus import focus_of
 from navspider.kinds.product.price import price_candidates
 from navspider.page.currency_signs import currencies_by_sign, currencies_of
@@ -52,12 +52,12 @@ def currencies_for(page: Page, sign: str, locale: str | None) -> list[Candidate[
         return []
     for source, evidence, code in _clues(page, possible, locale):
         if code in (possible or currencies_by_sign()):
-            return ranked([Candidate(code, source, weigh(WEIGHTS, **{evidence: True}))])
+            return [Candidate(code, source, weigh(WEIGHTS, **{evidence: True}))]
     return []
 
 
 def _clues(page: Page, possible: tuple[str, ...], locale: str | None) -> Iterator[tuple[str, str, str]]:
-    """The strongest first, so that the dearer ones are seldom looked for."""
+    """The strongest first, so that the slower ones are seldom looked for."""
     for written in (*(offer.currency for offer in declared_offers(page)), *map(page.meta.get, _META)):
         if written and len(codes := currencies_of(written.upper()) or currencies_of(written)) == 1:
             yield "markup", "declared", codes[0]

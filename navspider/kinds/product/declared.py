@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from navspider.kinds.product.evidence import Candidate, chosen, ranked, weigh
+from navspider.kinds.product.candidates import Candidate, chosen, ranked, weigh
 from navspider.kinds.product.hints import InheritedHints
-from navspider.kinds.product.wording import overlap, share_in, tidy
+from navspider.kinds.product.similarity import overlap, share_in, tidy
 from navspider.page.page import Page, per_page
 from navspider.page.structured import Thing, all_things, element_of, listed, term, things, types_of
 from navspider.page.tree import text_of

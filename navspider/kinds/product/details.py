@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import compress, islice
 
+from navspider.kinds.product.candidates import Candidate, ranked, weigh
 from navspider.kinds.product.declared import main_product, text, values
-from navspider.kinds.product.evidence import Candidate, ranked, weigh
 from navspider.kinds.product.focus import ELSEWHERE, focus_of
 from navspider.kinds.product.hints import hints_of
 from navspider.kinds.product.labelled import labelled_values
 from navspider.kinds.product.name import product_name
-from navspider.kinds.product.wording import overlap, tidy
+from navspider.kinds.product.similarity import overlap, tidy
 from navspider.page.page import Page, per_page
 from navspider.page.structured import all_things, types_of
 from navspider.page.tree import Node, text_of
@@ -22,7 +22,6 @@ WEIGHTS = {
     "marked": 1.0,
     "near_title": 2.0,
     "unproven": -1.0,
-    "no_separator": -0.8,
     "length": 2.5,
     "named_like_product": 2.0,
     "in_gallery": 1.5,
@@ -51,12 +50,8 @@ _IMAGE_SOURCES = ("data-zoom-image", "data-large_image", "data-src", "data-origi
 def brand_candidates(page: Page) -> list[Candidate[str]]:
     focus = focus_of(page)
     shown = focus.shown
-    found = [
-        *_stated(
-            text(main_product(page), "brand", "manufacturer"),
-            page.meta.get("product:brand") or page.meta.get("og:brand"),
-        )
-    ]
+    in_meta = page.meta.get("product:brand") or page.meta.get("og:brand")
+    found = list(_stated(text(main_product(page), "brand", "manufacturer"), in_meta))
     for each in labelled_values(page):
         if each.kind == "brand" and each.alone and (each.punctuated or each.in_table):
             signs = weigh(
@@ -71,11 +66,8 @@ def brand_candidates(page: Page) -> list[Candidate[str]]:
         node = shown.nodes[line]
         fits = len(shown.lines[line]) <= MAX_BRAND_LENGTH and ":" not in shown.lines[line]
         if fits and node is not focus.title and "brand" in focus.close_hints(node, levels=2):
-            found.append(
-                Candidate(
-                    shown.lines[line], "text", weigh(WEIGHTS, marked=True, elsewhere=focus.is_elsewhere(node)), node
-                )
-            )
+            signs = weigh(WEIGHTS, marked=True, elsewhere=focus.is_elsewhere(node))
+            found.append(Candidate(shown.lines[line], "text", signs, node))
     return ranked(each for each in found if len(each.value) <= MAX_BRAND_LENGTH and not _NOT_A_BRAND.search(each.value))
 
 
@@ -89,38 +81,21 @@ def description_candidates(page: Page) -> list[Candidate[str]]:
 def _shown_descriptions(page: Page) -> Iterator[Candidate[str]]:
     focus = focus_of(page)
     for node in _named(page, "escription"):
-        if (
-            node not in focus.around_title
-            and node.tag not in ("a", "button", "li", "meta")
-            and not focus.is_elsewhere(node)
-        ) and (description := text_of(node)):
-            near = focus.nearness(focus.shown.position(node)) / 2
-            yield Candidate(
-                description,
-                "text",
-                weigh(WEIGHTS, marked=True, near_title=near, length=min(1, len(description) / FULL_DESCRIPTION)),
-                node,
-            )
+        if node in focus.around_title or node.tag in ("a", "button", "li", "meta") or focus.is_elsewhere(node):
+            continue
+        if description := text_of(node):
+            near, length = focus.nearness(focus.shown.position(node)) / 2, min(1, len(description) / FULL_DESCRIPTION)
+            yield Candidate(description, "text", weigh(WEIGHTS, marked=True, near_title=near, length=length), node)
 
 
 @per_page
 def image_candidates(page: Page) -> list[Candidate[str]]:
     stated = (text(main_product(page), "image"), page.meta.get("og:image") or page.meta.get("twitter:image"))
-    found = [
-        Candidate(
-            url,
-            each.source,
-            {
-                **each.evidence,
-                **weigh(
-                    WEIGHTS,
-                    logo="logo" in url.lower().rpartition("/")[2] and "logo" not in (product_name(page) or "").lower(),
-                ),
-            },
-        )
-        for each in _stated(*stated)
-        if (url := page.resolve(each.value))
-    ]
+    found = []
+    for each in _stated(*stated):
+        if url := page.resolve(each.value):
+            is_logo = "logo" in url.lower().rpartition("/")[2] and "logo" not in (product_name(page) or "").lower()
+            found.append(Candidate(url, each.source, {**each.evidence, **weigh(WEIGHTS, logo=is_logo)}))
     return ranked(found if any(each.score > 0 for each in found) else [*found, *_shown_images(page)])
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from navspider.items import Record
 from navspider.kinds import Code, Field, Image, Kind, Price, Text, Texts
 from navspider.kinds.product.availability import availability_candidates, read_stock
+from navspider.kinds.product.candidates import Candidate, chosen
 from navspider.kinds.product.codes import valid_gtin
 from navspider.kinds.product.currency import currencies_for, currency_candidates
 from navspider.kinds.product.details import (
@@ -15,7 +16,6 @@ from navspider.kinds.product.details import (
     description_candidates,
     image_candidates,
 )
-from navspider.kinds.product.evidence import Candidate, chosen
 from navspider.kinds.product.identifiers import gtin_candidates, mpn_candidates, sku_candidates
 from navspider.kinds.product.name import name_candidates
 from navspider.kinds.product.offered_variants import offered_variants

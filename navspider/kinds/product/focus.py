@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 
 from navspider.kinds.product.hints import Hints, InheritedHints
 from navspider.kinds.product.name import title_node
-from navspider.kinds.product.prices import ShownPrice, shown_prices
+from navspider.kinds.product.shown_prices import ShownPrice, shown_prices
 from navspider.page.layout import class_name
 from navspider.page.lazy import lazy
 from navspider.page.page import Page, per_page

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from navspider.kinds.product.hints import hints_of
+from navspider.kinds.product.similarity import share_in, tidy, word_set
 from navspider.kinds.product.titles import declared_name, is_shop_name, slug, titles
-from navspider.kinds.product.wording import share_in, tidy, word_set
 from navspider.page.page import Page, per_page
 from navspider.page.phrases import fold, phrases
 from navspider.page.tree import Node, text_of
@@ -70,8 +70,8 @@ def _without_verb(page: Page, whole: str) -> str:
     first, _, rest = whole.partition(" ")
     if not rest or not _is_buy_verb(first):
         return whole
-    witnesses = [other for other in (slug(page), *titles(page)) if share_in(rest, other) > 0.5]
-    return rest if witnesses and not share_in(first, witnesses[0]) else whole
+    repeats = [other for other in (slug(page), *titles(page)) if share_in(rest, other) > 0.5]
+    return rest if repeats and not share_in(first, repeats[0]) else whole
 
 
 def _is_buy_verb(text: str) -> bool:

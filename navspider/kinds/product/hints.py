@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from navspider.page.phrases import fold_name, phrases
-from navspider.page.tree import Node, way_down
+from navspider.page.tree import HIDING_STYLE, Node, way_down
 
 Hints = frozenset[str]
 
@@ -25,8 +25,7 @@ _HIDING_CLASSES = frozenset(
 )
 # `hidden md:block` and `d-none d-lg-flex` are hidden on telephones only.
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
-_TELLING = frozenset(
+_HINT_ATTRIBUTES = frozenset(
     {"class", "id", "itemprop", "data-testid", "data-test", "data-price-type", "role", "style", "hidden"}
 )
 
@@ -35,23 +34,23 @@ def hints_of(node: Node) -> Hints:
     """The element's own hints: the kinds of `words/markup_hints.txt`, `hidden` and `choice`."""
     hints = _BY_TAG.get(node.tag, _NONE)
     for name in node.keys():  # noqa: SIM118
-        if name in _TELLING and (told := _told_by(name, node.get(name))):
-            hints = hints | told if hints else told
+        if name in _HINT_ATTRIBUTES and (more := _attribute_hints(name, node.get(name))):
+            hints = hints | more if hints else more
     return hints
 
 
 @lru_cache(maxsize=20_000)
-def _told_by(attribute: str, value: str) -> Hints:
+def _attribute_hints(attribute: str, value: str) -> Hints:
     if attribute == "hidden":
         return _HIDDEN
     if attribute == "style":
-        return (_HIDDEN if _HIDING_STYLE.search(value) else _NONE) | (_STRUCK if "line-through" in value else _NONE)
-    hints = _NONE.union(*map(_named, value.split()))
+        return (_HIDDEN if HIDING_STYLE.search(value) else _NONE) | (_STRUCK if "line-through" in value else _NONE)
+    hints = _NONE.union(*map(_name_hints, value.split()))
     return hints - _HIDDEN if "hidden" in hints and _SHOWN_WHEN_WIDE.search(value) else hints
 
 
 @lru_cache(maxsize=20_000)
-def _named(name: str) -> Hints:
+def _name_hints(name: str) -> Hints:
     if name.lower() in _HIDING_CLASSES:
         return _HIDDEN
     # `has-sidebar` and `no-discount` tell of a state, not of a role.

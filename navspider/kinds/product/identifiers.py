@@ -1,20 +1,20 @@
-"""The shop's, the maker's and the world's code for a product."""
+"""A product's codes: the shop's SKU, the maker's MPN and the GTIN."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 
+from navspider.kinds.product.candidates import Candidate, chosen, ranked, weigh, winner
 from navspider.kinds.product.codes import MAX_CODE_LENGTH, plain_code, valid_gtin
+from navspider.kinds.product.controls import buy_controls
 from navspider.kinds.product.declared import GTIN_PROPERTIES, declared_offers, main_product, text
 from navspider.kinds.product.embedded import near_name
-from navspider.kinds.product.evidence import Candidate, chosen, ranked, weigh, winner
 from navspider.kinds.product.focus import focus_of
-from navspider.kinds.product.form_codes import form_codes
 from navspider.kinds.product.labelled import LabelledValue, labelled_values
 from navspider.kinds.product.name import product_name
+from navspider.kinds.product.similarity import share_in
 from navspider.kinds.product.titles import is_shop_name, slug
 from navspider.kinds.product.variants import chosen_variant, variants
-from navspider.kinds.product.wording import share_in
 from navspider.page.page import Page, per_page
 from navspider.page.phrases import fold, phrases
 
@@ -72,6 +72,9 @@ _DIGIT_GROUPS = re.compile(r"[0-9][0-9 -]{6,18}[0-9Xx]")
 MARKED_LINES = 40
 # A shorter code may be in a URL by chance.
 MIN_TELLING_LENGTH = 5
+
+_CODE_NAME = re.compile(r"(?:data-)?(?:(?:product|item)[-_]?)?sku|(?:data-)?(?:product[-_]?code|item[-_]?number|artnr)")
+_ONE_CODE = re.compile(r"(?=.*\d)[\w./-]{3,}")
 
 
 def sku(page: Page) -> str | None:
@@ -147,7 +150,7 @@ def _stated_skus(page: Page) -> list[Candidate[str]]:
 
 
 def _form_skus(page: Page) -> Iterator[Candidate[str]]:
-    for code in islice(form_codes(page), 3):
+    for code in islice(_form_codes(page), 3):
         yield from _stated("form", code, in_buy_form=True, also_shown=code in focus_of(page).shown.text)
 
 
@@ -218,14 +221,8 @@ def _code(found: LabelledValue) -> str | None:
     whole = len(code) >= len(found.value) - 1
     if any(map(str.isdigit, code)):
         return plain_code(code) if whole or found.punctuated or len(code) > 4 else None
-    return (
-        plain_code(code)
-        if whole
-        and (found.punctuated or code.isupper())
-        and not code.istitle()
-        and not (code.isalpha() and code.islower())
-        else None
-    )
+    is_word = code.istitle() or (code.isalpha() and code.islower())
+    return plain_code(code) if whole and (found.punctuated or code.isupper()) and not is_word else None
 
 
 def _stated(source: str, code: str | None, **signs: float) -> list[Candidate[str]]:
@@ -250,3 +247,21 @@ def _shown(page: Page, found: LabelledValue, code: str, **signs: float) -> Candi
         in_review="review" in focus.hints(found.node),
     )
     return Candidate(code, "text", evidence, found.node)
+
+
+def _form_codes(page: Page) -> Iterator[str]:
+    """From the attributes around the buy button and the title, and from the button's form."""
+    title = focus_of(page).title
+    pairs: list[tuple[str, str]] = []
+    for control in buy_controls(page)[:1]:
+        pairs += [pair for node in (control, *control.iterancestors()) for pair in node.items()]
+        for form in control.iterancestors("form"):
+            fields = [(field.get("name", ""), field.get("value", "")) for field in form.iter("input")]
+            codes = {field for field in fields if _CODE_NAME.fullmatch(field[0].lower())}
+            # Several are those of variants or of accessories.
+            pairs += codes if len(codes) == 1 else ()
+    if title is not None:
+        pairs += [pair for node in title.iterancestors() for pair in node.items()]
+    for name, value in pairs:
+        if _CODE_NAME.fullmatch(name.lower()) and (code := plain_code(value)) and _ONE_CODE.fullmatch(code):
+            yield code

@@ -5,12 +5,12 @@ from itertools import islice
 
 from lxml import etree
 
-from navspider.kinds.product.evidence import Candidate, chosen, ranked, weigh, winner
+from navspider.kinds.product.candidates import Candidate, chosen, ranked, weigh, winner
 from navspider.kinds.product.heading_text import INLINE, MAX_NAME_LENGTH, heading_text, is_marked_as_name
 from navspider.kinds.product.hints import InheritedHints, hints_of
-from navspider.kinds.product.prices import shown_prices
+from navspider.kinds.product.shown_prices import shown_prices
+from navspider.kinds.product.similarity import overlap, share_in, word_set
 from navspider.kinds.product.titles import declared_name, is_shop_name, name_in_title, slug, titles
-from navspider.kinds.product.wording import overlap, share_in, word_set
 from navspider.page.page import Page, per_page
 from navspider.page.shown import ShownText, nearness, shown_text
 from navspider.page.tree import Node, link_at, text_of
@@ -94,13 +94,15 @@ def _headings(page: Page) -> list[Candidate[str]]:
     found = ranked(weighed(first))
     if found and found[0].score >= CONVINCING:
         return found
-    found += weighed([*islice(page.root.iter("h2"), MAX_PER_KIND), *islice(_echoes(page), MAX_PER_KIND)])
-    found = ranked(_corroborated(page, each, inherited) for each in found)
+    found += weighed([*islice(page.root.iter("h2"), MAX_PER_KIND), *islice(_title_repeats(page), MAX_PER_KIND)])
+    found = ranked(_with_repeats(page, each, inherited) for each in found)
     if found and found[0].score >= PLAUSIBLE:
         return found
     marked = islice(filter(is_marked_as_name, _NAMED_ELEMENTS(page.root)), MAX_PER_KIND)
-    further = weighed([*marked, *islice(page.root.iter("h3"), MAX_PER_KIND), *islice(_captions(page), MAX_PER_KIND)])
-    return ranked([*found, *(_corroborated(page, each, inherited) for each in further)])
+    further = weighed(
+        [*marked, *islice(page.root.iter("h3"), MAX_PER_KIND), *islice(_title_paraphrases(page), MAX_PER_KIND)]
+    )
+    return ranked([*found, *(_with_repeats(page, each, inherited) for each in further)])
 
 
 def _is_beyond_doubt(page: Page, only_h1: Node, name: str) -> bool:
@@ -151,16 +153,18 @@ def _evidence(page: Page, node: Node, name: str, inherited: InheritedHints) -> d
     )
 
 
-def _corroborated(page: Page, heading: Candidate[str], inherited: InheritedHints) -> Candidate[str]:
+def _with_repeats(page: Page, heading: Candidate[str], inherited: InheritedHints) -> Candidate[str]:
     """Where the titles say little, the breadcrumbs and the picture's description still repeat the name."""
     shown = shown_text(page)
     repeats = (shown.nodes[line] for line in islice(_lines_with(shown, f"\n{heading.value}\n"), 3))
-    in_trail = any(node is not heading.node and node.tag != "a" and "breadcrumb" in inherited(node) for node in repeats)
+    in_breadcrumbs = any(
+        node is not heading.node and node.tag != "a" and "breadcrumb" in inherited(node) for node in repeats
+    )
     is_copy = not heading.evidence.keys().isdisjoint(("link", "breadcrumb"))
     doubt = 0 if is_copy else 1 - heading.evidence.get("like_page_title", 0) / WEIGHTS["like_page_title"]
     more = weigh(
         WEIGHTS,
-        ends_breadcrumbs=in_trail * doubt,
+        ends_breadcrumbs=in_breadcrumbs * doubt,
         names_a_picture=(heading.value in _picture_names(page)) * doubt,
     )
     return Candidate(heading.value, heading.source, {**heading.evidence, **more}, heading.node)
@@ -179,7 +183,7 @@ def _lines_with(shown: ShownText, part: str) -> Iterator[int]:
         found = shown.text.find(part, shown.offset(line + 1) - 1 + (part[0] != "\n"))
 
 
-def _echoes(page: Page) -> Iterator[Node]:
+def _title_repeats(page: Page) -> Iterator[Node]:
     """The elements whose text is part of a title or of the declared name."""
     shown = shown_text(page)
     stated = "\n".join([declared_name(page) or "", *titles(page)]).lower()
@@ -190,7 +194,7 @@ def _echoes(page: Page) -> Iterator[Node]:
             yield _whole_heading(node, stated)
 
 
-def _captions(page: Page) -> Iterator[Node]:
+def _title_paraphrases(page: Page) -> Iterator[Node]:
     """The elements that word a title differently."""
     shown = shown_text(page)
     for title in titles(page)[:1]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from navspider.kinds.product.candidates import Candidate, ranked, weigh, winner
 from navspider.kinds.product.controls import buy_controls
-from navspider.kinds.product.evidence import Candidate, ranked, weigh, winner
 from navspider.kinds.product.focus import ELSEWHERE, focus_of, shown_amounts
-from navspider.kinds.product.price_context import NOT_THE_PRICE, Sighting, sightings
+from navspider.kinds.product.price_context import NOT_THE_PRICE, PriceInContext, prices_in_context
 from navspider.kinds.product.stated_prices import embedded_price, stated_prices
 from navspider.page.page import Page, per_page
 from navspider.page.shown import ShownText, nearness
@@ -69,12 +69,14 @@ def price_candidates(page: Page) -> list[Candidate[Decimal]]:
     if len(stated.leading) == 1 and shown_amounts(page) <= {0, *stated.leading} and (own := focus_of(page).own_price):
         return [Candidate(own.amount, "text", weigh(WEIGHTS, stated=True, marked_as_price=True), own.node)]
     candidates = list(_shown_candidates(page))
-    disowned = {each.value for each in candidates if "struck" in each.evidence or "taxed_beside" in each.evidence}
+    not_payable = {each.value for each in candidates if "struck" in each.evidence or "taxed_beside" in each.evidence}
     candidates += [
         Candidate(
             amount,
             source,
-            weigh(WEIGHTS, only_stated=True, of_chosen_variant=source == "variant", shown_as_other=amount in disowned),
+            weigh(
+                WEIGHTS, only_stated=True, of_chosen_variant=source == "variant", shown_as_other=amount in not_payable
+            ),
         )
         for amount, source in stated.leading.items()
     ]
@@ -97,8 +99,8 @@ def regular_price_candidates(page: Page) -> list[Candidate[Decimal]]:
 
 def _shown_regular_prices(page: Page, paid: Decimal) -> Iterator[Candidate[Decimal]]:
     shown = focus_of(page).shown
-    places = [seen for seen in sightings(page) if seen.price.amount == paid and not seen.in_card]
-    dearer = [seen for seen in sightings(page) if seen.price.amount > paid]
+    places = [seen for seen in prices_in_context(page) if seen.price.amount == paid and not seen.in_card]
+    dearer = [seen for seen in prices_in_context(page) if seen.price.amount > paid]
     for seen in dearer:
         lines_away = min((abs(seen.price.line - place.price.line) for place in places), default=3 * PAIR_LINES)
         if seen.is_plain and lines_away <= 2 * PAIR_LINES:
@@ -118,13 +120,13 @@ def _shown_regular_prices(page: Page, paid: Decimal) -> Iterator[Candidate[Decim
 
 def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
     focus, stated = focus_of(page), stated_prices(page)
-    plain = [seen for seen in sightings(page) if seen.is_plain]
+    plain = [seen for seen in prices_in_context(page) if seen.is_plain]
     payable = [seen for seen in plain if not seen.is_former]
     first = next((seen for seen in payable if seen.price.line >= focus.line), None)
     is_variant = "variant" in stated.leading.values()
     stated_is_former = any(seen.is_former and seen.price.amount in stated.all for seen in plain)
     buy_line = next(map(focus.shown.position, buy_controls(page)), None)
-    for seen in sightings(page):
+    for seen in prices_in_context(page):
         price, labels = seen.price, seen.labels
         beside = [other for other in plain if abs(other.price.line - price.line) <= PAIR_LINES]
         dearer = [other for other in beside if price.amount < other.price.amount <= price.amount * MAX_REDUCTION]
@@ -171,7 +173,7 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
         yield Candidate(price.amount, "text", evidence, price.node)
 
 
-def _is_with_tax(gross: Sighting, net: Sighting) -> bool:
+def _is_with_tax(gross: PriceInContext, net: PriceInContext) -> bool:
     labelled = (
         "gross" not in net.labels and "net" not in gross.labels and ("net" in net.labels or "gross" in gross.labels)
     )
@@ -195,5 +197,5 @@ def _is_unlike(amount: Decimal, stated: set[Decimal]) -> bool:
     return not min(stated) / MAX_STALENESS <= amount <= max(stated) * MAX_STALENESS
 
 
-def _between(shown: ShownText, one: Sighting, other: Sighting) -> str:
+def _between(shown: ShownText, one: PriceInContext, other: PriceInContext) -> str:
     return shown.text[min(one.price.end, other.price.end) : max(one.price.start, other.price.start)].strip()

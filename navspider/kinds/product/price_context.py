@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from navspider.kinds.product.focus import ELSEWHERE, Focus, focus_of
 from navspider.kinds.product.hints import Hints
-from navspider.kinds.product.prices import ShownPrice
+from navspider.kinds.product.shown_prices import ShownPrice
 from navspider.page.page import Page, per_page
 from navspider.page.phrases import phrases
 from navspider.page.shown import ShownText
@@ -19,7 +19,7 @@ _QUANTITY = re.compile(r"[Bb]uy (?:[2-9]|\d\d)|(?:[2-9]|\d{2,4}) ?\+")
 _AFTER_LAST_NUMBER = re.compile(r"\d(?![\d ]*(?:x|kg|g|ml|l|liter)\b)")
 
 
-class Sighting(NamedTuple):
+class PriceInContext(NamedTuple):
     price: ShownPrice
     labels: Hints  # the kinds of the words around it
     hints: Hints  # of its closest elements
@@ -30,13 +30,13 @@ class Sighting(NamedTuple):
 
 
 @per_page
-def sightings(page: Page) -> list[Sighting]:
+def prices_in_context(page: Page) -> list[PriceInContext]:
     """The amounts around the title, in document order, without the zeros that are placeholders."""
     focus = focus_of(page)
-    return [_sighting(focus, focus.prices, index) for index, price in enumerate(focus.prices) if price.amount]
+    return [_in_context(focus, focus.prices, index) for index, price in enumerate(focus.prices) if price.amount]
 
 
-def _sighting(focus: Focus, prices: list[ShownPrice], index: int) -> Sighting:
+def _in_context(focus: Focus, prices: list[ShownPrice], index: int) -> PriceInContext:
     price, region = prices[index], focus.hints(prices[index].node)
     in_card = focus.in_card(price.node)
     hints, labels = focus.close_hints(price.node), frozenset[str]()
@@ -48,7 +48,7 @@ def _sighting(focus: Focus, prices: list[ShownPrice], index: int) -> Sighting:
     is_former = "struck" in region or "former" in labels or "former" in hints
     odd = not labels.isdisjoint(NOT_THE_PRICE) or "sentence" in labels or ("other_amount" in hints and not is_former)
     is_plain = not (odd or away or "hidden" in region or "choice" in region)
-    return Sighting(price, labels, hints, region, in_card, is_former, is_plain)
+    return PriceInContext(price, labels, hints, region, in_card, is_former, is_plain)
 
 
 def _labels(focus: Focus, price: ShownPrice, previous_end: int, next_start: int) -> Hints:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import partial
 
 from navspider.kinds.product.declared import declared_offers
 from navspider.kinds.product.embedded import near_name
@@ -47,17 +48,12 @@ def stated_prices(page: Page) -> StatedPrices:
 
     if variant := chosen_variant(page):
         note("variant", [(variant.price, variant.former_price)])
-    note(
-        "markup",
-        [
-            (stated_amount(page, offer.price), stated_amount(page, offer.former_price))
-            for offer in declared_offers(page)
-        ],
-    )
+    amount = partial(stated_amount, page)
+    note("markup", [(amount(offer.price), amount(offer.former_price)) for offer in declared_offers(page)])
     price, former = (
         next(filter(None, map(page.meta.get, names)), None) for names in (_META_PRICES, _META_FORMER_PRICES)
     )
-    note("meta", [(stated_amount(page, price), stated_amount(page, former))])
+    note("meta", [(amount(price), amount(former))])
     if not stated.leading:
         note("script", [(variant.price, variant.former_price) for variant in variants(page)])
     return stated

@@ -5,7 +5,7 @@ from math import exp, log
 from navspider.kinds.identity.distinct import DistinctTarget
 from navspider.kinds.identity.fingerprint import product_evidence
 from navspider.kinds.identity.signs import is_side_page
-from navspider.kinds.product.evidence import winner
+from navspider.kinds.product.candidates import winner
 from navspider.kinds.product.fields import product_fields
 from navspider.kinds.product.name import title_node
 from navspider.kinds.product.price import price_candidates

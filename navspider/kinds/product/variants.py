@@ -20,7 +20,7 @@ from navspider.kinds.product.declared import (
 from navspider.kinds.product.embedded import MAX_MENTIONS, json_at, scripts
 from navspider.kinds.product.focus import focus_of, shown_amounts
 from navspider.kinds.product.name import product_name
-from navspider.kinds.product.wording import share_in
+from navspider.kinds.product.similarity import share_in
 from navspider.page.money import decimal_string, read_money
 from navspider.page.page import Page, per_page
 from navspider.page.structured import Thing, listed, types_of

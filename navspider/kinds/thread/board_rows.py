@@ -1,4 +1,4 @@
-"""A fingerprint of each row of a board or forum index, which tells a later crawl where there is news."""
+"""A fingerprint of each row of a board or forum index, which tells a later crawl which threads have new posts."""
 
 import re
 from collections import Counter
@@ -21,7 +21,7 @@ MAX_ROW_DEPTH = 7
 # A row is a line or two. Anything larger holds many.
 MAX_ROW_LINKS = 40
 # A count or a date with its label; longer texts are titles and previews.
-MAX_NEWS_LENGTH = 60
+MAX_ACTIVITY_LENGTH = 60
 
 _COUNT = re.compile(r"\(?(?:[^\W\d]+:? )?\d[\d,. ]*[km]?(?: [^\W\d]+)?\)?", re.I)
 _PINNED = re.compile(r"(?<![a-z])(?<!not[-_])(?<!no[-_])(?:sticky|pinned|announce)", re.I)
@@ -39,36 +39,34 @@ class BoardRow(NamedTuple):
 
 def board_rows(page: Page) -> list[BoardRow]:
     """A link that is in no row with a count or a date is left out, so nothing is known of it."""
-    rows, heads_views = _rows(page), cache(_heads_views)
-    kinds = Counter(map(_kind, rows))
-    main = max(kinds, key=kinds.__getitem__, default=None)
+    rows, has_views_column = _rows(page), cache(_has_views_column)
+    types = Counter(map(_row_type, rows))
+    main = max(types, key=types.__getitem__, default=None)
     found = []
     for row, links in rows.items():
-        counts = _counts(row, page.language, heads_views)
+        counts = _counts(row, page.language, has_views_column)
         urls = dict.fromkeys(link.url for link in sorted(links, key=lambda link: -len(text_of(link.node))))
         dates, pinned = _dates(row, links, page.language), _is_pinned(row)
-        found.append(BoardRow(_digest(row, links, counts), counts, list(urls), _kind(row) == main, dates, pinned))
+        found.append(BoardRow(_digest(row, links, counts), counts, list(urls), _row_type(row) == main, dates, pinned))
     return found
 
 
-def _kind(row: Node) -> tuple[object, ...]:
+def _row_type(row: Node) -> tuple[object, ...]:
     """A table's footer is a <tr> too, but has fewer cells."""
     return row.tag, name_of(row), len(row) if row.tag == "tr" else None
 
 
 def _rows(page: Page) -> dict[Node, list[Link]]:
-    flipping, with_news = pager(page).nodes, _elements_with_news(page)
+    paging, with_activity = pager(page).nodes, _elements_with_activity(page)
     own = paging_of(page.url).rest
     # A pager may link to the current page too.
-    flipping |= {
-        link.node for link in page.links if (link.node.text or "").isdigit() and paging_of(link.url).rest == own
-    }
-    links = [link for link in page.links if link.node not in flipping]
-    is_row = {above: False for node in flipping for above in node.iterancestors()}
+    paging |= {link.node for link in page.links if (link.node.text or "").isdigit() and paging_of(link.url).rest == own}
+    links = [link for link in page.links if link.node not in paging]
+    is_row = {above: False for node in paging for above in node.iterancestors()}
     for link in links:
         for node in islice(link.node.iterancestors(), MAX_ROW_DEPTH):
             if node not in is_row:
-                is_row[node] = _is_row(node, with_news)
+                is_row[node] = _is_row(node, with_activity)
     is_row |= dict.fromkeys(_wrappers([node for node in is_row if is_row[node]]), False)
     rows: dict[Node, list[Link]] = {}
     for link in links:
@@ -86,17 +84,17 @@ def _wrappers(rows: list[Node]) -> Iterator[Node]:
             yield from takewhile(lambda node: shapes[node.getparent(), _shape(node)] < 2, holder.iterancestors())
 
 
-def _is_row(node: Node, with_news: set[Node]) -> bool:
+def _is_row(node: Node, with_activity: set[Node]) -> bool:
     """It shows a count or a date, and is no list of such things."""
-    if node not in with_news or node.tag in ("table", "tbody", "body", "html", "main"):
+    if node not in with_activity or node.tag in ("table", "tbody", "body", "html", "main"):
         return False
     if not 0 < len(list(islice(node.iter("a"), MAX_ROW_LINKS + 1))) <= MAX_ROW_LINKS:
         return False
     for holder in (node, *node, *(inner for child in node for inner in child)):
-        if len(holder) < 2 or holder.tag == "tr" or holder not in with_news:
+        if len(holder) < 2 or holder.tag == "tr" or holder not in with_activity:
             continue
-        if len(telling := [child for child in holder if child in with_news and _has_cells(child)]) > 1:
-            shapes = Counter(map(_shape, telling))
+        if len(rows := [child for child in holder if child in with_activity and _has_cells(child)]) > 1:
+            shapes = Counter(map(_shape, rows))
             titled = (child for child in holder if shapes[_shape(child)] > 1 and _has_title(child))
             if len(list(islice(titled, 2))) > 1:
                 return False
@@ -124,31 +122,26 @@ def _texts(row: Node) -> list[tuple[str, Node]]:
     ]
 
 
-def _elements_with_news(page: Page) -> set[Node]:
+def _elements_with_activity(page: Page) -> set[Node]:
     """Those that show a count or a date, and all around them."""
     found: set[Node] = set()
     shown = shown_text(page)
     for text, node in zip(shown.lines, shown.nodes, strict=True):
         if (
             node not in found
-            and len(text) < MAX_NEWS_LENGTH
-            and (_COUNT.fullmatch(text) or _is_date(text, page.language))
+            and len(text) < MAX_ACTIVITY_LENGTH
+            and (_COUNT.fullmatch(text) or find_date(text, page.language) is not None)
         ):
             found.update(list(takewhile(lambda above: above not in found, node.iterancestors())), [node])
     return found
 
 
-@lru_cache(maxsize=5_000)
-def _is_date(text: str, language: str) -> bool:
-    return find_date(text, language) is not None
-
-
-def _counts(row: Node, language: str, heads_views: Callable[[Node], bool]) -> list[str]:
+def _counts(row: Node, language: str, has_views_column: Callable[[Node], bool]) -> list[str]:
     texts = _texts(row)
-    counts = [(text, node) for text, node in texts if _COUNT.fullmatch(text) and not _is_date(text, language)]
+    counts = [(text, node) for text, node in texts if _COUNT.fullmatch(text) and find_date(text, language) is None]
     kept = [(text, node) for text, node in counts if not _counts_views(text, node, row)]
     unlinked = [count for count in kept if count[1].tag != "a"]
-    if len(kept) == len(counts) > 1 and unlinked and heads_views(_list_of(row)):
+    if len(kept) == len(counts) > 1 and unlinked and has_views_column(_list_of(row)):
         kept.remove(unlinked[-1])  # under a heading, views come after replies
     return [text for text, _ in kept]
 
@@ -158,7 +151,7 @@ def _dates(row: Node, links: list[Link], language: str) -> list[str]:
     if stamps := [stamp for node in row.iter("time") if (stamp := node.get("datetime"))]:
         return stamps
     title = max((text_of(link.node) for link in links), key=lambda text: (find_date(text, language) != 0, len(text)))
-    texts = [text for text, _ in _texts(row) if len(text) < MAX_NEWS_LENGTH and text != title]
+    texts = [text for text, _ in _texts(row) if len(text) < MAX_ACTIVITY_LENGTH and text != title]
     return [
         f"{text[start:]} {after if TIME.fullmatch(after.strip(', ')) else ''}".strip()
         for text, after in pairwise([*texts, ""])
@@ -174,8 +167,8 @@ def _digest(row: Node, links: list[Link], counts: list[str]) -> str:
     """Of the row's links (to the last post, and to who wrote it), its counts and its exact times."""
     stamps = [machine_date(node.get("datetime", "")) for node in row.iter("time")]
     clocks = [] if counts or any(stamps) else TIME.findall(text_of(row))
-    news = repr(([without_tokens(link.url) for link in links], counts, stamps, clocks))
-    return blake2b(news.encode(errors="replace"), digest_size=8).hexdigest()
+    activity = repr(([without_tokens(link.url) for link in links], counts, stamps, clocks))
+    return blake2b(activity.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def _counts_views(text: str, node: Node, row: Node) -> bool:
@@ -193,7 +186,7 @@ def _list_of(row: Node) -> Node:
     return around[0 if around[0].tag == "table" else -1]
 
 
-def _heads_views(rows: Node) -> bool:
+def _has_views_column(rows: Node) -> bool:
     return any(_mentions_views(text) for text in islice(rows.itertext(), 150) if len(text.strip()) < 20)
 
 

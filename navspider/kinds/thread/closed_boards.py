@@ -1,4 +1,4 @@
-"""Knows boards by their addresses, and so which of the pages that asked for a login are boards."""
+"""Notes the boards that ask for a login. They are told from other such pages by having URLs like open boards."""
 
 import re
 from urllib.parse import urlsplit
@@ -7,7 +7,7 @@ from navspider.page.pagination.page_urls import without_session
 from navspider.store.state import SiteState, Table
 from navspider.words import words
 
-# The summary names a few; and every "reply" button leads to a login too, so only so many of a kind are kept.
+# The summary names a few; and every "reply" button leads to a login too, so only so many of a pattern are kept.
 MAX_NAMED = 5
 MAX_KEPT = 200
 
@@ -16,30 +16,30 @@ _FIRST_PARAMETER = re.compile(r"/?[a-z_]*")
 
 class ClosedBoards:
     def __init__(self, state: SiteState) -> None:
-        self.open_kinds: Table[bool] = state.table("thread.board_kinds")
+        self.board_patterns: Table[bool] = state.table("thread.board_kinds")
         self.closed: Table[list[str]] = state.table("thread.closed")
 
     def saw_board(self, url: str) -> None:
-        self.open_kinds[_kind_of(url)] = True
+        self.board_patterns[_url_pattern(url)] = True
 
     def is_like_a_board(self, url: str) -> bool:
-        return _kind_of(url) in self.open_kinds
+        return _url_pattern(url) in self.board_patterns
 
     def saw_wall(self, url: str) -> None:
         if urlsplit(url).path.rstrip("/").rpartition("/")[2] in words("thread_forms"):
             return
-        kind, url = _kind_of(url), without_session(url)
-        urls = self.closed.get(kind, [])
+        pattern, url = _url_pattern(url), without_session(url)
+        urls = self.closed.get(pattern, [])
         if url not in urls and len(urls) < MAX_KEPT and (urls or len(self.closed) < MAX_KEPT):
-            self.closed[kind] = [*urls, url]
+            self.closed[pattern] = [*urls, url]
 
     def notes(self) -> list[str]:
-        boards = sorted(url for kind, urls in self.closed.items() if kind in self.open_kinds for url in urls)
+        boards = sorted(url for pattern, urls in self.closed.items() if pattern in self.board_patterns for url in urls)
         more = f" and {len(boards) - MAX_NAMED} more" if len(boards) > MAX_NAMED else ""
         return [f"Boards for members only were left: {', '.join(boards[:MAX_NAMED])}{more}."] if boards else []
 
 
-def _kind_of(url: str) -> str:
+def _url_pattern(url: str) -> str:
     """What the addresses of all boards share: the folder, or the script with its first parameter."""
     parts = urlsplit(without_session(url).lower())
     folder, _, last = parts.path.rstrip("/").rpartition("/")

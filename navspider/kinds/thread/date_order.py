@@ -15,22 +15,22 @@ class DateOrder:
     """A post's date settles it for good. A board only hints at it, because titles hold dates too."""
 
     def __init__(self, state: SiteState) -> None:
-        self._habits: Table[Order] = state.table("thread.habits", lasting=True)
+        self._known: Table[Order] = state.table("thread.habits", lasting=True)
 
     @property
     def settled(self) -> Order | None:
-        return self._habits.get("order")
+        return self._known.get("order")
 
     def learn_from_posts(self, posts: list[Post]) -> bool:
         """True if these have settled it."""
         if self.settled or not (order := order_shown(post.date or "" for post in posts)):
             return False
-        self._habits["order"] = order
+        self._known["order"] = order
         return True
 
     def learn_from_board(self, page: Page) -> None:
-        if not self.settled and "hint" not in self._habits and (order := order_shown([page.text])):
-            self._habits["hint"] = order
+        if not self.settled and "hint" not in self._known and (order := order_shown([page.text])):
+            self._known["hint"] = order
 
     def fields(self, shown: ThreadPage, post: Post) -> Fields:
         fields = shown.post_fields(post, self.settled)
@@ -42,10 +42,10 @@ class DateOrder:
         """At the end of a run. Replies follow what they answer, and none is from the future."""
         if self.settled:
             return self.settled
-        faults = {order: sum(_faults(posts, order) for posts in threads) for order in ORDERS}
-        if len(set(faults.values())) > 1:
-            self._habits["hint"] = min(ORDERS, key=faults.__getitem__)
-        return self._habits.get("hint")
+        impossible = {order: sum(_impossible_dates(posts, order) for posts in threads) for order in ORDERS}
+        if len(set(impossible.values())) > 1:
+            self._known["hint"] = min(ORDERS, key=impossible.__getitem__)
+        return self._known.get("hint")
 
 
 def has_open_dates(posts: list[Fields]) -> bool:
@@ -60,7 +60,7 @@ def with_date(post: Fields, order: Order | None) -> Fields:
     return fields
 
 
-def _faults(posts: list[Fields], order: Order) -> int:
+def _impossible_dates(posts: list[Fields], order: Order) -> int:
     days = [day[:10] for post in posts if "readings" in post and (day := post["readings"][order])]
     tomorrow = (datetime.now(UTC) + timedelta(days=1)).date().isoformat()  # in some zone, it is today
     return sum(earlier > later for earlier, later in pairwise(days)) + sum(day > tomorrow for day in days)

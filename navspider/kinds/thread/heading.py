@@ -15,8 +15,8 @@ _HEADINGS = {"h1": 2.0, "h2": 1.5, "h3": 0.5}
 _NAMING_TAGS = (*_HEADINGS, "h4", "a", "span", "strong", "b", "div", "td", "th", "li", "font")
 _SEPARATOR = re.compile(r" [-|•–—·»:]{1,2} ")
 _PAGE_SUFFIX = re.compile(r"\s*[-|–,(]\s*(?:page|seite|p[aá]gina|страница|strona) \d+(?: \w+ \d+)?\)?$", re.I)
-_TRAIL = re.compile(r"crumb|linktree|navlinks")
-_TRAIL_TAGS = ("nav", "div", "ul", "ol", "p", "span", "td", "a")
+_BREADCRUMBS = re.compile(r"crumb|linktree|navlinks")
+_BREADCRUMB_TAGS = ("nav", "div", "ul", "ol", "p", "span", "td", "a")
 _POPUP = re.compile(r"dropdown|popup|pagina|right", re.I)
 _ARROWS = frozenset({">", ">>", "->", "›", "»", "→", "►"})
 _LABEL = re.compile(r"label|prefix|badge", re.I)
@@ -83,12 +83,12 @@ def thread_board(page: Page, cut: Cut, title: str | None) -> str | None:
     stop = cut.regions[0].frame[0] if cut.regions else None
     trails: list[list[str]] = []
     separated: list[Node] = []
-    for node in page.body.iter(*_TRAIL_TAGS, *([] if stop is None else [str(stop.tag)])):
+    for node in page.body.iter(*_BREADCRUMB_TAGS, *([] if stop is None else [str(stop.tag)])):
         if node is stop or len(trails) + len(separated) > MAX_CANDIDATES:
             break
         if node.tag == "a":
             separated += [node] if _follows_separator(node) else []
-        elif _is_trail(node):
+        elif _is_breadcrumbs(node):
             trails.append(
                 _steps([link for link in islice(node.iter("a"), MAX_STEPS) if not _in_popup(link, node)], title)
             )
@@ -96,9 +96,9 @@ def thread_board(page: Page, cut: Cut, title: str | None) -> str | None:
     return steps[-1] if steps else page.meta.get("article:section")
 
 
-def _is_trail(node: Node) -> bool:
+def _is_breadcrumbs(node: Node) -> bool:
     names = f"{node.get(b'class', '')} {node.get(b'id', '')} {node.get(b'itemtype', '')}"
-    return bool(_TRAIL.search(names.lower())) and not _is_popup(node)
+    return bool(_BREADCRUMBS.search(names.lower())) and not _is_popup(node)
 
 
 def _steps(links: list[Node], title: str | None) -> list[str]:

@@ -13,19 +13,19 @@ from navspider.page.tree import lineage
 MAX_CLIMB = 12
 MAX_HEADER_ROWS = 3
 MAX_PLACE_STEPS = 6
-# A name and a date.
-WELL_SIGNED = 0.8
+# The byline score of a post that has both.
+NAME_AND_DATE = 0.8
 
 
 @dataclass
-class Region:
-    body: Node
+class PostRegion:
+    body: Node  # the element with the post's text
     frame: list[Node]  # the elements that make up the whole post
     byline: Byline
     inside: bool = False  # the byline was found in the text's own element
 
     @property
-    def signed(self) -> float:
+    def byline_score(self) -> float:
         """From 0 to 1: how much of a byline it has."""
         byline = self.byline
         found = 0.5 * bool(byline.date) + 0.3 * bool(byline.names) + 0.2 * byline.profile_link
@@ -39,7 +39,7 @@ class Region:
 
 
 def place_of(node: Node) -> str:
-    """Tag and name of the element and of its parent, and further up until one of them has a name."""
+    """A path that is the same for every post: tag and name of the element, its parent, and on up to a named one."""
     steps: list[str] = []
     step: Node | None = node
     named = False
@@ -56,41 +56,41 @@ def _cell_shape(cell: Node) -> str:
     return f":{column}" + "".join(name[0] for name in ("colspan", "rowspan", "width", "align") if cell.get(name))
 
 
-def holdings(bodies: list[Node]) -> dict[Node, int]:
-    """How many of the texts each element holds."""
+def count_posts(bodies: list[Node]) -> dict[Node, int]:
+    """For each element, how many of the posts' texts it contains."""
     return Counter(chain(bodies, *(body.iterancestors() for body in bodies)))
 
 
-def own_ancestors(body: Node, held: dict[Node, int]) -> list[Node]:
+def own_ancestors(body: Node, counts: dict[Node, int]) -> list[Node]:
     """The element and those above it that hold no other post."""
     above = islice(body.iterancestors(), MAX_CLIMB)
-    return [body, *(node for node in above if held[node] == 1 and node.tag not in ("body", "html"))]
+    return [body, *(node for node in above if counts[node] == 1 and node.tag not in ("body", "html"))]
 
 
-def region_of(page: Page, body: Node, held: dict[Node, int], depth: int = 0) -> Region:
+def region_of(page: Page, body: Node, counts: dict[Node, int], depth: int = 0) -> PostRegion:
     """A post reaches as far as its neighbours let it. A lone one reaches `depth` elements up, if known."""
-    tops = own_ancestors(body, held)
-    alone = held.get(page.body) == 1
+    tops = own_ancestors(body, counts)
+    alone = counts.get(page.body) == 1
     tops = tops[:depth] if alone and depth else tops
-    region = Region(body, tops[-1:], Byline())
+    region = PostRegion(body, tops[-1:], Byline())
     # With nothing to show where a post ends, it ends where it first has a whole byline.
     choices = tops if alone and not depth else tops[-1:]
     for top in choices:
-        region = _better(page, region, [top])
-        if region.signed == 1 or (region.signed >= WELL_SIGNED and top.get("id", "")[-1:].isdigit()):
+        region = _widened(page, region, [top])
+        if region.byline_score == 1 or (region.byline_score >= NAME_AND_DATE and top.get("id", "")[-1:].isdigit()):
             return region
     for top in reversed(choices):
         frame = [top]
         for row in islice(top.itersiblings(preceding=True), MAX_HEADER_ROWS):
-            if row in held or region.signed >= WELL_SIGNED:
+            if row in counts or region.byline_score >= NAME_AND_DATE:
                 break
             frame = [row, *frame]
-            region = _better(page, region, frame)
-    if not region.signed:
-        return Region(body, region.frame, read_byline([body], None, page.language), inside=True)
+            region = _widened(page, region, frame)
+    if not region.byline_score:
+        return PostRegion(body, region.frame, read_byline([body], None, page.language), inside=True)
     return region
 
 
-def _better(page: Page, region: Region, frame: list[Node]) -> Region:
-    wider = Region(region.body, frame, read_byline(frame, region.body, page.language))
-    return wider if wider.signed > region.signed else region
+def _widened(page: Page, region: PostRegion, frame: list[Node]) -> PostRegion:
+    wider = PostRegion(region.body, frame, read_byline(frame, region.body, page.language))
+    return wider if wider.byline_score > region.byline_score else region

@@ -4,6 +4,7 @@ Elements in the same place of a template form a group. The posts' texts are the 
 own and, beside each member, a name and a date.
 """
 
+import logging
 from collections.abc import Container, Iterable
 from itertools import islice, takewhile
 from math import sqrt
@@ -14,9 +15,9 @@ from lxml import etree
 from navspider.kinds.thread.dates import TIME, find_date
 from navspider.kinds.thread.post_frames import (
     MAX_CLIMB,
-    WELL_SIGNED,
-    Region,
-    holdings,
+    NAME_AND_DATE,
+    PostRegion,
+    count_posts,
     own_ancestors,
     place_of,
     region_of,
@@ -36,10 +37,12 @@ from navspider.kinds.thread.post_roles import (
 from navspider.page import Node, Page, per_page, text_of
 from navspider.page.lazy import lazy
 
+logger = logging.getLogger(__name__)
+
 # Groups, by their amount of prose, that get a closer look, and the members looked at in each.
 SHORTLIST = 10
 SAMPLE = 6
-MAX_NAMESAKES = 30
+MAX_IN_OTHER_FRAMES = 30
 MAX_DATELINE = 70
 
 _HOLDERS = frozenset({"div", "td", "blockquote", "article", "section", "dd", "li", "p", "span", "pre", "font"})
@@ -47,37 +50,41 @@ _FORMATTING = INLINE_TAGS | {"p", "br", "pre", "ul", "ol", "h1", "h2", "h3", "h4
 
 
 def _is_dateline(page: Page, node: Node) -> bool:
-    """In such tables, the cell with the date may stand right above the one with the text."""
+    """In a table without classes, the cell with the date may stand right above the one with the text."""
     if node.tag != "td" or name_of(node) or len(text := text_of(node)) > MAX_DATELINE:
         return False
     return bool(TIME.search(text)) and find_date(text, page.language) is not None
 
 
 @per_page
-def regions_at(page: Page, places: tuple[str, ...], depth: int = 0) -> list[Region]:
-    """Cuts a page the way that others of its site were cut."""
+def regions_at(page: Page, places: tuple[str, ...], depth: int = 0) -> list[PostRegion]:
+    """The posts whose texts are at these places, as `place_of` gives them. `depth` is as for `region_of`."""
     heads = {place.partition(" ")[0].partition(".")[::2] for place in places}
     names = {"" if name.startswith(":") else name for _, name in heads}
     alike = [node for node in page.body.iter(*{tag for tag, _ in heads}) if name_of(node) in names]
     bodies = _outermost(node for node in alike if place_of(node) in places and not _is_dateline(page, node))
-    held = holdings(bodies)
-    if namesakes := _namesakes(page, bodies, alike, held):
-        bodies = _outermost(filter({*bodies, *namesakes}.__contains__, alike))
-        held = holdings(bodies)
-    return _signed_regions([region_of(page, body, held, depth) for body in bodies])
+    counts = count_posts(bodies)
+    if others := _in_other_frames(page, bodies, alike, counts):
+        bodies = _outermost(filter({*bodies, *others}.__contains__, alike))
+        counts = count_posts(bodies)
+    return _without_adverts([region_of(page, body, counts, depth) for body in bodies])
 
 
 @per_page
-def find_regions(page: Page) -> list[Region]:
+def find_regions(page: Page) -> list[PostRegion]:
+    """Searches a page whose template is not known yet."""
     groups = sorted(_groups(page), key=lambda group: -group.prior)[:SHORTLIST]
     best = None
     for group in groups:
         if best is None or group.prior > best.evidence:  # a byline can only lower it
             best = group if best is None or group.evidence > best.evidence else best
-    if best is None or not best.signed:
+    if best is None or not best.byline_score:
+        logger.debug("No posts on %r: no repeated text has a name or a date beside it", page.url)
         return []
     # By place, because a post with only a picture or a link in it has no prose.
-    return regions_at(page, tuple(place_of(body) for body in (best.bodies[0], *_opening_post(page, best))))
+    places = tuple(place_of(body) for body in (best.bodies[0], *_opening_post(page, best)))
+    logger.debug("Posts on %r are at %r: their bylines score %.2f", page.url, places, best.byline_score)
+    return regions_at(page, places)
 
 
 class _Group:
@@ -99,14 +106,14 @@ class _Group:
         )
 
     @lazy
-    def signed(self) -> float:
+    def byline_score(self) -> float:
         sample = self.bodies[:: max(1, len(self.bodies) // SAMPLE)][:SAMPLE]
-        held = holdings(self.bodies)
-        return fmean(region_of(self.page, body, held).signed for body in sample)
+        counts = count_posts(self.bodies)
+        return fmean(region_of(self.page, body, counts).byline_score for body in sample)
 
     @property
     def evidence(self) -> float:
-        return self.prior * (0.02 + 0.98 * self.signed**2)
+        return self.prior * (0.02 + 0.98 * self.byline_score**2)
 
 
 @per_page
@@ -154,17 +161,17 @@ def _outermost(nodes: Iterable[Node]) -> list[Node]:
     return list(kept)
 
 
-def _namesakes(page: Page, bodies: list[Node], alike: list[Node], held: dict[Node, int]) -> list[Node]:
+def _in_other_frames(page: Page, bodies: list[Node], alike: list[Node], counts: dict[Node, int]) -> list[Node]:
     """Texts of the same class in a frame of another name, such as a moderator's or an accepted answer."""
     classes = {body.get("class") for body in bodies} - {None}
-    others = [node for node in alike if node not in held and node.get("class") in classes]
+    others = [node for node in alike if node not in counts and node.get("class") in classes]
     if not others:
         return []
-    framed = {top for body in bodies for top in own_ancestors(body, held)}
-    others = [node for node in others if framed.isdisjoint(node.iterancestors()) and not _is_aside(node, held)]
-    del others[MAX_NAMESAKES:]
-    held = holdings([*bodies, *others])
-    return [node for node in others if region_of(page, node, held).signed >= WELL_SIGNED]
+    framed = {top for body in bodies for top in own_ancestors(body, counts)}
+    others = [node for node in others if framed.isdisjoint(node.iterancestors()) and not _is_aside(node, counts)]
+    del others[MAX_IN_OTHER_FRAMES:]
+    counts = count_posts([*bodies, *others])
+    return [node for node in others if region_of(page, node, counts).byline_score >= NAME_AND_DATE]
 
 
 def _is_aside(node: Node, holding_posts: Container[Node]) -> bool:
@@ -174,7 +181,7 @@ def _is_aside(node: Node, holding_posts: Container[Node]) -> bool:
 
 def _opening_post(page: Page, replies: _Group) -> list[Node]:
     """A question may be laid out unlike its answers. It stands between the title and the first of them."""
-    first = region_of(page, replies.bodies[0], holdings(replies.bodies))
+    first = region_of(page, replies.bodies[0], count_posts(replies.bodies))
     holding, prose = set(first.body.iterancestors()), _prose(page)
     before: list[Node] = []
     for node in page.body.iter():
@@ -187,9 +194,9 @@ def _opening_post(page: Page, replies: _Group) -> list[Node]:
     shortlist = sorted((_Group(page, [node], prose) for node in before), key=lambda group: -group.prior)[:3]
     for group in shortlist:
         body = group.bodies[0]
-        region = region_of(page, body, holdings([body, *replies.bodies]))
+        region = region_of(page, body, count_posts([body, *replies.bodies]))
         named = any(roles_of(node) & BODY for node in (body, *islice(body.iterancestors(), 1)))
-        if named and region.signed >= WELL_SIGNED and region.byline.date != first.byline.date:
+        if named and region.byline_score >= NAME_AND_DATE and region.byline.date != first.byline.date:
             return [body]
     return []
 
@@ -198,7 +205,7 @@ def _has_content(body: Node) -> bool:
     return bool((body.text or "").strip() or text_of(body)) or next(body.iter("img", "video"), None) is not None
 
 
-def _signed_regions(regions: list[Region]) -> list[Region]:
+def _without_adverts(regions: list[PostRegion]) -> list[PostRegion]:
     """Advertisements and notices are dressed as posts, but lack the date that the others have."""
     regions = [region for region in regions if region.byline.profile_link or _has_content(region.body)]
     dated = [region for region in regions if region.byline.date]
@@ -206,4 +213,4 @@ def _signed_regions(regions: list[Region]) -> list[Region]:
         lists = {region.frame[-1].getparent() for region in dated}
         listed = (region.byline.profile_link and region.frame[-1].getparent() in lists for region in regions)
         return [region for region, among in zip(regions, listed, strict=True) if region.byline.date or among]
-    return [region for region in regions if region.signed]
+    return [region for region in regions if region.byline_score]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from navspider.kinds.thread.post_byline import choose_authors
-from navspider.kinds.thread.post_frames import Region, place_of
+from navspider.kinds.thread.post_frames import PostRegion, place_of
 from navspider.kinds.thread.post_regions import find_regions, regions_at
 from navspider.kinds.thread.post_roles import DATE
 from navspider.kinds.thread.post_text import post_text
@@ -30,8 +30,10 @@ class Post:
 
 @dataclass(frozen=True)
 class Cut:
+    """A page cut into posts. `regions` are their elements, in the same order."""
+
     posts: list[Post]
-    regions: list[Region]
+    regions: list[PostRegion]
 
     @lazy
     def places(self) -> list[str]:
@@ -50,13 +52,13 @@ def cut_posts(page: Page, places: tuple[str, ...] = (), depth: int = 0) -> Cut:
     return Cut([_post(page, region, author) for region, author in zip(regions, authors, strict=True)], regions)
 
 
-def _post(page: Page, region: Region, author: str | None) -> Post:
+def _post(page: Page, region: PostRegion, author: str | None) -> Post:
     anchor, number = _anchor(region)
     permalink = _permalink(page, region, number) if number else None
     return Post(author, post_text(region.body), region.byline.date, anchor, (number and int(number)) or None, permalink)
 
 
-def _anchor(region: Region) -> tuple[str | None, str]:
+def _anchor(region: PostRegion) -> tuple[str | None, str]:
     """The outermost numbered id between the post's frame and its text, or a named anchor in or before it."""
     before = region.frame[0].getprevious()
     marks: list[Node] = [before] if before is not None and before.tag == "a" else []
@@ -68,7 +70,7 @@ def _anchor(region: Region) -> tuple[str | None, str]:
     return None, ""
 
 
-def _permalink(page: Page, region: Region, number: str) -> str | None:
+def _permalink(page: Page, region: PostRegion, number: str) -> str | None:
     """A link that names the post and is labelled with its ordinal or date, or jumps to it: not "quote" or "report"."""
     best, best_evidence = None, 0.0
     for piece in region.byline.links:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from navspider.kinds.thread.dates import find_date
 from navspider.kinds.thread.fields import ThreadPage
 from navspider.kinds.thread.post_byline import links_to_profile
-from navspider.kinds.thread.post_frames import Region
+from navspider.kinds.thread.post_frames import PostRegion
 from navspider.kinds.thread.post_roles import BODY, EXTRA, roles_of
 from navspider.words import words
 
@@ -47,7 +47,7 @@ def thread_evidence(
 ) -> float:
     """`kinds` are the page-type model's probabilities. `familiar`: the site's threads have been cut the same way."""
     posts, regions = shown.cut.posts, shown.cut.regions
-    if not posts or names_another_view(shown.page.url) or _gathers_threads(shown):
+    if not posts or names_another_view(shown.page.url) or _lists_other_threads(shown):
         return 0
     profiles = fmean(region.byline.profile_link for region in regions)
     anchors = fmean(post.number is not None for post in posts)
@@ -70,16 +70,16 @@ def thread_evidence(
         - 2.5 * (len(posts) == 1 and not familiar and not anchors and not roles_of(regions[0].body) & BODY)
         - 2.0 * view_folder
         - 5.0 * bare_view
-        - 3.0 * _nearness_to_profiles(shown)
+        - 3.0 * _profile_page_evidence(shown)
     )
 
 
-def _has_profile_box(region: Region) -> bool:
+def _has_profile_box(region: PostRegion) -> bool:
     labels = (piece.text.lower() for piece in region.byline.pieces if len(piece.text) < 40 and piece.link is None)
     return any(not words("post_member_facts").isdisjoint(_WORDS.findall(label)) for label in labels)
 
 
-def _nearness_to_profiles(shown: ThreadPage) -> int:
+def _profile_page_evidence(shown: ThreadPage) -> int:
     """A member's pages show posts too. 3: under the first author's profile; 1: in the same folder as it."""
     links = (piece.link for piece in shown.cut.regions[0].byline.links if links_to_profile(piece))
     hrefs = (link.get("href", "") for link in links if link is not None)
@@ -92,7 +92,7 @@ def _nearness_to_profiles(shown: ThreadPage) -> int:
     return int(url.startswith(f"{folder}/") and url.removeprefix(folder).strip("/").count("/") < 2)
 
 
-def _gathers_threads(shown: ThreadPage) -> bool:
+def _lists_other_threads(shown: ThreadPage) -> bool:
     """Search results, "recent posts" and portals head each post with a link to a thread of its own."""
     regions, title = shown.cut.regions, (shown.title or "").lower()[:20]
     headlines = [_headline(region, shown.page.language) for region in regions]
@@ -101,7 +101,7 @@ def _gathers_threads(shown: ThreadPage) -> bool:
     return all(headlines) and len(set(headlines)) > max(1, len(headlines) // 4)
 
 
-def _headline(region: Region, language: str) -> str:
+def _headline(region: PostRegion, language: str) -> str:
     labels = (
         piece.text
         for piece in region.byline.links

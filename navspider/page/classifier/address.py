@@ -65,7 +65,7 @@ def url_evidence(page: Page) -> dict[str, float]:
     }
 
 
-def home_evidence(page: Page, has_trail: bool) -> dict[str, float]:
+def home_evidence(page: Page, has_breadcrumbs: bool) -> dict[str, float]:
     """A home page shows products as a category does, but it is named after the site and has no breadcrumbs."""
     head, home = headline(page), at_home(page)
     parts = TITLE_BREAK.split(page.title[:MAX_TITLE])
@@ -77,7 +77,7 @@ def home_evidence(page: Page, has_trail: bool) -> dict[str, float]:
         "home.not": not home,
         "home.root": bool(page.url) and path_and_query(page)[0] in ("", "/"),
         "home.declared": home and bool(page.canonical or page.meta.get("og:url")),
-        "home.no_trail": home and not has_trail,
+        "home.no_trail": home and not has_breadcrumbs,
         "home.no_subject": home and (site_heads or head.agreement < MIN_AGREEMENT),
         "home.titled": home and site_first,
         "home.title.first": site_first,

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from navspider.page import Node, Page, per_page, text_of
 from navspider.page.classifier.cues import LABELS, NAMES, TAGS, name_cues, tag_cues, text_cues
 from navspider.page.layout import class_name
-from navspider.page.tree import by_tag, link_at
+from navspider.page.tree import BUTTON_TYPES, by_tag, link_at
 
 Flags = NDArray[np.uint8]
 
@@ -25,7 +25,7 @@ MAX_HEADINGS = 40
 # Any h1 reaches this; a lower heading needs to agree with the title.
 MIN_HEADLINE_SCORE = 0.55
 MIN_AGREEMENT = 0.2
-MIN_ECHO = 4
+MIN_TITLE_PART = 4
 MIN_REPEATS = 3
 
 _WORDS = re.compile(r"[\u2e80-\u9fff]|[^\W_]+")
@@ -33,7 +33,7 @@ _RANK = {"h1": 0.6, "h2": 0.2, "h3": 0.1}
 _LANDMARKS = (*_RANK, "main", "footer", "img", "select")
 TITLE_BREAK = re.compile(r"\s+[-|–—:·»]+\s+|:\s|\|")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\ufffe\uffff]")  # XPath refuses these
-_SAYING = etree.XPath(
+_WITH_TEXT = etree.XPath(
     "(descendant::text()[contains(., $text)][normalize-space() = $text]/parent::*"
     "[not(ancestor-or-self::a or self::option or self::script or ancestor::footer)])[position() <= 2]"
 )
@@ -92,13 +92,13 @@ def headline(page: Page) -> Headline:
             score = rank + agreement - _is_masthead(page, node)
             if score > best_score:
                 best, best_score = Headline(node, text, agreement), score
-    return best if best.agreement >= MIN_AGREEMENT else _echo_of_title(page) or best
+    return best if best.agreement >= MIN_AGREEMENT else _repeat_of_title(page) or best
 
 
-def _echo_of_title(page: Page) -> Headline | None:
+def _repeat_of_title(page: Page) -> Headline | None:
     """Older templates put the headline in a table cell or a `div`, outside any link."""
     for part in sorted(TITLE_BREAK.split(_UNPRINTABLE.sub("", page.title), maxsplit=3), key=len, reverse=True)[:2]:
-        if len(part) >= MIN_ECHO and (nodes := _SAYING(page.body, text=part)):
+        if len(part) >= MIN_TITLE_PART and (nodes := _WITH_TEXT(page.body, text=part)):
             return Headline(nodes[-1], part, 0.5)
     return None
 
@@ -136,7 +136,7 @@ def outline(page: Page, before: int = BEFORE, after: int = AFTER) -> Outline:
     for index in [index for index, tag in enumerate(tags) if tag == "input"]:
         field = nodes[index]
         ids[index] = field.get("name") or ids[index]
-        if field.get("type") in ("submit", "button", "image"):
+        if field.get("type") in BUTTON_TYPES:
             tags[index], texts[index] = "button", field.get("value") or field.get("alt") or ""
     # An element is known by its own tag and class and those of the two before it, since many have no class.
     looks = list(map(hash, zip(tags, map(class_name, classes), strict=True)))

@@ -1,13 +1,16 @@
 """Tells product, category, thread, board and other pages apart."""
 
+import logging
 from dataclasses import dataclass
 from functools import cache
 
 from navspider.page import Page, per_page
-from navspider.page.classifier.features import REACH, feature_names, page_features
+from navspider.page.classifier.inputs import REACH, feature_names, page_features
 from navspider.page.classifier.markup import markup_evidence
 from navspider.page.classifier.migration import OLD_INPUTS, OLD_REACH, migrated
 from navspider.perceptron import Network, load_network, read_network
+
+logger = logging.getLogger(__name__)
 
 KINDS = ("product", "category", "thread", "board", "other")
 MODEL = "page_type"
@@ -30,9 +33,14 @@ def page_type(page: Page, models: str | None = None) -> PageType:
 def _classified(page: Page, models: str | None) -> PageType:
     network, reach = _model(models)
     if _is_blank(page):
+        logger.debug("Page type of %r is other: it is blank", page.url)
         return PageType("other", {kind: float(kind == "other") for kind in KINDS})
     shares = network.probabilities(page_features(page, reach))
-    return PageType(KINDS[int(shares.argmax())], dict(zip(KINDS, shares.tolist(), strict=True)))
+    judged = PageType(KINDS[int(shares.argmax())], dict(zip(KINDS, shares.tolist(), strict=True)))
+    logger.debug(
+        "Page type of %r is %s, with probability %.2f", page.url, judged.kind, judged.probabilities[judged.kind]
+    )
+    return judged
 
 
 def _is_blank(page: Page) -> bool:

@@ -1,4 +1,4 @@
-"""A glance at the whole page: a column of filters may fill the outline, and a headline may stand below its list."""
+"""Features of the whole page, since a column of filters may fill the outline, or a headline stand below its list."""
 
 from itertools import islice
 from operator import attrgetter
@@ -23,7 +23,7 @@ MIN_CARDS = 3
 MAX_SELECTS = 10
 MAX_OPTIONS = 8
 
-_SAID = [f"label.page.{cue}" for cue in LABELS.worded]
+_LABEL_FEATURES = [f"label.page.{cue}" for cue in LABELS.worded]
 
 
 def survey(page: Page) -> dict[str, float]:
@@ -39,8 +39,8 @@ def survey(page: Page) -> dict[str, float]:
     cards = min(max(signs, priced), pictures)
     sorts = said[LABELS.column["sort"]] > 0 or any(map(_sorts, landmarks(page)["select"][:MAX_SELECTS]))
     return {
-        **dict(zip(_SAID, map(scaled, said), strict=True)),
-        **home_evidence(page, has_trail="crumb" in classes),
+        **dict(zip(_LABEL_FEATURES, map(scaled, said), strict=True)),
+        **home_evidence(page, has_breadcrumbs="crumb" in classes),
         "name.page.price": scaled(priced),
         "shape.page.before": scaled(first) / 2,
         "shape.page.after": scaled(len(page.elements) - end) / 2,

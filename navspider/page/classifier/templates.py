@@ -1,5 +1,6 @@
-"""Spares the classifier the pages of a template whose pages have all been of one type."""
+"""Skips the classifier for pages of a template whose pages have all been of one type."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,6 +8,8 @@ from dataclasses import dataclass, field
 from navspider.page import Page
 from navspider.page.classifier.page_type import PageType, page_type
 from navspider.page.layout import Layout, LayoutRange
+
+logger = logging.getLogger(__name__)
 
 # So many pages of a template must each have been sure of the same type, and none of another.
 PROOF = 8
@@ -16,10 +19,10 @@ AUDIT_EVERY = 16
 
 
 @dataclass(slots=True)
-class _Template:
+class _TemplateType:
     kind: str | None  # None once its pages have disagreed
     sure: LayoutRange = field(default_factory=LayoutRange)
-    spared: int = 0
+    skipped: int = 0
     sums: Counter[str] = field(default_factory=Counter)
 
     def learn(self, layout: Layout, judged: PageType) -> None:
@@ -29,11 +32,11 @@ class _Template:
             self.sure.add(layout)
             self.sums.update(judged.probabilities)
 
-    def spares(self, layout: Layout) -> bool:
+    def skips(self, layout: Layout) -> bool:
         if self.sure.pages < PROOF or layout not in self.sure:
             return False
-        self.spared += 1
-        return self.spared % (AUDIT_EVERY if self.spared <= 4 * AUDIT_EVERY else 4 * AUDIT_EVERY) > 0
+        self.skipped += 1
+        return self.skipped % (AUDIT_EVERY if self.skipped <= 4 * AUDIT_EVERY else 4 * AUDIT_EVERY) > 0
 
 
 class Templates:
@@ -42,16 +45,17 @@ class Templates:
     def __init__(self, models: str | None, confirms: Callable[[Page, str], bool]) -> None:
         """`confirms` is a check, cheaper than the classifier, that a page is of its template's type."""
         self._models, self._confirms = models, confirms
-        self._templates: dict[int, _Template] = {}
+        self._templates: dict[int, _TemplateType] = {}
 
     def page_type(self, page: Page, cluster: int) -> PageType:
-        """A page that is spared gets the mean probabilities of its template."""
+        """A page that is skipped gets the mean probabilities of its template."""
         template = self._templates.get(cluster)
-        if template and template.kind and template.spares(page.layout) and self._confirms(page, template.kind):
+        if template and template.kind and template.skips(page.layout) and self._confirms(page, template.kind):
             means = {kind: total / template.sure.pages for kind, total in template.sums.items()}
+            logger.debug("Page type of %r is %s, like all pages of its template", page.url, template.kind)
             return PageType(template.kind, means)
         judged = page_type(page, self._models)
-        template = self._templates.setdefault(cluster, _Template(judged.kind))
+        template = self._templates.setdefault(cluster, _TemplateType(judged.kind))
         template.learn(page.layout, judged)
         return judged
 

@@ -7,7 +7,7 @@ from urllib.parse import quote_plus, unquote
 
 from navspider.page.links import Link
 from navspider.page.page import Page, per_page
-from navspider.page.pagination.handlers import addresses_in, looks_like_address
+from navspider.page.pagination.handlers import looks_like_url, urls_in
 from navspider.page.pagination.labels import (
     MAX_LABEL,
     declared_step,
@@ -19,8 +19,8 @@ from navspider.page.pagination.labels import (
     shown_option,
 )
 from navspider.page.pagination.page_count import stated_pages
-from navspider.page.pagination.page_urls import is_same_list, only_shows, paging_of
-from navspider.page.tree import Node, lineage
+from navspider.page.pagination.page_urls import is_safe_to_request, is_same_list, paging_of
+from navspider.page.tree import BUTTON_TYPES, HIDING_STYLE, Node, lineage
 from navspider.words import words
 
 MAX_CONTROLS = 5_000
@@ -28,8 +28,7 @@ MAX_CONTROLS = 5_000
 _NOT_BUTTONS = ("a", "button", "input", "select", "option", "form")
 _HANDLERS = ("onclick", "onchange", "onmousedown")
 _CLICKABLE = frozenset({"onclick", "data-href", "data-url", "data-link", "data-next", "hx-get"})
-_SWITCHED_OFF = re.compile(r"disabled|inactive|\b(?:hidden|hide|d-none)\b(?![-:])|hide-imp", re.I)
-_NOT_SHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_DISABLED_OR_HIDDEN = re.compile(r"disabled|inactive|\b(?:hidden|hide|d-none)\b(?![-:])|hide-imp", re.I)
 _NUMBERED = re.compile(r"""[=/_-](?:\d|['"] ?\+)""")
 _CALLS_WITH_A_NUMBER = re.compile(r"\('?\d{1,4}'?\)")
 
@@ -43,21 +42,21 @@ def controls(page: Page) -> list[Node]:
     linked = {link.node for link in page.anchors}
     found = [node for node in page.body.iter("a") if node not in linked and not _is_link(node)]
     found += page.body.iter("button")
-    found += [node for node in page.body.iter("input") if node.get(b"type") in ("submit", "button", "image")]
+    found += [node for node in page.body.iter("input") if node.get(b"type") in BUTTON_TYPES]
     found += [one for one in page.elements[1:] if not _CLICKABLE.isdisjoint(one.keys()) and one.tag not in _NOT_BUTTONS]
     return [node for node in found[:MAX_CONTROLS] if len(label_of(node)) <= MAX_LABEL]
 
 
 @per_page
 def page_buttons(page: Page) -> list[Link]:
-    """Those that may flip the page. Whether they do is judged as for links."""
+    """Those that may turn the page. Whether they do is judged as for links."""
     found = []
     for node in controls(page):
         label = label_of(node)
         number, step = read_label(label)
         is_labelled = bool(number or step or declared_step(node, labelled=bool(label)))
         if is_labelled or _mentions_paging(page, node):
-            urls = (url for url in urls_of(page, node) if _may_flip(page, node, url, number, is_labelled))
+            urls = (url for url in urls_of(page, node) if _may_turn_page(page, node, url, number, is_labelled))
             if (url := next(urls, None)) and node.get("disabled") is None:
                 found.append(Link(url, node))
     return found
@@ -66,11 +65,11 @@ def page_buttons(page: Page) -> list[Link]:
 def urls_of(page: Page, node: Node, value: str = "") -> Iterator[str]:
     """Wherever the control may lead. `value` is that of a drop-down list's option."""
     written = [text for name, text in node.items() if name.startswith(("data-", "hx-get")) or name == "value"]
-    written = [*filter(looks_like_address, [value, *written])]
+    written = [*filter(looks_like_url, [value, *written])]
     if (href := node.get("href", "").strip()).lower().startswith("javascript:"):
-        written += addresses_in(page, unquote(href))
+        written += urls_in(page, unquote(href))
     for code in filter(None, map(node.get, _HANDLERS)):
-        written += addresses_in(page, code, value)
+        written += urls_in(page, code, value)
     for address in written:
         if address.startswith("&"):
             name, _, number = address[1:].partition("=")
@@ -81,13 +80,13 @@ def urls_of(page: Page, node: Node, value: str = "") -> Iterator[str]:
         yield url
 
 
-def is_switched_off(node: Node) -> bool:
+def is_disabled_or_hidden(node: Node) -> bool:
     return any(
         one.get("disabled") is not None
         or one.get("hidden") is not None
         or one.get("aria-disabled") == "true"
-        or _SWITCHED_OFF.search(" ".join(name for name in one.get("class", "").split() if ":" not in name))
-        or _NOT_SHOWN.search(one.get("style", ""))
+        or _DISABLED_OR_HIDDEN.search(" ".join(name for name in one.get("class", "").split() if ":" not in name))
+        or HIDING_STYLE.search(one.get("style", ""))
         for one in lineage(node, 3)
     )
 
@@ -98,7 +97,7 @@ def _is_link(node: Node) -> bool:
 
 
 def _submits(page: Page, node: Node) -> bool:
-    if node.tag in ("select", "input") and node.get("type") not in ("submit", "image", "button"):
+    if node.tag in ("select", "input") and node.get("type") not in BUTTON_TYPES:
         return bool(node.get("name"))
     is_button = node.tag in ("button", "input") and node.get("type") not in ("button", "reset")
     return is_button and (node.get("formaction") is not None or form_of(page, node) is not None)
@@ -123,9 +122,9 @@ def _forms_with_a_page(page: Page) -> set[Node]:
     return {form for form in forms if any(field.get("name", "").lower() in names for field in form.iter("input"))}
 
 
-def _may_flip(page: Page, node: Node, url: str, number: int, is_labelled: bool) -> bool:
+def _may_turn_page(page: Page, node: Node, url: str, number: int, is_labelled: bool) -> bool:
     here, there = paging_of(page.url), paging_of(url)
-    if not only_shows(page, url) or is_in_gallery(node):
+    if not is_safe_to_request(page, url) or is_in_gallery(node):
         return False
     if not is_labelled:  # "sort by price" and "24 a page" also name a page, but more than that
         return bool(there.word) and there.rest == here.rest
@@ -171,7 +170,7 @@ def _type(field: Node) -> str:
 
 
 def _sent_value(field: Node) -> str | None:
-    if field.get("disabled") is not None or _type(field) in ("submit", "button", "image", "reset"):
+    if field.get("disabled") is not None or _type(field) in (*BUTTON_TYPES, "reset"):
         return None
     if field.tag == "select":
         option = shown_option(field)

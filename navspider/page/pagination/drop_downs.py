@@ -8,7 +8,7 @@ from navspider.page.page import Page, per_page
 from navspider.page.pagination.buttons import urls_of
 from navspider.page.pagination.labels import chosen_option, is_in_gallery, is_in_pager, option_value, shown_number
 from navspider.page.pagination.page_count import names_pages, stated_pages
-from navspider.page.pagination.page_urls import PageLink, is_same_list, numbers_in, only_shows, paging_of
+from navspider.page.pagination.page_urls import PageLink, is_safe_to_request, is_same_list, numbers_in, paging_of
 from navspider.page.tree import Node, text_of
 from navspider.words import words
 
@@ -26,7 +26,7 @@ class DropDown(NamedTuple):
 @per_page
 def drop_down(page: Page) -> DropDown | None:
     for field in page.body.iter("select", "input"):
-        found = _listed(page, field) if field.tag == "select" else _typed(page, field)
+        found = _from_select(page, field) if field.tag == "select" else _from_number_box(page, field)
         if found and not is_in_gallery(field):
             return found
     return None
@@ -68,7 +68,7 @@ def _labelled(select: Node) -> Iterator[tuple[list[int], Node]]:
             return
 
 
-def _listed(page: Page, select: Node) -> DropDown | None:
+def _from_select(page: Page, select: Node) -> DropDown | None:
     options = numbered_options(select)
     if not options or not _url_of(page, select, options[2]):
         return None
@@ -91,7 +91,7 @@ def _count_up(links: list[PageLink]) -> bool:
 def _url_of(page: Page, select: Node, option: Node, is_first: bool = False) -> str | None:
     for url in (*urls_of(page, option), *urls_of(page, select, option_value(option))):
         word = paging_of(url).word
-        if only_shows(page, url) and (
+        if is_safe_to_request(page, url) and (
             (is_first and paging_of(url).rest == paging_of(page.url).rest)
             or (is_same_list(page, url) and word and word not in _ALSO_FILTERS)
             or ((word or is_same_list(page, url)) and is_for_pages(select))
@@ -100,7 +100,7 @@ def _url_of(page: Page, select: Node, option: Node, is_first: bool = False) -> s
     return None
 
 
-def _typed(page: Page, box: Node) -> DropDown | None:
+def _from_number_box(page: Page, box: Node) -> DropDown | None:
     """As in "Page [2] of 9"."""
     if box.get(b"type") == "hidden" or box.get(b"name", "").lower() not in words("pager_parameters"):
         return None
@@ -114,6 +114,6 @@ def _typed(page: Page, box: Node) -> DropDown | None:
         for number in (current - 1, current + 1)
         if current and 1 <= number <= last
         for url in islice(urls_of(page, box, str(number)), 1)
-        if only_shows(page, url) and is_same_list(page, url) and paging_of(url).word not in _ALSO_FILTERS
+        if is_safe_to_request(page, url) and is_same_list(page, url) and paging_of(url).word not in _ALSO_FILTERS
     ]
     return DropDown(current, links) if links else None

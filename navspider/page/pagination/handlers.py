@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from navspider.page.page import Page, per_page
 
-# A handler that flips a page is a line or two, and so is the function that it calls.
+# A handler that turns a page is a line or two, and so is the function that it calls.
 MAX_CODE = 600
 
 _STRING = r"""'[^'\n]*+'|"[^"\n]*+"|`[^`]*+`"""
@@ -28,7 +28,7 @@ class Function(NamedTuple):
     code: str
 
 
-def addresses_in(page: Page, code: str, value: str = "") -> Iterator[str]:
+def urls_in(page: Page, code: str, value: str = "") -> Iterator[str]:
     """As written. `value` is that of the option which was chosen."""
     here = page.url.partition("?")[0]
     known = {_VALUE: value, "this": value, "location.pathname": here, "window.location.pathname": here}
@@ -41,7 +41,7 @@ def addresses_in(page: Page, code: str, value: str = "") -> Iterator[str]:
             yield from _written(function.code, known | values | {f"{n}.value": found for n, found in values.items()})
 
 
-def looks_like_address(text: str) -> bool:
+def looks_like_url(text: str) -> bool:
     return len(text) <= MAX_CODE and bool(_ADDRESS.fullmatch(text))
 
 
@@ -52,7 +52,7 @@ def _plain(code: str) -> str:
 def _written(code: str, known: Mapping[str, str]) -> Iterator[str]:
     for match in _SUM.finditer(code):
         values = [_value(term, known) for term in _TERM.findall(match[0])]
-        if None not in values and looks_like_address(text := "".join(filter(None, values))):
+        if None not in values and looks_like_url(text := "".join(filter(None, values))):
             yield text
     for name, term in _SET.findall(code):  # of URLSearchParams
         if value := _value(term, known):

@@ -40,14 +40,14 @@ def label_of(node: Node) -> str:
 
 
 @lru_cache(maxsize=5_000)
-def wording_of(label: str) -> str:
+def normalised_label(label: str) -> str:
     """As the word lists have it."""
     return NOT_LETTERS.sub(" ", label).strip().lower()
 
 
 def labelled_step(label: str) -> int:
     """1 for the next page, -1 for the previous one, else 0."""
-    wording = wording_of(label)
+    wording = normalised_label(label)
     return _ARROWS.get(label) or (wording in words("pager_next")) - (wording in words("pager_previous"))
 
 

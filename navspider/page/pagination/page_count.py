@@ -26,7 +26,7 @@ from navspider.words import words
 # Room for the word for "page", or for an arrow's label, on either side of the numbers.
 REACH = 24
 # Each is looked up in the tree. A page with more is a document about pages.
-MAX_STATEMENTS = 6
+MAX_COUNTS = 6
 # "Showing 1 to 12 of 36 products, page 1 of 3", or a heading; longer texts are prose.
 MAX_OWN_TEXT = 160
 # "1 / 3" with its arrows' labels.
@@ -46,30 +46,30 @@ _NAMED_PAGERS = etree.XPath(
 _PAGE_SIZE = re.compile(r"(?:\b(?:per|pro|par|por|na|на)|每)\s*$")
 
 
-class Stated(NamedTuple):
+class PageCount(NamedTuple):
     current: int
     last: int
     wording: str  # as in the page's text
 
 
 @per_page
-def stated_pages(page: Page) -> Stated | None:
+def stated_pages(page: Page) -> PageCount | None:
     """Where the page says that it is one of several."""
-    stated = statement(page, page.text)
+    stated = page_count_in(page, page.text)
     return stated if stated and stated.last > 1 else None
 
 
-def statement(page: Page, text: str) -> Stated | None:
+def page_count_in(page: Page, text: str) -> PageCount | None:
     """Also "Page 1 of 1". `text` is the page's, or the part of it that counts."""
     pairs = list(_pairs(text))
-    for stated in islice((stated for stated, named in pairs if named), MAX_STATEMENTS):
-        if any(_is_label(node) and not is_in_gallery(node) for node in _showing(page.body, stated.wording)):
+    for stated in islice((stated for stated, named in pairs if named), MAX_COUNTS):
+        if any(_is_label(node) and not is_in_gallery(node) for node in _elements_showing(page.body, stated.wording)):
             return stated
     # A bare "12 of 36" counts items, unless this is a later page.
     is_later = bool(paging_of(page.url).word)
     bare = [one for one, named in pairs if not named and (is_later or one.current in (1, *numbers_in(page.url)))]
     titled = (stated for stated, named in _pairs(page.title) if named)
-    return _around_a_field(page) or _bare(page, text, bare) or next(titled, None)
+    return _around_a_field(page) or _without_noun(page, text, bare) or next(titled, None)
 
 
 def names_pages(text: str) -> bool:
@@ -84,27 +84,27 @@ def _noun() -> re.Pattern[str]:
     return re.compile("|".join([rf"(?<![^\W\d])(?:{spaced})(?![^\W\d])", *(n for n in nouns if n >= "\u0e00")]))
 
 
-def _pairs(text: str) -> Iterator[tuple[Stated, bool]]:
+def _pairs(text: str) -> Iterator[tuple[PageCount, bool]]:
     """Each "2 of 9" and "2 / 9", and whether the word for "page" goes with it."""
     for match in _PAIR.finditer(text):
-        order, named = _read_link(match[2])
+        order, named = _read_connector(match[2])
         if order:
             current, last = (int(re.sub("[,.]", "", number)) for number in (match[1], match[3])[::order])
             start, end = match.start(), match.end(3)
             before, after = text[max(0, start - REACH) : start].lower(), text[end : end + REACH].lower()
             if 1 <= current <= last and not before.endswith(("- ", "– ", "/ ")):
                 lead = _noun_before(before)
-                yield Stated(current, last, text[start - lead : end]), named or lead > 0 or _has_noun_after(after)
+                yield PageCount(current, last, text[start - lead : end]), named or lead > 0 or _has_noun_after(after)
 
 
 @lru_cache(maxsize=5_000)
-def _read_link(between: str) -> tuple[int, bool]:
-    """1 if the total comes second, -1 if first, else 0; and whether it holds the word for "page"."""
+def _read_connector(between: str) -> tuple[int, bool]:
+    """Of the text between two numbers: 1 if the total comes second, -1 if first, else 0; and whether it says "page"."""
     rest, nouns = _noun().subn(" ", between.lower())
-    link = _MARKS.sub(" ", rest).strip()
-    if link in words("pager_totals") or (not link and between.rstrip()[-1:] in ("/", "／")):
+    word = _MARKS.sub(" ", rest).strip()
+    if word in words("pager_totals") or (not word and between.rstrip()[-1:] in ("/", "／")):
         return 1, nouns > 0
-    return (-1, True) if nouns and f"<{link}" in words("pager_totals") else (0, False)
+    return (-1, True) if nouns and f"<{word}" in words("pager_totals") else (0, False)
 
 
 def _noun_before(before: str) -> int:
@@ -119,13 +119,13 @@ def _has_noun_after(after: str) -> bool:
     return noun is not None and noun[0] != "page" and not noun.string[noun.end() :].lstrip(" :")[:1].isdigit()
 
 
-def _showing(node: Node, wording: str) -> Iterator[Node]:
+def _elements_showing(node: Node, wording: str) -> Iterator[Node]:
     """The smallest elements that show the wording."""
     holders = [node]
     while holders:
         node = holders.pop()
         inner = [child for child in node if child.tag not in ("script", "template") and _shows(child, wording)]
-        holders += inner[:MAX_STATEMENTS]
+        holders += inner[:MAX_COUNTS]
         if not inner:
             yield node
 
@@ -143,7 +143,7 @@ def _is_label(node: Node) -> bool:
     return len(_own_text(node)) <= MAX_OWN_TEXT
 
 
-def _around_a_field(page: Page) -> Stated | None:
+def _around_a_field(page: Page) -> PageCount | None:
     """The current page's number may be in a drop-down list or a box: "Page [2] of 9"."""
     for field in page.body.iter("select", "input"):
         if not (number := shown_number(field)):
@@ -160,21 +160,21 @@ def _around_a_field(page: Page) -> Stated | None:
     return None
 
 
-def _bare(page: Page, text: str, pairs: list[Stated]) -> Stated | None:
+def _without_noun(page: Page, text: str, pairs: list[PageCount]) -> PageCount | None:
     """Without the word for "page", it must stand in a pager or before an arrow, and count no pictures."""
     if not pairs:
         return None
     bars = [node for node in _NAMED_PAGERS(page.body) if PAGER_NAME.search(names_of(node))]
-    for stated in pairs[: MAX_STATEMENTS**2]:
+    for stated in pairs[: MAX_COUNTS**2]:
         onward = text.partition(f"{stated.wording} ")[2][:REACH].partition(" ")[0]
         for bar in [page.body] if labelled_step(onward) == 1 else bars:
-            for node in _showing(bar, stated.wording) if _shows(bar, stated.wording) else ():
+            for node in _elements_showing(bar, stated.wording) if _shows(bar, stated.wording) else ():
                 if _counts_pages(node, stated):
                     return stated
     return None
 
 
-def _counts_pages(node: Node, stated: Stated) -> bool:
+def _counts_pages(node: Node, stated: PageCount) -> bool:
     """In "12 of 36 products" and "Showing 12 of 36", other words say what is counted."""
     text = text_of(node)
     labels = text.replace(stated.wording, " ").split()

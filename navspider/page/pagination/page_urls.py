@@ -89,7 +89,7 @@ def without_tokens(url: str) -> str:
     return _SESSION.sub("", without_session(url))
 
 
-def list_address(page: Page) -> str:
+def listing_url(page: Page) -> str:
     """A link to one post does not say on which page it is, but the canonical may."""
     canonical = page.canonical
     return canonical if canonical and paging_of(canonical).word and not paging_of(page.url).word else page.url
@@ -111,9 +111,9 @@ def is_same_list(page: Page, url: str) -> bool:
     return False
 
 
-def flips(page: Page, url: str) -> bool:
+def is_page_of_list(page: Page, url: str) -> bool:
     """Whether an arrow with no numbers beside it stays in this list: "next" also leads to the next article."""
-    here, there = paging_of(list_address(page)), paging_of(url)
+    here, there = paging_of(listing_url(page)), paging_of(url)
     if not there.word:
         return bool(here.word) and here.word != "p" and there.rest == here.rest
     if there.word == "p" and (there.value is None or abs(there.value - (here.value or 1)) > 1):
@@ -121,7 +121,7 @@ def flips(page: Page, url: str) -> bool:
     return is_same_list(page, url) or (there.value is None and len(there.word) > 2 and here.rest <= there.rest)
 
 
-def only_shows(page: Page, url: str) -> bool:
+def is_safe_to_request(page: Page, url: str) -> bool:
     """A button may do anything. Its URL must stay on the site, and add no word for an action or a script's data."""
     added = paging_of(url).rest - paging_of(page.url).rest
     return site_of(url) == site_of(page.url) and all(added.isdisjoint(words(name)) for name in _NO_PAGE_WORDS)
@@ -133,7 +133,7 @@ class PageLink(NamedTuple):
     node: Node
 
 
-def counting_links(page: Page, links: list[Link]) -> Iterator[tuple[Link, int]]:
+def adjacent_page_links(page: Page, links: list[Link]) -> Iterator[tuple[Link, int]]:
     """Links to this very address with a page number that is one more or one less, however they are labelled."""
     here, size = paging_of(page.url), len(page.url)
     stem = page.url[: max(0, size - MAX_PAGE_PART)]

@@ -1,5 +1,6 @@
 """The links to the other pages of the listing or thread that a page shows."""
 
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -20,16 +21,18 @@ from navspider.page.pagination.labels import (
 from navspider.page.pagination.page_count import stated_pages
 from navspider.page.pagination.page_urls import (
     PageLink,
-    counting_links,
-    flips,
+    adjacent_page_links,
+    is_page_of_list,
     is_same_list,
-    list_address,
+    listing_url,
     numbers_in,
     page_number,
     paging_of,
     shape_of,
 )
 from navspider.page.tree import Node, text_of
+
+logger = logging.getLogger(__name__)
 
 # From a number to the bar around it: <ul><li><span><a>, or a row of table cells.
 MAX_BAR_DEPTH = 4
@@ -59,14 +62,21 @@ class Pager:
 
 @per_page
 def pager(page: Page) -> Pager:
-    linked = _among(page, page.anchors)
+    if found := _find(page):
+        logger.debug("Pagination on %r: page %s of %s, next is %r", page.url, found.current, found.last, found.next)
+    return found
+
+
+def _find(page: Page) -> Pager:
+    """Buttons and drop-down lists are looked at only where no link leads to the next page."""
+    linked = _pager_among(page, page.anchors)
     if linked.next:
         return linked
     controls = page_buttons(page)
     if listed := drop_down(page):
         found = _assemble(page, listed.current, listed.links, [], [Link(link.url, link.node) for link in listed.links])
         return replace(found, nodes=found.nodes | linked.nodes | {link.node for link in controls})
-    return (_among(page, page.anchors + controls) if controls else linked) or linked
+    return (_pager_among(page, page.anchors + controls) if controls else linked) or linked
 
 
 def control_links(page: Page) -> list[Link]:
@@ -76,7 +86,7 @@ def control_links(page: Page) -> list[Link]:
     return [link for link in others if link.url not in written]
 
 
-def _among(page: Page, links: list[Link]) -> Pager:
+def _pager_among(page: Page, links: list[Link]) -> Pager:
     numbered: list[PageLink] = []
     arrows = [(link, step) for rel, step in (("next", 1), ("prev", -1)) for link in page.related(rel)]
     for link in links:
@@ -87,16 +97,16 @@ def _among(page: Page, links: list[Link]) -> Pager:
                 numbered.append(PageLink(link.url, number, link.node))
             elif step := step or declared_step(link.node, labelled=bool(label)):
                 arrows.append((link, step))
-    bars = [bar for node, row in numbered_rows(numbered).items() if (bar := Bar(page, node, row, arrows)).current]
-    best = max(bars, key=Bar.evidence, default=None)
-    if best and best.evidence() >= Bar.ENOUGH:
+    bars = [bar for node, row in numbered_rows(numbered).items() if (bar := NumberBar(page, node, row, arrows)).current]
+    best = max(bars, key=NumberBar.evidence, default=None)
+    if best and best.evidence() >= NumberBar.ENOUGH:
         return _assemble(page, best.current, best.page_links(), arrows, links)
-    lone = _assemble(page, None, [], [*arrows, *counting_links(page, links)], links)
-    return lone or (arrows and _by_statement(page, arrows, links)) or lone
+    lone = _assemble(page, None, [], [*arrows, *adjacent_page_links(page, links)], links)
+    return lone or (arrows and _by_page_count(page, arrows, links)) or lone
 
 
-def _by_statement(page: Page, arrows: list[tuple[Link, int]], shown: list[Link]) -> Pager:
-    """Beside "Page 4 of 9", an arrow to a URL that ends in 5 flips the page, though no word in the URL says so."""
+def _by_page_count(page: Page, arrows: list[tuple[Link, int]], shown: list[Link]) -> Pager:
+    """Beside "Page 4 of 9", an arrow to a URL that ends in 5 turns the page, though no word in the URL says so."""
     near = [(link, step) for link, step in arrows if is_same_list(page, link.url)]
     if not near or not (stated := stated_pages(page)):
         return Pager()
@@ -111,22 +121,23 @@ def _by_statement(page: Page, arrows: list[tuple[Link, int]], shown: list[Link])
 def _assemble(
     page: Page, current: int | None, links: list[PageLink], arrows: list[tuple[Link, int]], shown: list[Link]
 ) -> Pager:
+    """Joins numbered links and arrows. `shown` are the links whose elements may belong to the pager."""
     numbers = {link.url: link.number for link in links}
     shapes = {shape_of(url) for url in numbers}
     steps: dict[int, str] = {}
-    here = paging_of(list_address(page)).value or 0
+    here = paging_of(listing_url(page)).value or 0
     # "First" and "last" may look like "previous" and "next", but lead further.
     for (url, node), step in sorted(arrows, key=lambda arrow: abs((paging_of(arrow[0].url).value or 0) - here)):
         if url == page.url or url in numbers:
             continue
-        if flips(page, url) and (not numbers or shape_of(url) in shapes or current == 2):
+        if is_page_of_list(page, url) and (not numbers or shape_of(url) in shapes or current == 2):
             steps.setdefault(step, url)
             links = [*links, PageLink(url, None, node)]
     if current:
         by_number = {link.number: link.url for link in reversed(links)}
         steps |= {step: by_number[current + step] for step in (1, -1) if current + step in by_number}
     elif steps:
-        current = _counted_page(page, steps)
+        current = _number_from_url(page, steps)
     for step, url in steps.items():
         numbers.setdefault(url, current + step if current else None)
     others = {
@@ -141,9 +152,9 @@ def _assemble(
     return Pager(list(others.values())[::-1], current, steps.get(1), steps.get(-1), last, nodes)
 
 
-def _counted_page(page: Page, steps: dict[int, str]) -> int | None:
+def _number_from_url(page: Page, steps: dict[int, str]) -> int | None:
     """This page's number where only arrows show: unknown when the URLs count by offset or cursor."""
-    here = paging_of(list_address(page))
+    here = paging_of(listing_url(page))
     if not here.word:
         return None if -1 in steps else 1
     after, before = (paging_of(steps[step]).value if step in steps else None for step in (1, -1))
@@ -174,7 +185,7 @@ def numbered_rows(numbered: list[PageLink]) -> dict[Node, list[PageLink]]:
     return bars
 
 
-class Bar:
+class NumberBar:
     """A row of numbers. Page sizes, shoe sizes, calendars and the pagers in a board's rows are such rows too."""
 
     ENOUGH = 3
@@ -226,7 +237,7 @@ class Bar:
             yield from sorted(unlinked, key=lambda n: (n - 1 not in self.urls and n > 1, n))
 
     def _implied_number(self) -> int | None:
-        address = list_address(self.page)
+        address = listing_url(self.page)
         selves = [number for number, url in self.urls.items() if url == address]
         first = None if paging_of(address).word or not paging_of(self.urls[max(self.urls)]).word else 1
         numbers = {url: number for number, url in self.urls.items()}

@@ -1,9 +1,9 @@
-"""Notices a pager that only a script or a POST can work, so that its page is not taken for the whole."""
+"""Notices a pager that needs JavaScript or a POST, so that one page is not taken for a whole thread."""
 
 import re
 
 from navspider.page.page import Page
-from navspider.page.pagination.buttons import controls, is_switched_off
+from navspider.page.pagination.buttons import controls, is_disabled_or_hidden
 from navspider.page.pagination.drop_downs import current_option, is_for_pages, numbered_options
 from navspider.page.pagination.labels import (
     BAR_REACH,
@@ -12,10 +12,10 @@ from navspider.page.pagination.labels import (
     is_in_gallery,
     is_in_pager,
     label_of,
+    normalised_label,
     read_label,
-    wording_of,
 )
-from navspider.page.pagination.page_count import Stated, statement
+from navspider.page.pagination.page_count import PageCount, page_count_in
 from navspider.page.pagination.page_urls import numbers_in
 from navspider.page.tree import Node, lineage, text_of, text_outside
 from navspider.words import words
@@ -27,30 +27,30 @@ _NAMES_A_PAGE = re.compile(r"pag(?:e|in)|seite", re.I)
 _ASIDES = ("aside", "template", "dialog")
 
 
-def unlinked_pages(page: Page, items: set[Node]) -> Stated | None:
-    """This page's number, and the fewest pages that there are. What is within the `items` is the items' own."""
-    if said := statement(page, text_outside(page.body, items)):
+def unlinked_pages(page: Page, items: set[Node]) -> PageCount | None:
+    """This page's number, and the fewest pages that there are. Pagers inside the `items` are ignored."""
+    if said := page_count_in(page, text_outside(page.body, items)):
         return said
     for select in page.body.iter("select"):
-        if (options := numbered_options(select)) and is_for_pages(select) and _is_the_pages(select, items):
-            return Stated(current_option(select, options) or 1, max(options), "")
+        if (options := numbered_options(select)) and is_for_pages(select) and _is_main_pager(select, items):
+            return PageCount(current_option(select, options) or 1, max(options), "")
     for node in controls(page):
-        if _leads_on(node) and not is_switched_off(node) and _is_the_pages(node, items):
-            return Stated(1, 2, "")
+        if _leads_to_next_page(node) and not is_disabled_or_hidden(node) and _is_main_pager(node, items):
+            return PageCount(1, 2, "")
     return None
 
 
-def _is_the_pages(node: Node, items: set[Node]) -> bool:
+def _is_main_pager(node: Node, items: set[Node]) -> bool:
     is_inner = any(above in items or above.tag in _ASIDES for above in node.iterancestors())
     return not is_inner and not is_in_gallery(node) and (is_in_pager(node) or not is_beside_pictures(node))
 
 
-def _leads_on(node: Node) -> bool:
+def _leads_to_next_page(node: Node) -> bool:
     label = label_of(node)
     number, step = read_label(label)
     if number:
         return number > 1 and _bar_numbers(node)[:2] == [1, 2] and not _is_a_rating(node)
-    wording = wording_of(label)
+    wording = normalised_label(label)
     if wording in words("pager_more_posts"):
         return True
     code = " ".join(f"{name} {text}" for name, text in node.items() if name.startswith(("on", "data-", "href")))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from navspider.page import Page
 from navspider.page.classifier.address import at_home
-from navspider.page.classifier.features import feature_names, page_features
+from navspider.page.classifier.inputs import feature_names, page_features
 from navspider.page.classifier.outline import headline
 from navspider.page.classifier.page_type import KINDS, page_type
 from tests.support.shop import Shop

@@ -3,7 +3,7 @@ import pytest
 
 from navspider.errors import UserError
 from navspider.page import Page
-from navspider.page.classifier.features import feature_names
+from navspider.page.classifier.inputs import feature_names
 from navspider.page.classifier.migration import DROPPED, OLD_INPUTS
 from navspider.page.classifier.page_type import page_type
 from navspider.perceptron import Network

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from navspider.kinds.product.hints import hints_of
-from navspider.page.money import Bond, find_money
+from navspider.page.money import Adjacency, find_money
 from navspider.page.shown import ShownText
 from navspider.page.tree import Node, lineage
 
@@ -27,17 +27,17 @@ class ShownPrice(NamedTuple):
 def shown_prices(shown: ShownText, first_line: int, end_line: int, after: int = 0) -> Iterator[ShownPrice]:
     """In order, from the offset `after` on. A number without a currency sign counts only if marked as a price."""
 
-    def bond(one: int, other: int) -> Bond:
+    def adjacency(one: int, other: int) -> Adjacency:
         first, second = (shown.nodes[shown.line_at(offset)] for offset in (one, other))
         around_second = lineage(second, 3)
         common = next((node for node in lineage(first, 3) if node in around_second), None)
         if common is None or len(common) > MAX_PARTS or common.tag in ("tr", "ul", "select", "body"):
-            return Bond.APART
+            return Adjacency.APART
         if ("hidden" in hints_of(first)) != ("hidden" in hints_of(second)):
-            return Bond.APART
-        return Bond.ONE_PRICE if second.tag == "sup" or "price" in hints_of(common) else Bond.NEIGHBOURS
+            return Adjacency.APART
+        return Adjacency.ONE_PRICE if second.tag == "sup" or "price" in hints_of(common) else Adjacency.NEIGHBOURS
 
-    for money in find_money(shown.text, max(shown.offset(first_line), after), shown.offset(end_line), bond):
+    for money in find_money(shown.text, max(shown.offset(first_line), after), shown.offset(end_line), adjacency):
         line = shown.line_at(money.start)
         node = shown.nodes[line]
         alone = len(shown.lines[line]) <= money.end - money.start + MAX_BARE_LABEL
