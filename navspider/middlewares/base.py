@@ -6,7 +6,7 @@ from typing import Self
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from navspider.middlewares.exchange import Refused, refusal
+from navspider.middlewares.exchange import Refused, refusal, visit_of
 
 logger = logging.getLogger(__name__)
 
@@ -24,3 +24,9 @@ def refuse(crawler: Crawler, request: Request, reason: str, detail: str = "") ->
     """Logs and counts that the request is not sent, and gives the exception to raise."""
     logger.debug("Not requesting %r: %s", request.url, detail or reason)
     return refusal(crawler.stats, reason, detail)
+
+
+def is_the_crawls_choice(request: Request) -> bool:
+    """False for a request that a user's spider or middleware made, which may well want a PDF or another language."""
+    visit = visit_of(request)
+    return visit is not None and visit.group != "own"

@@ -8,7 +8,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.extensions.httpcache import DummyPolicy
 from scrapy.http import Response
 
-from navspider.middlewares.exchange import visit_of
+from navspider.middlewares.base import is_the_crawls_choice
 
 
 class WholePagesMiddleware:
@@ -21,7 +21,7 @@ class WholePagesMiddleware:
         return cls()
 
     def process_request(self, request: Request) -> None:
-        if visit_of(request):
+        if is_the_crawls_choice(request):
             request.headers.pop(b"If-None-Match", None)
             request.headers.pop(b"If-Modified-Since", None)
 

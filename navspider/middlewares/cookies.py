@@ -15,6 +15,7 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from navspider.engine.compat import CookiesMiddlewareBase
 from navspider.errors import UserError
+from navspider.middlewares.base import is_the_crawls_choice
 from navspider.middlewares.exchange import SERVES, request_origin, visit_of
 from navspider.page.urls import registered_domain, site_of
 
@@ -28,8 +29,9 @@ class OfflineCookiesMiddleware(CookiesMiddlewareBase):
     def store_cookies(self, cookies: Iterable[Cookie], *, jar: CookieJar, request: Request) -> None:
         """Scrapy's own version downloads the list of public suffixes from the internet."""
         host, visit = urlparse_cached(request).hostname or "", visit_of(request)
+        is_a_followed_link = visit and not visit.chosen_by_user and is_the_crawls_choice(request)
         for cookie in cookies:
-            if visit and not visit.chosen_by_user and _is_switch(cookie, request.url):
+            if is_a_followed_link and _is_switch(cookie, request.url):
                 logger.debug("Ignoring the cookie %r: the link %r switches a choice with it", cookie.name, request.url)
                 continue
             domain = cookie.domain.removeprefix(".")

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadTimeoutError, StopDownload
 from scrapy.http import Headers
 
-from navspider.middlewares.base import Middleware
+from navspider.middlewares.base import Middleware, is_the_crawls_choice
 from navspider.middlewares.exchange import visit_of
 from navspider.middlewares.failures import GivenUp
 from navspider.middlewares.robots_rules import MAX_ROBOTS_BYTES
@@ -73,7 +73,8 @@ class DownloadLimitsMiddleware(Middleware):
 
     def _headers_received(self, headers: Headers, request: Request) -> None:
         is_media = is_media_type(headers.get(b"Content-Type") or b"")
-        if is_media and visit_of(request) and not _is_for_sitemap(request):  # a packed one may come as application/zip
+        # A packed sitemap may come as application/zip.
+        if is_media and is_the_crawls_choice(request) and not _is_for_sitemap(request):
             logger.debug("Not downloading the body of %r: it is a media file", request.url)
             raise StopDownload(fail=False)
         self._bodies[request] = _Body(monotonic(), b"Content-Encoding" in headers)
@@ -81,7 +82,7 @@ class DownloadLimitsMiddleware(Middleware):
     def _bytes_received(self, data: bytes, request: Request) -> None:
         if (body := self._bodies.get(request)) is None:
             return
-        if not body.size and not body.compressed and visit_of(request) and is_binary(data):
+        if not body.size and not body.compressed and is_the_crawls_choice(request) and is_binary(data):
             body.given_up = "not a web page"
         body.size += len(data)
         if is_trickling(body.size, monotonic() - body.began):

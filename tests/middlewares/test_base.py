@@ -28,3 +28,13 @@ def test_a_post_keeps_to_robots_txt_its_crawl_delay_and_the_address_guard():
     assert [hit.method for hit in own.hits] == ["GET", "POST", "POST"]
     assert own.hits[2].time - own.hits[1].time >= 0.29
     assert [fetched[url]["refusal"] for url in (f"{own.url}/private", private)] == ["robots", "private-address"]
+
+
+def test_a_request_that_a_users_spider_made_gets_its_file_and_keeps_the_language_that_it_chose():
+    file = Answer(bytes(range(32)) * 100, headers={"Content-Type": "application/pdf"})
+    answers = {"/manual.pdf": file, "/language/de": Answer("<p>Hallo</p>", headers={"Set-Cookie": "lang=de; Path=/"})}
+    with serving(lambda hit: answers.get(hit.path, "")) as server:
+        visits = [{"url": f"{server.url}/{path}", "group": "own"} for path in ("manual.pdf", "language/de", "next")]
+        fetched = fetch(visits, in_turn=True)
+    assert fetched[f"{server.url}/manual.pdf"]["size"] == 3200
+    assert server.hits[-1].headers["Cookie"] == "lang=de"
