@@ -1,4 +1,4 @@
-"""Validates one entry of NAVSPIDER_SITES. Imported only where there is one: pydantic costs as much as 15 pages."""
+"""Validates one entry of NAVSPIDER_SITES. Imported only where there is one: the model costs as much as ten pages."""
 
 import os
 import re

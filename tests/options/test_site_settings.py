@@ -98,9 +98,10 @@ def test_the_setting_is_parsed_once_unless_it_changes():
     assert parse_sites(given).entries["shop.example"].delay == 3
 
 
-def test_a_crawl_without_entries_does_not_pay_for_importing_pydantic():
+def test_a_crawl_without_entries_does_not_pay_for_building_the_model():
     code = "import sys, navspider.spiders.navigator, navspider.options.site_settings as s; s.parse_sites({})"
-    assert subprocess.run([sys.executable, "-c", f"{code}; sys.exit('pydantic' in sys.modules)"]).returncode == 0
+    code += "; sys.exit('navspider.options.site_schema' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 KEYS = ["start", "target", "max_pages", "delay", "allow", "headers", "cookies", "proxy", "locale", "fields"]
