@@ -7,9 +7,9 @@ from navspider.kinds.product.controls import buy_controls, is_disabled
 from navspider.kinds.product.declared import declared_offers, stock_state
 from navspider.kinds.product.focus import Focus, focus_of
 from navspider.kinds.product.variants import chosen_variant, variants
-from navspider.page.page import Page, per_page
+from navspider.page import Node, Page, per_page
 from navspider.page.phrases import Found, fold, phrases
-from navspider.page.tree import Node, lineage
+from navspider.page.tree import lineage
 
 # A stock note stands between the title and the description, which this many lines cover even with long size lists.
 LINES_AFTER = 150

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Generic, TypeVar
 
-from navspider.page.tree import Node
+from navspider.page import Node
 
 T = TypeVar("T")
 

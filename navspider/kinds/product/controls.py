@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from navspider.kinds.product.focus import Focus, focus_of
 from navspider.kinds.product.hints import hints_of
-from navspider.page.page import Page, per_page
+from navspider.page import Node, Page, per_page, text_of
 from navspider.page.phrases import fold, phrases
-from navspider.page.tree import BUTTON_TYPES, Node, text_of
+from navspider.page.tree import BUTTON_TYPES
 
 # "Add to shopping basket - $1,299.00" fits; a sentence that mentions buying does not.
 MAX_LABEL_LENGTH = 45

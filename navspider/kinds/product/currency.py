@@ -10,9 +10,9 @@ from navspider.kinds.product.declared import declared_offers
 from navspider.kinds.product.embedded import scripts
 from navspider.kinds.product.focus import focus_of
 from navspider.kinds.product.price import price_candidates
+from navspider.page import Page, per_page
 from navspider.page.currency_signs import currencies_by_sign, currencies_of
 from navspider.page.money import read_money
-from navspider.page.page import Page, per_page
 from navspider.page.urls import site_of
 
 WEIGHTS = {

@@ -9,9 +9,8 @@ from urllib.parse import unquote
 from navspider.kinds.product.candidates import Candidate, chosen, ranked, weigh
 from navspider.kinds.product.hints import InheritedHints
 from navspider.kinds.product.similarity import overlap, share_in, tidy
-from navspider.page.page import Page, per_page
+from navspider.page import Page, per_page, text_of
 from navspider.page.structured import Thing, all_things, element_of, listed, term, things, types_of
-from navspider.page.tree import text_of
 
 PRODUCT_TYPES = frozenset(
     {"product", "productgroup", "productmodel", "individualproduct", "someproducts", "book", "vehicle", "car"}

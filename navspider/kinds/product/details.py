@@ -11,9 +11,8 @@ from navspider.kinds.product.hints import hints_of
 from navspider.kinds.product.labelled import labelled_values
 from navspider.kinds.product.name import product_name
 from navspider.kinds.product.similarity import overlap, tidy
-from navspider.page.page import Page, per_page
+from navspider.page import Node, Page, per_page, text_of
 from navspider.page.structured import all_things, types_of
-from navspider.page.tree import Node, text_of
 
 WEIGHTS = {
     "declared": 4.0,

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from navspider.kinds.product.name import product_name
-from navspider.page.page import Page, per_page
+from navspider.page import Page, per_page
 from navspider.page.structured_json import DECODER
 
 # A page's own product comes first among the few that its scripts describe.

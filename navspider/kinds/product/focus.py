@@ -9,12 +9,12 @@ from itertools import islice, takewhile
 from navspider.kinds.product.hints import Hints, InheritedHints
 from navspider.kinds.product.name import title_node
 from navspider.kinds.product.shown_prices import ShownPrice, shown_prices
+from navspider.page import Node, Page, per_page
 from navspider.page.layout import class_name
 from navspider.page.lazy import lazy
-from navspider.page.page import Page, per_page
 from navspider.page.phrases import Found, phrases
 from navspider.page.shown import nearness, shown_text
-from navspider.page.tree import Node, lineage, way_down
+from navspider.page.tree import lineage, way_down
 from navspider.page.urls import resolve
 
 ELSEWHERE = frozenset({"frame", "related", "basket", "popup"})

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from navspider.kinds.product.hints import hints_of
 from navspider.kinds.product.similarity import share_in, tidy, word_set
 from navspider.kinds.product.titles import declared_name, is_shop_name, slug, titles
-from navspider.page.page import Page, per_page
+from navspider.page import Node, Page, per_page, text_of
 from navspider.page.phrases import fold, phrases
-from navspider.page.tree import Node, text_of
 from navspider.words import words
 
 MAX_NAME_LENGTH = 300

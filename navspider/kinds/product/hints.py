@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 
+from navspider.page import Node
 from navspider.page.phrases import fold_name, phrases
-from navspider.page.tree import HIDING_STYLE, Node, way_down
+from navspider.page.tree import HIDING_STYLE, way_down
 
 Hints = frozenset[str]
 

@@ -15,7 +15,7 @@ from navspider.kinds.product.name import product_name
 from navspider.kinds.product.similarity import share_in
 from navspider.kinds.product.titles import is_shop_name, slug
 from navspider.kinds.product.variants import chosen_variant, variants
-from navspider.page.page import Page, per_page
+from navspider.page import Page, per_page
 from navspider.page.phrases import fold, phrases
 
 WEIGHTS = {

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from navspider.kinds.product.focus import focus_of
 from navspider.kinds.product.titles import is_shop_name
-from navspider.page.page import Page, per_page
-from navspider.page.tree import Node, lineage
+from navspider.page import Node, Page, per_page
+from navspider.page.tree import lineage
 
 # A listing has a label on every card; the product's own are among the first.
 MAX_LABELS = 200

@@ -11,9 +11,9 @@ from navspider.kinds.product.hints import InheritedHints, hints_of
 from navspider.kinds.product.shown_prices import shown_prices
 from navspider.kinds.product.similarity import overlap, share_in, word_set
 from navspider.kinds.product.titles import declared_name, is_shop_name, name_in_title, slug, titles
-from navspider.page.page import Page, per_page
+from navspider.page import Node, Page, per_page, text_of
 from navspider.page.shown import ShownText, nearness, shown_text
-from navspider.page.tree import Node, link_at, text_of
+from navspider.page.tree import link_at
 
 # The product's heading is among the first few of its rank; the rest head sections and teasers.
 MAX_PER_KIND = 12

@@ -15,10 +15,9 @@ from navspider.kinds.product.focus import focus_of
 from navspider.kinds.product.hints import hints_of
 from navspider.kinds.product.similarity import tidy
 from navspider.kinds.product.variants import Variant
+from navspider.page import Node, Page, text_of
 from navspider.page.money import read_money
-from navspider.page.page import Page
 from navspider.page.phrases import fold, fold_name, phrases
-from navspider.page.tree import Node, text_of
 
 # Choosers stand between the title and the buy button, or within this many lines of that stretch.
 MARGIN = 10

@@ -8,7 +8,7 @@ from navspider.kinds.product.controls import buy_controls
 from navspider.kinds.product.focus import ELSEWHERE, focus_of, shown_amounts
 from navspider.kinds.product.price_context import NOT_THE_PRICE, PriceInContext, prices_in_context
 from navspider.kinds.product.stated_prices import embedded_price, stated_prices
-from navspider.page.page import Page, per_page
+from navspider.page import Page, per_page
 from navspider.page.shown import ShownText, nearness
 
 # An old and a new price stand within this many lines of each other.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from navspider.kinds.product.focus import ELSEWHERE, Focus, focus_of
 from navspider.kinds.product.hints import Hints
 from navspider.kinds.product.shown_prices import ShownPrice
-from navspider.page.page import Page, per_page
+from navspider.page import Page, per_page
 from navspider.page.phrases import phrases
 from navspider.page.shown import ShownText
 from navspider.page.tree import lineage

@@ -5,9 +5,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from navspider.kinds.product.hints import hints_of
+from navspider.page import Node
 from navspider.page.money import Adjacency, find_money
 from navspider.page.shown import ShownText
-from navspider.page.tree import Node, lineage
+from navspider.page.tree import lineage
 
 # A price is written in at most five pieces: sign, units, mark, cents, code. Its element may hold a label too.
 MAX_PARTS = 8

@@ -9,7 +9,7 @@ from navspider.kinds.product.declared import declared_offers
 from navspider.kinds.product.embedded import near_name
 from navspider.kinds.product.focus import focus_of
 from navspider.kinds.product.variants import chosen_variant, stated_amount, variants
-from navspider.page.page import Page, per_page
+from navspider.page import Page, per_page
 
 _META_PRICES = (
     "product:sale_price:amount",

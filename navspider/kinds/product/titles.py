@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from navspider.kinds.product.declared import main_product, text
 from navspider.kinds.product.similarity import MAX_COMPARED, share_in, tidy
-from navspider.page.page import Page, per_page
+from navspider.page import Page, per_page
 from navspider.page.tokens import run_together
 from navspider.page.urls import site_of
 

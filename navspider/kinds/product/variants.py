@@ -21,8 +21,8 @@ from navspider.kinds.product.embedded import MAX_MENTIONS, json_at, scripts
 from navspider.kinds.product.focus import focus_of, shown_amounts
 from navspider.kinds.product.name import product_name
 from navspider.kinds.product.similarity import share_in
+from navspider.page import Page, per_page
 from navspider.page.money import decimal_string, read_money
-from navspider.page.page import Page, per_page
 from navspider.page.structured import Thing, listed, types_of
 
 _OPTION_PROPERTIES = ("color", "size", "material", "pattern")

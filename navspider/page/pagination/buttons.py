@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import quote_plus, unquote
 
-from navspider.page.links import Link
-from navspider.page.page import Page, per_page
+from navspider.page import Link, Node, Page, per_page
 from navspider.page.pagination.handlers import looks_like_url, urls_in
 from navspider.page.pagination.labels import (
     MAX_LABEL,
@@ -20,7 +19,7 @@ from navspider.page.pagination.labels import (
 )
 from navspider.page.pagination.page_count import stated_pages
 from navspider.page.pagination.page_urls import is_safe_to_request, is_same_list, paging_of
-from navspider.page.tree import BUTTON_TYPES, HIDING_STYLE, Node, lineage
+from navspider.page.tree import BUTTON_TYPES, HIDING_STYLE, lineage
 from navspider.words import words
 
 MAX_CONTROLS = 5_000

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from navspider.page.page import Page, per_page
+from navspider.page import Node, Page, per_page, text_of
 from navspider.page.pagination.buttons import urls_of
 from navspider.page.pagination.labels import chosen_option, is_in_gallery, is_in_pager, option_value, shown_number
 from navspider.page.pagination.page_count import names_pages, stated_pages
 from navspider.page.pagination.page_urls import PageLink, is_safe_to_request, is_same_list, numbers_in, paging_of
-from navspider.page.tree import Node, text_of
 from navspider.words import words
 
 # Of a longer list, only the pages around the current one are links: each of them leads further.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from navspider.page.page import Page, per_page
+from navspider.page import Page, per_page
 
 # A handler that turns a page is a line or two, and so is the function that it calls.
 MAX_CODE = 600

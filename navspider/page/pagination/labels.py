@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from itertools import islice
 
-from navspider.page.tree import Node, lineage, raw_text
+from navspider.page import Node
+from navspider.page.tree import lineage, raw_text
 from navspider.words import words
 
 MAX_LABEL = 30

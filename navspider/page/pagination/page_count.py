@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from navspider.page.page import Page, per_page
+from navspider.page import Node, Page, per_page, text_of
 from navspider.page.pagination.labels import (
     PAGER_NAME,
     is_beside_pictures,
@@ -20,7 +20,7 @@ from navspider.page.pagination.labels import (
     shown_number,
 )
 from navspider.page.pagination.page_urls import numbers_in, paging_of
-from navspider.page.tree import Node, lineage, raw_text, text_of
+from navspider.page.tree import lineage, raw_text
 from navspider.words import words
 
 # Room for the word for "page", or for an arrow's label, on either side of the numbers.

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from navspider.page.links import Link
-from navspider.page.page import Page
-from navspider.page.tree import Node
+from navspider.page import Link, Node, Page
 from navspider.page.urls import site_of
 from navspider.words import words
 

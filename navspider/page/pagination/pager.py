@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from navspider.page.links import Link
-from navspider.page.page import Page, per_page
+from navspider.page import Link, Node, Page, per_page, text_of
 from navspider.page.pagination.buttons import page_buttons
 from navspider.page.pagination.drop_downs import drop_down
 from navspider.page.pagination.labels import (
@@ -30,7 +29,6 @@ from navspider.page.pagination.page_urls import (
     paging_of,
     shape_of,
 )
-from navspider.page.tree import Node, text_of
 
 logger = logging.getLogger(__name__)
 

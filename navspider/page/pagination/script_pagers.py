@@ -2,7 +2,7 @@
 
 import re
 
-from navspider.page.page import Page
+from navspider.page import Node, Page, text_of
 from navspider.page.pagination.buttons import controls, is_disabled_or_hidden
 from navspider.page.pagination.drop_downs import current_option, is_for_pages, numbered_options
 from navspider.page.pagination.labels import (
@@ -17,7 +17,7 @@ from navspider.page.pagination.labels import (
 )
 from navspider.page.pagination.page_count import PageCount, page_count_in
 from navspider.page.pagination.page_urls import numbers_in
-from navspider.page.tree import Node, lineage, text_of, text_outside
+from navspider.page.tree import lineage, text_outside
 from navspider.words import words
 
 # "Previous 1 2 3 ... 12 Next", with room to spare.

@@ -63,3 +63,10 @@ def test_one_page_of_another_type_ends_the_trust(asked):
         templates.page_type(page(), 0)
     assert len(asked) == 3 * PROOF + 1
     assert not templates.has_proven("product")
+
+
+def test_skipping_the_classifier_is_logged(asked, caplog):
+    templates = proven()
+    with caplog.at_level("DEBUG", "navspider"):
+        templates.page_type(page(), 0)
+    assert "is product, like all pages of its template" in caplog.text
