@@ -76,9 +76,6 @@ class Store(ABC):
     def stored(self, job: str, *, gone: bool = False, since: str = "") -> Iterator[tuple[str, Stored]]:
         """The records as their last runs left them, with their keys. `since` is the earliest `changed_at`."""
 
-    @abstractmethod
-    def record_types(self, job: str) -> list[str]: ...
-
     def history(self, job: str) -> Iterator[Record]:
         """Each product's and variant's first offer and every change to it, in order of the runs."""
         return (row for _, entry in self._history(job) for row in history_rows(entry))

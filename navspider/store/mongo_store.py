@@ -57,10 +57,6 @@ class MongoStore(Store):
         with self._database.using():
             yield from MongoRecords(self._database, job).find(query)
 
-    def record_types(self, job: str) -> list[str]:
-        with self._database.using():
-            return sorted(self._db.records.distinct("type", {"job": job}))
-
     def mark_delivered(self, job: str, run: int, sites: Collection[str]) -> None:
         with self._database.using():
             self._db.sites.update_many({"job": job, "site": {"$in": list(sites)}}, {"$max": {"delivered": run}})

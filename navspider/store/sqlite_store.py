@@ -87,13 +87,6 @@ class SqliteStore(Store):
     def stored(self, job: str, *, gone: bool = False, since: str = "") -> Iterator[tuple[str, Stored]]:
         return self.find("WHERE job = ? AND gone <= ? AND changed_at >= ? ORDER BY site, key", job, gone, since)
 
-    def record_types(self, job: str) -> list[str]:
-        query = "SELECT DISTINCT json_extract(record, '$.type') FROM records WHERE job = ? ORDER BY 1"
-        try:
-            return [kind for (kind,) in self.select(query, job)]
-        except StoreError:  # before 3.42, SQLite takes a NaN from a user's pipeline for malformed JSON
-            return sorted({stored.record["type"] for _, stored in self.stored(job, gone=True)})
-
     def mark_delivered(self, job: str, run: int, sites: Collection[str]) -> None:
         with self.transaction() as db:
             query = "UPDATE sites SET delivered = max(delivered, ?) WHERE job = ? AND site = ?"

@@ -43,7 +43,6 @@ def test_records_come_back_exactly_as_they_went_in(store):
     ]
     save(store, checkpoint(records))
     assert list(store.records("job")) == [one | {"checked_at": NOON} for one in records]
-    assert store.record_types("job") == ["page", "product", "thread"]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +69,7 @@ def test_a_users_field_of_any_name_is_kept_with_its_change(store, fields):
 
 def test_a_number_that_json_lacks_does_not_hide_the_types_of_the_records(store):
     save(store, checkpoint([record("a", ratio=float("nan")), record("t", type="thread")]))
-    assert store.record_types("job") == ["product", "thread"]
+    assert [one["type"] for one in store.records("job")] == ["product", "thread"]
 
 
 def test_a_thread_too_large_for_one_document_is_stored_whole(store):
