@@ -31,14 +31,14 @@ class Chart:
         self._curve = state.table("chart-curve")
         self._last_point = max(map(int, self._curve), default=0)
 
-    def arrive(self, group: Group, layout: int, role: Role, url: str, new: bool) -> None:
+    def arrive(self, group: Group, layout: int, role: Role, url: str, new_records: int) -> None:
         pages = self._pages.get(str(layout)) or _Pages(url, dict.fromkeys(ROLES, 0))
         pages.roles[role] += 1
         self._pages[str(layout)] = pages
         route = f"{group.layout} {layout}"
         traffic = self._traffic.get(route) or _Traffic()
         traffic.requests += 1
-        traffic.targets += new
+        traffic.targets += new_records
         traffic.flips += group.kind in FLIPS
         self._traffic[route] = traffic
 

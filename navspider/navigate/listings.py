@@ -50,7 +50,7 @@ class Listings:
         """One listing, read to its end, showed the very targets that other ways had led to: the two agree."""
         return targets > 0 and bool(self._facts.get("longest", 0) >= WHOLE_SHARE * targets)
 
-    def turn(self, source: Source, trail: Trail, before: Trail | None) -> None:
+    def turn(self, source: Source, trail: Trail, before: Trail | None, gave_records: bool) -> None:
         """Notes whether the page adds to its listing, and files the next one."""
         listed, keys = self._listed(source)
         stated = self._note_total(source, trail, keys) if source.role == "listing" and not trail.variant else 0
@@ -63,7 +63,7 @@ class Listings:
         is_list = len(listed) >= (1 if source.role == "listing" else LEAST_LISTED)
         # A listing in changing order repeats itself long before its end.
         adds = len(fresh) >= FRESH_SHARE * len(listed) or (bool(fresh) and stated > self._lengths[trail.chain])
-        moves_on = is_list and adds and trail.hollow < MAX_HOLLOW_PAGES
+        moves_on = gave_records or (is_list and adds and trail.hollow < MAX_HOLLOW_PAGES)
         trail.lists_targets = moves_on and bool(trail.standing)
         flipping = pager(source.page)
         trail.next = flipping.next

@@ -237,8 +237,8 @@ class Navigator:
         )
         self.totals.note_sitemap(lead.url, self.filer.file_sitemap(lead.url, sitemap))
 
-    def arrive(self, key: str, page: Page, layout: int, verdict: Verdict, links: list[Link]) -> None:
-        lead = self._spend(key, verdict)
+    def arrive(self, key: str, page: Page, layout: int, verdict: Verdict, links: list[Link], new_records: int) -> None:
+        lead = self._spend(key, verdict, new_records)
         if verdict.shows and self.purpose(lead) != Purpose.NEEDED:
             self.aliases.learn(address_of(lead.url), lead.text or heading_of(page), verdict.shows)
             if page.canonical != lead.url and page.canonical in verdict.aliases:
@@ -247,13 +247,13 @@ class Navigator:
         group = self.yields.groups[lead.group]
         if role == "listing":
             self.promises.note_listing(lead.group)
-        self.chart.arrive(group, layout, role, page.url, verdict.new)
+        self.chart.arrive(group, layout, role, page.url, new_records)
         is_start = lead.source is None and self.purpose(lead) == Purpose.START
         trail, before = self.trails.leave(lead, group.kind) if role != "target" or is_start else (None, None)
         source = Source(page, layout, role, trail, Places(page.root))
         self.filer.file_links(source, links)
         if trail and links and role != "target":
-            self.listings.turn(source, trail, before)
+            self.listings.turn(source, trail, before, gave_records=new_records > 0)
             if trail.lists_targets and role == "listing" and not before:
                 self._rewards.note_branches(trail)
 
@@ -276,14 +276,14 @@ class Navigator:
         owed = (group for group in self.frontier.groups() if self.yields.groups[group].kind in _OWED_KINDS)
         return next(((key, PROMISING) for group in owed if (key := self.frontier.head(group))), None)
 
-    def _spend(self, key: str, verdict: Verdict) -> Lead:
+    def _spend(self, key: str, verdict: Verdict, new_records: int = 0) -> Lead:
         lead: Lead = self.frontier.leads[key]
         _, estimate = self._flying.pop(key)
         self.frontier.close(key, verdict.shows or "")
-        self.yields.spend(lead.group, lead.prior, verdict.shows is not None, verdict.new)
-        if verdict.new:
+        self.yields.spend(lead.group, lead.prior, verdict.shows is not None or verdict.new, verdict.new)
+        for _ in range(new_records):
             self.stop_rule.found()
             self._rewards.found(lead)
-        elif self.yields.groups[lead.group].kind != Kind.OWED_FLIP:
+        if not new_records and self.yields.groups[lead.group].kind != Kind.OWED_FLIP:
             self.stop_rule.spend(estimate)
         return lead

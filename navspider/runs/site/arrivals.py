@@ -54,9 +54,18 @@ class Arrivals:
         page = reply.good_page if parts.gate.key(lead.url) and not location and not self._is_no_page(reply) else None
         layout = parts.layouts.cluster_of(page.layout) if page else -1
         verdict = self._judge(page, layout) if page else Verdict()
+        is_shared, new_records = False, int(verdict.new)
+        if page and (records := self._shared_records(key, lead, page, verdict)) is not None:
+            is_shared, new_records = True, self._note_shared(key, lead, page, verdict, records)
+            # A listing stays one, so that its pagination is followed.
+            verdict = replace(verdict, shows=None if verdict.listing else verdict.shows or page.url)
+            verdict = replace(verdict, new=new_records > 0)
+        elif verdict.findings and all(finding.id in parts.revisits.emitted for finding in verdict.findings):
+            verdict, new_records = replace(verdict, new=False, findings=[]), 0  # a 304 has vouched for it elsewhere
         sitemap = None if page else self._sitemap(lead, reply)
         # The model takes an error page at a category's URL for a category.
         lists = bool(sitemap or (page and verdict.listing and not parts.navigator.listings.lists_nothing(page)))
+        lists |= is_shared and verdict.listing
         evidence = None if verdict.shows or lists or location else evidence_of(lead.url, reply)
         excused = self._bookkeeper.note(key, lead, reply, replace(verdict, listing=lists), evidence, location)
         has_failed = evidence is not None and evidence.state == "failed"
@@ -65,7 +74,7 @@ class Arrivals:
             parts.traps.observe(lead.url, lead.source, reply.status, page, verdict, bounded)
         self._close_twins(key, [*(lead.via or []), lead.url, *verdict.aliases], verdict.shows or "")
         if page and not _stands_in(evidence):
-            parts.navigator.arrive(key, page, layout, verdict, self._links(page, layout, lead, verdict))
+            parts.navigator.arrive(key, page, layout, verdict, self._links(page, layout, lead, verdict), new_records)
         elif reply.refusal or reply.status == 304:
             parts.navigator.drop(key)
         elif sitemap:
@@ -113,9 +122,21 @@ class Arrivals:
             self._parts.facts["listings"] = self._parts.facts.get("listings", 0) + 1
         if verdict.listing or not self._parts.navigator.stop_rule.targets:
             self._parts.subdomains.note(page, verdict.listing)
-        if verdict.findings and all(finding.id in self._parts.revisits.emitted for finding in verdict.findings):
-            return replace(verdict, new=False, findings=[])  # a 304 has vouched for it under another URL
         return verdict
+
+    def _shared_records(self, key: str, lead: Lead, page: Page, verdict: Verdict) -> list[Finding] | None:
+        """None unless several records share the page. A thread's page may also hand in other threads, now whole."""
+        own = [one for one in verdict.findings if one.page is page or one.url.partition("#")[0] == page.url]
+        if len({one.id for one in own}) > 1 or (own and not verdict.shows):
+            return own
+        was_shared = self._parts.revisits.is_shared(page.url, "" if lead.via else revisited_record(key))
+        return own if was_shared and verdict.shows else None
+
+    def _note_shared(self, key: str, lead: Lead, page: Page, verdict: Verdict, records: list[Finding]) -> int:
+        """After a redirect, only the same content shows that it is the same page."""
+        revisits, revisited = self._parts.revisits, revisited_record(key)
+        is_in_place = not lead.via or revisits.shows(revisited) == verdict.shows
+        return revisits.note_shared(page, verdict.shows or "", records, revisited if is_in_place else "")
 
     def _links(self, page: Page, layout: int, lead: Lead, verdict: Verdict) -> list[Link]:
         parts = self._parts

@@ -55,7 +55,7 @@ class Bookkeeper:
     def _is_as_asked(self, lead: Lead, record: str, reply: Reply, verdict: Verdict, location: str | None) -> bool:
         parts = self._parts
         if record:
-            if record in parts.revisits.emitted:
+            if record in parts.revisits.emitted or parts.revisits.is_answered_by_a_shared_page(record):
                 return True
             is_another = verdict.shows != parts.revisits.shows(record) and (lead.via or verdict.findings)
             return reply.status == 304 or (verdict.shows is not None and not is_another)

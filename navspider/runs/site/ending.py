@@ -115,6 +115,7 @@ def _unread(parts: Parts, owed: list[Debt]) -> Shortfall:
     )
     # The records of a listing that an earlier run read are asked for by themselves.
     promises.subtract(debt.promise for debt in owed if debt.entry.promise == Promise.LISTING and parts.revisits.known)
+    promises[Promise.TARGET] += sum(parts.revisits.records_behind(debt.entry.record) - 1 for debt in owed)
     return Shortfall(_worth(parts, promises), f"{pages} could not be read, such as {_samples(owed)}.")
 
 

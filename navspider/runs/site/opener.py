@@ -55,7 +55,7 @@ class Opener:
             parts.revisits.bring_home(origin_of(opening.home), parts.gate.key)
         parts.navigator.filer.kinds.speak(opening.languages)
         for known in parts.revisits.known.values():
-            if known.type and (key := parts.gate.key(known.url)):
+            if known.type and not known.page and (key := parts.gate.key(known.url)):
                 parts.navigator.know(key, known.url, known.shows)
         for url in parts.seed.start[1:]:
             parts.navigator.urge(parts.gate.key(url) or url, url, Purpose.START)

@@ -1,5 +1,6 @@
 """What earlier runs found, and this run's visits to it."""
 
+import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -7,19 +8,24 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from navspider.kinds.target import Finding
+from navspider.page import Page
 from navspider.page.urls import origin_of
 from navspider.store.state import SiteState
+
+logger = logging.getLogger(__name__)
 
 # When more than this share of a site's records vanish at once, the site has changed, not its stock.
 MASS_LOSS_SHARE = 0.5
 MASS_LOSS_COUNT = 10
 # Some shops never answer 404. There, a record is gone once so many runs in a row found it neither listed nor in place.
 DELISTED_RUNS = 3
+# A page with several records is known under this prefix and its URL.
+_SHARED = "page "
 
 
 @dataclass(slots=True)
 class Known:
-    """A record's page, or (without a type) a page that led to records or was left for lack of budget."""
+    """A record, a page that several records share, or (without a type) a listing or a link that a budget left."""
 
     url: str
     fetched: float  # 0: never
@@ -30,6 +36,12 @@ class Known:
     missing_runs: int = 0  # in a row, in which its own URL said that it is no more
     delisted_runs: int = 0
     is_unfinished: bool = False  # only a part of its record could be read
+    records: list[str] | None = None  # of a shared page: the ids that it gave when it was last read
+    page: str = ""  # of a record on a shared page: that page's name. The page is asked for in its place.
+
+    @property
+    def is_record(self) -> bool:
+        return bool(self.type) and self.records is None
 
     @property
     def conditions(self) -> dict[str, str]:
@@ -42,9 +54,11 @@ class Revisits:
 
     def __init__(self, state: SiteState) -> None:
         self.known = state.table("known", Known, lasting=True)  # by record id; the others by URL
-        self.emitted = state.table("emitted")
+        self.emitted = state.table("emitted")  # also the shared pages that were read, or answered 304
+        self._page_of = state.table("record-pages")  # by record id, the shared page that gave it in this run
         self._visited = state.table("revisited")
         due = (name for name in self.known if name not in self._visited and name not in self.emitted)
+        due = (name for name in due if not self.known[name].page)
         self._due = deque(sorted(due, key=lambda name: self.known[name].fetched))
         self._passed_over: list[str] = []
         self._doubted = False
@@ -56,7 +70,7 @@ class Revisits:
 
     @property
     def unconfirmed(self) -> int:
-        return sum(bool(known.type) and name not in self.emitted for name, known in self.known.items())
+        return sum(known.is_record and name not in self.emitted for name, known in self.known.items())
 
     @property
     def unfinished(self) -> list[str]:
@@ -64,6 +78,37 @@ class Revisits:
 
     def shows(self, name: str) -> str:
         return str(self.known[name].shows) if name in self.known else ""
+
+    def records_behind(self, name: str) -> int:
+        """How many records are owed if the revisit under that name fails."""
+        records = self.known[name].records if name in self.known else None
+        return 1 if records is None else sum(record not in self.emitted for record in records)
+
+    def is_shared(self, url: str, revisited: str) -> bool:
+        """Whether that page, or the one that redirected to it, had several records when it was last read."""
+        return revisited.startswith(_SHARED) or _SHARED + url in self.known
+
+    def is_answered_by_a_shared_page(self, name: str) -> bool:
+        """The revisit found its page, which has since moved or gained other records."""
+        return self.known[name].page in self.emitted if name in self.known else name.startswith(_SHARED)
+
+    def note_shared(self, page: Page, shows: str, findings: list[Finding], revisited: str) -> int:
+        """Notes all the records of a page that was read whole, and gives the number that are new in this run.
+
+        `revisited` names the record or shared page that was known at this very URL, if it was asked for as such.
+        """
+        name, ids = _SHARED + page.url, list(dict.fromkeys(finding.id for finding in findings))
+        new = [record for record in ids if record not in self.emitted and record not in self._page_of]
+        for record in new:
+            self._page_of[record] = name
+        if (before := self.known.get(revisited)) and before.is_record:
+            self.known[revisited] = replace(before, page=name)
+        elif before and revisited != name:
+            del self.known[revisited]  # it has moved here
+        record_type = findings[0].type if findings else "page"
+        self.known[name] = Known(page.url, time.time(), record_type, shows, *_validators(page), records=ids)
+        self.emitted[name] = True
+        return len(new)
 
     def put_listings_first(self) -> None:
         """One of them may vouch for many records."""
@@ -102,7 +147,7 @@ class Revisits:
         return [name for name in names if name and name in self.known and name not in self.emitted]
 
     def unchanged(self, vouched_for: Callable[[Known], bool], site: str) -> list[Finding]:
-        unread = (name for name, known in self.known.items() if known.type and name not in self.emitted)
+        unread = (name for name, known in self.known.items() if known.is_record and name not in self.emitted)
         unread = (name for name in unread if not self.known[name].is_unfinished and name not in self._visited)
         return [self._finding(name, site, "unchanged") for name in unread if vouched_for(self.known[name])]
 
@@ -112,18 +157,18 @@ class Revisits:
             known = self._answered(finding.id)
             known.missing_runs = known.delisted_runs = 0
             return
-        headers = finding.page.headers if finding.page else {}
-        validators = headers.get("etag", ""), headers.get("last-modified", "")
-        known = Known(finding.url, time.time(), finding.type, shows or finding.id, *validators)
-        known.is_unfinished = not finding.is_whole
+        known = Known(finding.url, time.time(), finding.type, shows or finding.id, *_validators(finding.page))
+        known.is_unfinished, known.page = not finding.is_whole, self._page_of.get(finding.id, "")
         self.known[finding.id] = known
 
     def forget_reading(self, name: str) -> None:
         """No record came of it, so no 304 or quiet listing may vouch for it."""
         if name in self.emitted:
             del self.emitted[name]
-        if name in self.known:
-            self.known[name] = replace(self.known[name], etag="", modified="", is_unfinished=True)
+        if known := self.known.get(name):
+            self.known[name] = replace(known, etag="", modified="", is_unfinished=True)
+            if page := self.known.get(known.page):
+                self.known[known.page] = replace(page, etag="", modified="")
 
     def answered(self, name: str, is_unchanged: bool, site: str) -> list[Finding]:
         if name not in self.known:
@@ -131,9 +176,18 @@ class Revisits:
         if not self.known[name].type:
             del self.known[name]  # `keep` brings it back if it is still of use
             return []
-        self._answered(name)
+        records = self._answered(name).records
         self._visited[name] = True
-        return [self._finding(name, site, "unchanged")] if is_unchanged else []
+        if not is_unchanged:
+            return []
+        if records is None:
+            return [self._finding(name, site, "unchanged")]
+        self.emitted[name] = True
+        vouched = [one for one in records if one in self.known and not self.known[one].is_unfinished]
+        for record in vouched:
+            if self.known[record].page not in ("", name):
+                self.known[record] = replace(self.known[record], page=name)
+        return [self._finding(record, site, "unchanged") for record in vouched]
 
     def keep(self, urls: Iterable[str], fetched: bool) -> None:
         for url in urls:
@@ -141,7 +195,16 @@ class Revisits:
 
     def gone(self, absent: list[str], delisted: list[str], site: str) -> list[Finding]:
         """`absent` records have the word of their own URL for it. The `delisted` have only not been found."""
-        checked = sum(name in self.known and bool(self.known[name].type) for name in self._visited)
+        lost_pages = {name for name in absent if self.known[name].records is not None}
+        delisted_pages = {name for name in delisted if self.known[name].records is not None}
+        dropped = self._on_no_page(lost_pages)
+        absent = [*(name for name in absent if name not in lost_pages and not self.known[name].page), *dropped]
+        delisted = [name for name in delisted if name not in delisted_pages and name not in dropped]
+        delisted += sorted(set(self._on_no_page(lost_pages | delisted_pages)) - set(dropped))
+        checked = sum(
+            known.is_record and (name in self._visited or known.page in self._visited or known.page in self.emitted)
+            for name, known in self.known.items()
+        )
         sudden = [name for name in absent if not self.known[name].missing_runs]
         if len(sudden) < (max(MASS_LOSS_COUNT, MASS_LOSS_SHARE * checked) if self.emitted else 2):
             sudden = []
@@ -156,8 +219,32 @@ class Revisits:
         ]
         findings = [self._finding(name, site, "gone") for name in names]
         for name in names:
-            del self.known[name]
+            known = self.known.take(name)
+            reason = "its URL says so" if known.delisted_runs < DELISTED_RUNS else "it is neither listed nor in place"
+            logger.debug("Record %s of %r is gone: %s.", name, known.url, "no page gives it" if known.page else reason)
+        if sudden:
+            logger.debug("%d records vanished at once; they are gone only if the next run agrees.", len(sudden))
         return findings
+
+    def forget_emptied_pages(self) -> list[str]:
+        """The shared pages that gave nothing in this run, and that no record depends on any more."""
+        in_use = {known.page for known in self.known.values()}
+        asked = (name for name in self._visited if name.startswith(_SHARED) and name in self.known)
+        emptied = [name for name in asked if name not in in_use and name not in self.emitted]
+        for name in emptied:
+            del self.known[name]
+        return emptied
+
+    def _on_no_page(self, lost_pages: set[str]) -> list[str]:
+        """The records that their shared page has ceased to give. Another page that has them speaks for them."""
+        held = {one for name, known in self.known.items() if name not in lost_pages for one in known.records or ()}
+        return [
+            name
+            for name, known in self.known.items()
+            if known.page
+            and not (name in held or name in self.emitted)
+            and (known.page in self.emitted or known.page in lost_pages or known.page not in self.known)
+        ]
 
     def _finding(self, name: str, site: str, kind: Literal["unchanged", "gone"]) -> Finding:
         return Finding(name, self.known[name].type, self.known[name].url, site, dict, kind=kind)
@@ -167,3 +254,7 @@ class Revisits:
         known.fetched = time.time()
         self.known.touch(name)
         return known
+
+
+def _validators(page: Page | None) -> tuple[str, str]:
+    return (page.headers.get("etag", ""), page.headers.get("last-modified", "")) if page else ("", "")

@@ -176,8 +176,8 @@ class SiteCrawl(Unit):
             if listed and listed.isdisjoint((parts.revisits.shows(entry.record), parts.gate.key(entry.url)))
         ]
         gone = parts.revisits.gone(absent, delisted, self.name)
-        for finding in gone:
-            parts.account.settle(revisit_key(finding.id))
+        for name in (*(finding.id for finding in gone), *parts.revisits.forget_emptied_pages()):
+            parts.account.settle(revisit_key(name))
         return gone
 
     def _emit(self, findings: list[Finding]) -> list[Finding]:
