@@ -12,7 +12,7 @@ from scrapy.http.request import NO_CALLBACK
 from navspider.middlewares.exchange import SERVES, Refused, headers_of, redirect_target
 from navspider.options.site_settings import parse_sites
 from navspider.page.urls import registered_domain, site_of
-from navspider.runs.site.visit import Visit
+from navspider.runs.site.messages import CrawlRequest
 
 MAX_REDIRECTS = 5
 # A site's pages share their scripts, and a browser would not ask for them again either.
@@ -40,11 +40,11 @@ class Fetcher:
         self._sites = parse_sites(crawler.settings.get("NAVSPIDER_SITES"))
         self._scripts: OrderedDict[tuple[str, str], asyncio.Future[Fetched]] = OrderedDict()
 
-    async def fetch(self, asked: BrowserRequest, visit: Visit) -> Fetched:
+    async def fetch(self, asked: BrowserRequest, visit: CrawlRequest) -> Fetched:
         """May be awaited in the browser's thread: the work is done in Scrapy's."""
         return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._fetch(asked, visit), self._loop))
 
-    async def _fetch(self, asked: BrowserRequest, visit: Visit) -> Fetched:
+    async def _fetch(self, asked: BrowserRequest, visit: CrawlRequest) -> Fetched:
         if asked.resource_type != "script":
             return await self._download(asked, visit)
         key = (site_of(visit.url), asked.url)
@@ -65,7 +65,7 @@ class Fetcher:
             if room < 0:
                 del self._scripts[key]
 
-    async def _download(self, asked: BrowserRequest, visit: Visit) -> Fetched:
+    async def _download(self, asked: BrowserRequest, visit: CrawlRequest) -> Fetched:
         """Follows redirects itself: the browser would follow them past us."""
         url, method, body = asked.url, asked.method, asked.post_data_buffer
         headers = {name: value for name, value in asked.headers.items() if not name.startswith(_NOT_SENT)}
@@ -88,7 +88,7 @@ class Fetcher:
             url = target
         return FAILED
 
-    def _uses_foreign_login(self, url: str, visit: Visit) -> bool:
+    def _uses_foreign_login(self, url: str, visit: CrawlRequest) -> bool:
         """A stranger's script must not act with the headers or cookies that the user gave for another domain."""
         own = self._sites.of(url)
         foreign = registered_domain(site_of(url)) != registered_domain(site_of(visit.url))

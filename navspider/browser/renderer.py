@@ -18,7 +18,7 @@ from navspider.options.options import Render
 from navspider.options.site_settings import parse_sites
 from navspider.page import Page
 from navspider.page.urls import site_of
-from navspider.runs.site.responses import read_status
+from navspider.runs.site.messages import read_status
 
 if TYPE_CHECKING:
     from navspider.browser.browser import Browser

@@ -12,7 +12,7 @@ from navspider.kinds.overrides import apply_overrides, check_overrides
 from navspider.kinds.product.candidates import Candidate, winner
 from navspider.kinds.product.fields import Best
 from navspider.kinds.registry import kind_named, target_names
-from navspider.navigate.features import Role
+from navspider.navigate.link_features import Role
 from navspider.navigate.prior import link_distances
 from navspider.options.options import SiteSettings
 from navspider.page import Page
@@ -20,7 +20,7 @@ from navspider.page.classifier.page_type import page_type
 from navspider.page.urls import site_of
 from navspider.page.walls import notice_of
 from navspider.report.text import counted, printable
-from navspider.runs.site.gate import is_file
+from navspider.runs.site.url_filter import is_file
 from navspider.traps.url_rules import hard_refusal
 
 RIVALS_SHOWN = 3

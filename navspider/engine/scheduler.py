@@ -13,7 +13,7 @@ from navspider.engine.feeds.delivery import Delivery
 from navspider.middlewares.exchange import GATE, UNSENT, VISIT, visit_of
 from navspider.middlewares.navigation import OverBudget, Withheld
 from navspider.pipelines.processor import Processor
-from navspider.runs.site.visit import Visit
+from navspider.runs.site.messages import CrawlRequest
 from navspider.spiders.navigator import navigator_of
 
 
@@ -53,7 +53,7 @@ class Scheduler(BaseScheduler):
         visit = self._traffic.next_visit()
         return self._request(visit) if visit else None
 
-    def _request(self, visit: Visit) -> Request:
+    def _request(self, visit: CrawlRequest) -> Request:
         meta = {VISIT: visit, "dont_redirect": True, "handle_httpstatus_all": True, "verbatim_url": True}
         if self._traffic.needs_clearance(visit):
             meta[GATE] = partial(self._clear, visit)
@@ -66,7 +66,7 @@ class Scheduler(BaseScheduler):
             request.meta[GATE] = _refuse_over_budget
         return request
 
-    async def _clear(self, visit: Visit) -> None:
+    async def _clear(self, visit: CrawlRequest) -> None:
         if not await self._traffic.clear(visit):
             raise Withheld
 

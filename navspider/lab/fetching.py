@@ -17,8 +17,7 @@ from navspider.middlewares.exchange import NOTE, VISIT, Refused, headers_of, rep
 from navspider.middlewares.failures import describe_failure
 from navspider.page.urls import site_of
 from navspider.report.text import printable
-from navspider.runs.site.redirects import MAX_REDIRECTS, redirect_of
-from navspider.runs.site.visit import Reply, Visit
+from navspider.runs.site.messages import MAX_REDIRECTS, CrawlRequest, CrawlResponse, redirect_of
 
 logger = logging.getLogger(__name__)
 
@@ -27,19 +26,19 @@ class UrlFetcher:
     def __init__(self, crawler: Crawler) -> None:
         self._engine = crawler.engine
         self._renderer = Renderer(crawler)
-        self.on_reply: Callable[[str, Reply], None] = lambda url, reply: None  # hears of robots.txt too
+        self.on_reply: Callable[[str, CrawlResponse], None] = lambda url, reply: None  # hears of robots.txt too
         crawler.signals.connect(self._received, signals.response_received)
 
-    async def fetch(self, visit: Visit) -> Reply:
+    async def fetch(self, visit: CrawlRequest) -> CrawlResponse:
         meta = {VISIT: visit, "dont_redirect": True, "verbatim_url": True}
         request = Request(visit.url, headers={"Referer": visit.referer} if visit.referer else None, meta=meta)
         try:
             response = await self._engine.download_async(request)
             response = await self._renderer.finished(response.request or request, response)
         except Refused as refused:
-            return Reply(refusal=refused.reason, error=str(refused))
+            return CrawlResponse(refusal=refused.reason, error=str(refused))
         except Exception as error:
-            return Reply(error=describe_failure(error))
+            return CrawlResponse(error=describe_failure(error))
         reply = reply_of(response)
         if note := response.meta.get(NOTE):
             logger.warning(printable(note))
@@ -48,7 +47,7 @@ class UrlFetcher:
 
     async def arrive(
         self, url: str, requests: int = MAX_REDIRECTS + 1, *, or_http: bool = False
-    ) -> list[tuple[str, Reply]]:
+    ) -> list[tuple[str, CrawlResponse]]:
         """The user's own URL and those that it redirects to, with their replies. `or_http`: if https has no answer."""
         hops = await self._follow(url, requests)
         _, first = hops[0]
@@ -56,22 +55,22 @@ class UrlFetcher:
             return await self._follow(url.replace("https:", "http:", 1), requests)
         return hops
 
-    async def _follow(self, url: str, requests: int) -> list[tuple[str, Reply]]:
-        visit = Visit(url, site_of(url), chosen_by_user=True)
-        hops: list[tuple[str, Reply]] = []
+    async def _follow(self, url: str, requests: int) -> list[tuple[str, CrawlResponse]]:
+        visit = CrawlRequest(url, site_of(url), chosen_by_user=True)
+        hops: list[tuple[str, CrawlResponse]] = []
         while len(hops) < min(requests, MAX_REDIRECTS + 1):
             hops.append((visit.url, await self.fetch(visit)))
             if not (onward := redirect_of(*hops[-1])):
                 break
-            visit = Visit(onward, visit.site, referer=visit.url)
+            visit = CrawlRequest(onward, visit.site, referer=visit.url)
         return hops
 
     def _received(self, response: Response, request: Request) -> None:
         if request.meta.get("is_robotstxt_request"):
-            self.on_reply(request.url, Reply(response.status, headers_of(response), response.body))
+            self.on_reply(request.url, CrawlResponse(response.status, headers_of(response), response.body))
 
 
-def why_no_page(reply: Reply) -> str:
+def why_no_page(reply: CrawlResponse) -> str:
     if reply.error:
         return reply.error
     if 300 <= reply.status < 400:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from navspider.lab.answer_key import AnswerKey
 from navspider.lab.recording import Recording
-from navspider.navigate.places import CHROME, Places
+from navspider.navigate.places import BOILERPLATE, Places
 from navspider.page.url_parts import address_of
 from navspider.page.urls import site_of
-from navspider.runs.site.gate import is_file
-from navspider.runs.site.redirects import redirect_of
+from navspider.runs.site.messages import redirect_of
+from navspider.runs.site.url_filter import is_file
 from navspider.traps.url_rules import hard_refusal
 
 # Enough of each kind of page to learn from, without reading ten thousand print views.
@@ -80,7 +80,7 @@ def _walk(recording: Recording, key: AnswerKey) -> dict[str, Vertex]:
             vertex.title = page.title
             onward = [link.url for link in page.links if site_of(link.url) == site and not is_file(link.url)]
             vertex.links, places = set(onward), Places(page.root)
-            own = (link.url for link in page.links if not places.of(link.node).regions & CHROME)
+            own = (link.url for link in page.links if not places.of(link.node).regions & BOILERPLATE)
             vertex.listed = set(filter(None, map(key.shows, own)))
         for link in onward:
             if link not in seen:

@@ -11,9 +11,9 @@ from navspider.lab.answer_key import AnswerKey
 from navspider.lab.labelled_pages import Labelled
 from navspider.lab.link_graph import FAR, LinkGraph
 from navspider.lab.recording import Recording
-from navspider.navigate.features import Role, Sighting, link_features
+from navspider.navigate.link_features import Role, SeenLink, link_features
 from navspider.navigate.places import Places
-from navspider.navigate.prior import sightings
+from navspider.navigate.prior import seen_links
 from navspider.page.url_parts import address_of
 from navspider.page.urls import resolve
 from navspider.perceptron import Matrix
@@ -46,7 +46,7 @@ def recorded_samples(recording: Recording, key: AnswerKey) -> Samples | None:
             "target" if graph.vertices[url].shows else "listing" if graph.distance(key.start, url) == 1 else "other"
         )
         chosen = []
-        for link in sightings(page, page.links, Places(page.root), role):
+        for link in seen_links(page, page.links, Places(page.root), role):
             if link.url != url and link.place and (distance := graph.distance(url, link.url)) is not None:
                 group = link.place.name, link.address.pattern, distance
                 if len(taken[group]) < LINKS_PER_GROUP and link.url not in taken[group]:
@@ -54,7 +54,7 @@ def recorded_samples(recording: Recording, key: AnswerKey) -> Samples | None:
                     chosen.append((link, distance, group))
         if chosen:
             links = [link for link, _, _ in chosen]
-            bare = [Sighting(link.url, link.address) for link in links]
+            bare = [SeenLink(link.url, link.address) for link in links]
             rows += [link_features(links, address_of(url), role, target) for target in (key.target, "")]
             rows.append(link_features(bare, None, None, key.target))
             distances += [distance for _, distance, _ in chosen] * 3
@@ -73,7 +73,7 @@ def labelled_samples(pages: Iterable[Labelled]) -> Samples | None:
         if url is None or page.get("url_is_site_root") or not page.get("page_type") or len(address_of(url).path) < 2:
             continue
         for target, near in NEAR_TYPES.items():
-            rows.append(link_features([Sighting(url, address_of(url))], None, None, target))
+            rows.append(link_features([SeenLink(url, address_of(url))], None, None, target))
             distances.append(near.index(page["page_type"]) if page["page_type"] in near else FAR)
     if not rows:
         return None

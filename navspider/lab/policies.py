@@ -9,13 +9,13 @@ from typing import Protocol, runtime_checkable
 from navspider.errors import UserError
 from navspider.lab.answer_key import AnswerKey
 from navspider.lab.replay import Replayer
-from navspider.navigate.navigator import Steering
+from navspider.navigate.navigator import Strategy
 from navspider.options.options import Options
 from navspider.page import Page
 from navspider.page.urls import site_of
-from navspider.runs.site.crawl import Crawl
-from navspider.runs.site.gate import is_file
-from navspider.runs.site.redirects import redirect_of
+from navspider.runs.site.all_sites import Crawl
+from navspider.runs.site.messages import redirect_of
+from navspider.runs.site.url_filter import is_file
 from navspider.store.state import SiteState
 from navspider.traps.url_rules import hard_refusal
 
@@ -50,32 +50,36 @@ def _run_policy(kind: Callable[[], Policy], replayer: Replayer, key: AnswerKey, 
     policy, seen, found = kind(), {key.start}, set[str]()
     url: str | None = key.start
     while url and len(replayer.requested) < budget and len(found) < len(key.targets):
-        reply = replayer.fetch(url)
-        links = [link.url for link in reply.good_page.links] if reply.good_page else [redirect_of(url, reply) or url]
+        response = replayer.fetch(url)
+        links = (
+            [link.url for link in response.good_page.links]
+            if response.good_page
+            else [redirect_of(url, response) or url]
+        )
         fresh = [link for link in dict.fromkeys(links) if link not in seen and site_of(link) == key.seed.key]
         seen.update(fresh)
         known = len(found)
-        found.update(filter(None, [key.shows(url)] if reply.good_page else []))
+        found.update(filter(None, [key.shows(url)] if response.good_page else []))
         policy.learn(
             url,
-            reply.page,
+            response.page,
             [link for link in fresh if not is_file(link) and not hard_refusal(link)],
             len(found) > known,
         )
         url = policy.next_url()
 
 
-def _run_navigator(steering: Steering, replayer: Replayer, key: AnswerKey, models: str | None, budget: int) -> None:
+def _run_navigator(strategy: Strategy, replayer: Replayer, key: AnswerKey, models: str | None, budget: int) -> None:
     options = Options((key.seed,), target=key.target, max_pages=budget, models=models, concurrency=CONCURRENCY)
-    crawl = Crawl(options, steering)
+    crawl = Crawl(options, strategy)
     deque(replayer.run(crawl, crawl.open_site(key.seed, SiteState())), maxlen=0)
 
 
 POLICIES: dict[str, Runner] = {
     "breadth-first": partial(_run_policy, BreadthFirst),
-    "prior": partial(_run_navigator, Steering(learning=False)),
-    "online": partial(_run_navigator, Steering(prior=False)),
-    "both": partial(_run_navigator, Steering()),
+    "prior": partial(_run_navigator, Strategy(learning=False)),
+    "online": partial(_run_navigator, Strategy(prior=False)),
+    "both": partial(_run_navigator, Strategy()),
 }
 
 

@@ -16,8 +16,7 @@ from warcio.statusandheaders import StatusAndHeadersParser
 
 from navspider.errors import UserError
 from navspider.middlewares.exchange import reply_of
-from navspider.runs.site.responses import read_headers
-from navspider.runs.site.visit import Reply
+from navspider.runs.site.messages import CrawlResponse, read_headers
 
 ARCHIVES = ("*.warc", "*.warc.gz", "*.warc.xz")
 
@@ -66,7 +65,7 @@ class Recording:
         """A server answers however a query is ordered or escaped."""
         return url if url in self.responses else self._respelled.get(canonicalize_url(url))
 
-    def reply(self, url: str) -> Reply:
+    def reply(self, url: str) -> CrawlResponse:
         """A URL that was not recorded gets a 404."""
         recorded = self.responses.get(self.recorded_url(url) or "", Recorded(404, {}, b""))
         return reply_of(Response(url, recorded.status, recorded.headers, recorded.body))

@@ -7,12 +7,12 @@ from dataclasses import replace
 from navspider.kinds.target import Finding
 from navspider.middlewares.robots_rules import Robots
 from navspider.page.urls import origin_of
-from navspider.runs.site.crawl import Crawl
-from navspider.runs.site.unit import Unit
-from navspider.runs.site.visit import Reply, Visit
+from navspider.runs.site.all_sites import Crawl
+from navspider.runs.site.base import BaseCrawl
+from navspider.runs.site.messages import CrawlRequest, CrawlResponse
 
 # From a URL and the request's headers.
-Answer = Callable[[str, Mapping[str, str]], Reply]
+Answer = Callable[[str, Mapping[str, str]], CrawlResponse]
 
 
 class Replayer:
@@ -23,26 +23,26 @@ class Replayer:
         self._robots: dict[str, Robots] = {}
         self.requested: list[str] = []
 
-    def fetch(self, url: str, headers: Mapping[str, str] | None = None) -> Reply:
+    def fetch(self, url: str, headers: Mapping[str, str] | None = None) -> CrawlResponse:
         origin = origin_of(url)
         if origin not in self._robots:
-            reply = self._request(f"{origin}/robots.txt", {})
-            self._robots[origin] = Robots(reply.body if reply.status == 200 else b"")
+            response = self._request(f"{origin}/robots.txt", {})
+            self._robots[origin] = Robots(response.body if response.status == 200 else b"")
         robots = self._robots[origin]
         return replace(
-            self._request(url, headers or {}) if robots.allows(url) else Reply(refusal="robots"), robots=robots
+            self._request(url, headers or {}) if robots.allows(url) else CrawlResponse(refusal="robots"), robots=robots
         )
 
-    def run(self, crawl: Crawl, site: Unit) -> Iterator[Finding]:
-        flying: deque[tuple[Visit, Reply]] = deque()
+    def run(self, crawl: Crawl, site: BaseCrawl) -> Iterator[Finding]:
+        in_flight: deque[tuple[CrawlRequest, CrawlResponse]] = deque()
         while True:
-            while visit := crawl.next_visit():
-                flying.append((visit, self.fetch(visit.url, visit.headers)))
-            if not flying:
+            while request := crawl.next_request():
+                in_flight.append((request, self.fetch(request.url, request.headers)))
+            if not in_flight:
                 break
-            yield from crawl.digest(*flying.popleft())
+            yield from crawl.receive(*in_flight.popleft())
         yield from crawl.close_site(site)
 
-    def _request(self, url: str, headers: Mapping[str, str]) -> Reply:
+    def _request(self, url: str, headers: Mapping[str, str]) -> CrawlResponse:
         self.requested.append(url)
         return self._answer(url, headers)

@@ -20,8 +20,8 @@ from navspider.lab.recording import Recording
 from navspider.lab.replay import Replayer
 from navspider.options.options import Options
 from navspider.page import Page
-from navspider.runs.site.crawl import Crawl
-from navspider.runs.site.visit import Reply
+from navspider.runs.site.all_sites import Crawl
+from navspider.runs.site.messages import CrawlResponse
 from navspider.store.state import LASTING, SiteState
 
 Json = dict[str, Any]
@@ -70,13 +70,13 @@ def _crawl(recording: Recording, key: AnswerKey, state: SiteState) -> Json:
     }
 
 
-def _answer(recording: Recording, url: str, headers: Mapping[str, str]) -> Reply:
-    reply = recording.reply(url)
-    if any(asked in headers and headers[asked] == reply.headers.get(given) for asked, given in VALIDATORS.items()):
-        return Reply(304, reply.headers)
-    if reply.page:
-        reply.page.fetched_at = FETCHED_AT
-    return reply
+def _answer(recording: Recording, url: str, headers: Mapping[str, str]) -> CrawlResponse:
+    response = recording.reply(url)
+    if any(asked in headers and headers[asked] == response.headers.get(given) for asked, given in VALIDATORS.items()):
+        return CrawlResponse(304, response.headers)
+    if response.page:
+        response.page.fetched_at = FETCHED_AT
+    return response
 
 
 def _for_next_run(state: SiteState) -> SiteState:

@@ -11,7 +11,7 @@ from navspider.lab.fit import Hyperparameters, fit
 from navspider.lab.labelled_pages import labelled_pages
 from navspider.lab.link_samples import Samples, labelled_samples, recorded_samples
 from navspider.lab.recording import recordings_in
-from navspider.navigate.features import INPUTS
+from navspider.navigate.link_features import INPUTS
 from navspider.navigate.prior import DISTANCES, MODEL, WORTHS
 from navspider.perceptron import Network
 

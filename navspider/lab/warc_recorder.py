@@ -15,9 +15,8 @@ from navspider.navigate.sitemaps import read_sitemap
 from navspider.options.options import SiteSettings
 from navspider.page.urls import origin_of, resolve, site_of
 from navspider.report.text import printable
-from navspider.runs.site.gate import Gate
-from navspider.runs.site.redirects import redirect_of
-from navspider.runs.site.visit import Reply, Visit
+from navspider.runs.site.messages import CrawlRequest, CrawlResponse, redirect_of
+from navspider.runs.site.url_filter import UrlFilter
 from navspider.store.state import SiteState
 from navspider.traps.traps import Traps
 
@@ -45,12 +44,12 @@ class WarcRecorder:
         self.pages = 0
         self._writer = WARCWriter(stream, gzip=True)
         self._budget = budget
-        self._gate = Gate(state := SiteState(), own, Traps(state, exhaustive=True), shuns=lambda url: False)
+        self._gate = UrlFilter(state := SiteState(), own, Traps(state, exhaustive=True), shuns=lambda url: False)
         self._on_request = on_request
         self._site = ""
         self._seen: set[str] = set()
-        self._linked: deque[Visit] = deque()
-        self._sitemaps: deque[Visit] = deque()
+        self._linked: deque[CrawlRequest] = deque()
+        self._sitemaps: deque[CrawlRequest] = deque()
         self._listed: deque[tuple[str, str]] = deque()  # what a sitemap names, and that sitemap
         self._sitemaps_left = int(budget * SITEMAP_SHARE)
 
@@ -73,14 +72,14 @@ class WarcRecorder:
         self._seen.update(self._gate.key(url) or url for url, _ in hops)
         named = (reply.robots.sitemaps if reply.robots else None) or ["/sitemap.xml"]
         self._sitemaps += self._new(filter(None, (resolve(origin_of(home), url) for url in named)), home, SITEMAP)
-        self._follow_links(Visit(home, self._site), reply)
+        self._follow_links(CrawlRequest(home, self._site), reply)
         while self.requests < self._budget and (visit := self._next()):
             reply = await fetcher.fetch(visit)
             self.requests += not reply.refusal
             self._follow_links(visit, reply)
             self._on_request(self)
 
-    def _next(self) -> Visit | None:
+    def _next(self) -> CrawlRequest | None:
         """Pages that only a sitemap names come last."""
         if self._sitemaps and self._sitemaps_left:
             self._sitemaps_left -= 1
@@ -90,7 +89,7 @@ class WarcRecorder:
             self._linked += self._new([url], sitemap)
         return self._linked.popleft() if self._linked else None
 
-    def _follow_links(self, visit: Visit, reply: Reply) -> None:
+    def _follow_links(self, visit: CrawlRequest, reply: CrawlResponse) -> None:
         if not reply.status:
             self._gate.count_refusal(reply.refusal or reply.error or "no response")
         elif onward := redirect_of(visit.url, reply):
@@ -107,17 +106,17 @@ class WarcRecorder:
             self.pages += 1
             self._linked += self._new((link.url for link in reply.page.links), visit.url)
 
-    def _new(self, urls: Iterable[str], referer: str, group: str = "") -> list[Visit]:
+    def _new(self, urls: Iterable[str], referer: str, group: str = "") -> list[CrawlRequest]:
         visits = []
         for url in urls:
             key = self._gate.key(url)
             if key and key not in self._seen and "@" not in origin_of(url):
                 self._seen.add(key)
                 if group == SITEMAP or self._gate.admit(url):
-                    visits.append(Visit(url, self._site, group, referer))
+                    visits.append(CrawlRequest(url, self._site, group, referer))
         return visits
 
-    def _write(self, url: str, reply: Reply) -> None:
+    def _write(self, url: str, reply: CrawlResponse) -> None:
         """Scrapy has undone any compression of the body."""
         kept = [(name.title(), printable(reply.headers[name])) for name in KEPT_HEADERS if name in reply.headers]
         status = f"{reply.status} {status_names.get(reply.status, 'Unknown')}"

@@ -15,7 +15,7 @@ from navspider.middlewares.base import Middleware, refuse
 from navspider.middlewares.exchange import SERVES, request_origin, visit_of
 from navspider.options.seeds import WEB
 from navspider.page.urls import site_of
-from navspider.runs.site.visit import Visit
+from navspider.runs.site.messages import CrawlRequest
 
 # IPv6 ranges whose last 32 bits are the IPv4 address that is really reached: compatible, mapped and NAT64.
 _EMBEDDING = tuple(map(ip_network, ("::/96", "::ffff:0:0/96", "64:ff9b::/96")))
@@ -29,7 +29,7 @@ class AddressGuardMiddleware(Middleware):
         self._start_sites: set[str] = set()
 
     def process_request(self, request: Request) -> Awaitable[None] | None:
-        visit: Visit | None = visit_of(request) or request.meta.get(SERVES)
+        visit: CrawlRequest | None = visit_of(request) or request.meta.get(SERVES)
         if visit is None:
             return None
         if visit.chosen_by_user:
@@ -37,7 +37,7 @@ class AddressGuardMiddleware(Middleware):
         site = site_of(request_origin(request))
         return None if site == visit.site or site in self._start_sites else self._check(request, visit)
 
-    async def _check(self, request: Request, visit: Visit) -> None:
+    async def _check(self, request: Request, visit: CrawlRequest) -> None:
         proxied = bool(request.meta.get("proxy"))
         if not await _resolves_to_private(request.url, proxied):
             return
@@ -50,7 +50,7 @@ class AddressGuardMiddleware(Middleware):
             raise refuse(self.crawler, request, "private-address", "a public site points to a private address")
 
 
-def _source(request: Request, visit: Visit) -> str | None:
+def _source(request: Request, visit: CrawlRequest) -> str | None:
     """Where the address came from. A private source has passed the guard, so it goes back to the user's choice."""
     if SERVES in request.meta and site_of(visit.url) != site_of(request.url):
         return visit.url

@@ -10,9 +10,14 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from navspider.page import Page
 from navspider.page.urls import resolve
-from navspider.runs.site.redirects import REDIRECT_STATUSES
-from navspider.runs.site.responses import is_html, read_headers, read_status
-from navspider.runs.site.visit import Reply, Visit
+from navspider.runs.site.messages import (
+    REDIRECT_STATUSES,
+    CrawlRequest,
+    CrawlResponse,
+    is_html,
+    read_headers,
+    read_status,
+)
 
 VISIT = "navspider_visit"  # the Visit that a navigator's request carries out; other spiders' requests have none
 ROBOTS = "navspider_robots"  # the RobotRules of the request's origin, put there by the robots middleware
@@ -51,7 +56,7 @@ def redirect_target(response: Response) -> str | None:
     return resolve(response.url, location) if location else None
 
 
-def visit_of(request: Request) -> Visit | None:
+def visit_of(request: Request) -> CrawlRequest | None:
     return request.meta.get(VISIT)
 
 
@@ -70,8 +75,8 @@ def page_of(response: Response) -> Page | None:
     return page
 
 
-def reply_of(response: Response) -> Reply:
+def reply_of(response: Response) -> CrawlResponse:
     page = page_of(response)
     headers = page.headers if page else headers_of(response)
     robots = response.request.meta.get(ROBOTS) if response.request else None
-    return Reply(read_status(response.status), headers, response.body, page, robots=robots)
+    return CrawlResponse(read_status(response.status), headers, response.body, page, robots=robots)

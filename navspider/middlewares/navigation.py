@@ -15,7 +15,7 @@ from navspider.engine.downloader import Closing
 from navspider.middlewares.exchange import NOTE, ROBOTS, Refused, reply_of, visit_of
 from navspider.middlewares.failures import describe_failure
 from navspider.options.addresses import may_use_http
-from navspider.runs.site.visit import Reply, Visit
+from navspider.runs.site.messages import CrawlRequest, CrawlResponse
 from navspider.spiders.navigator import navigator_of
 
 logger = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ class NavigationMiddleware:
         if response is not None and response.request and (visit := visit_of(response.request)):
             await self._arrived(visit, response.request, response)
 
-    async def _arrived(self, visit: Visit, request: Request, response: Response) -> None:
+    async def _arrived(self, visit: CrawlRequest, request: Request, response: Response) -> None:
         try:
             response = await self._renderer.finished(request, response)
         except Exception as error:
@@ -62,14 +62,14 @@ class NavigationMiddleware:
             traffic.withdraw(visit)
             return
         if isinstance(error, Refused):
-            reply = Reply(refusal=error.reason, error=error.detail or None, robots=robots)
+            reply = CrawlResponse(refusal=error.reason, error=error.detail or None, robots=robots)
         elif isinstance(error, OverBudget):
-            reply = Reply(error="the budget left no request for another attempt", robots=robots)
+            reply = CrawlResponse(error="the budget left no request for another attempt", robots=robots)
         else:
-            reply = Reply(error=describe_failure(error), robots=robots)
+            reply = CrawlResponse(error=describe_failure(error), robots=robots)
         await traffic.digest(visit, self._plain_http(visit, reply) or reply, None, request.meta.get(NOTE))
 
-    def _plain_http(self, visit: Visit, reply: Reply) -> Reply | None:
+    def _plain_http(self, visit: CrawlRequest, reply: CrawlResponse) -> CrawlResponse | None:
         """A bare domain is tried with https first. Without an answer there, it is as if it redirected to http."""
         site = self._spider.job.traffic.sites.get(visit.site)
         if site is None or not reply.is_unanswered or not visit.url.startswith("https:"):
@@ -77,13 +77,13 @@ class NavigationMiddleware:
         typed = site.seed.inputs.get(visit.url)
         if not typed or not all(may_use_http(text, site.seed.settings) for text in typed):
             return None
-        return Reply(301, {"location": visit.url.replace("https:", "http:", 1)})
+        return CrawlResponse(301, {"location": visit.url.replace("https:", "http:", 1)})
 
 
-def _reply(response: Response) -> Reply:
+def _reply(response: Response) -> CrawlResponse:
     try:
         return reply_of(response)
     except Exception as error:
         logger.exception("Could not decode %s; the crawl goes on without it.", response.url)
         why = f"the response could not be decoded ({type(error).__name__})"
-        return Reply(error=why, robots=response.meta.get(ROBOTS))
+        return CrawlResponse(error=why, robots=response.meta.get(ROBOTS))

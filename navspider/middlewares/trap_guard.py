@@ -10,7 +10,7 @@ from scrapy.http.request import NO_CALLBACK
 from navspider.middlewares.base import Middleware, refuse
 from navspider.middlewares.exchange import SERVES, page_of, visit_of
 from navspider.page.urls import resolve, site_of
-from navspider.runs.site.responses import read_status
+from navspider.runs.site.messages import read_status
 from navspider.store.state import SiteState
 from navspider.traps.traps import Traps
 from navspider.traps.url_rules import hard_refusal

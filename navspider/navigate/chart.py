@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from navspider.navigate.features import ROLES, Role
+from navspider.navigate.link_features import ROLES, Role
 from navspider.navigate.yields import FLIPS, Group
 from navspider.store.outcome import Cluster, Route
 from navspider.store.state import SiteState

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from navspider.kinds.identity.aliases import Aliases
 from navspider.navigate.cards import Cards
-from navspider.navigate.features import Role, Sighting
 from navspider.navigate.frontier import Frontier, Lead
+from navspider.navigate.link_features import Role, SeenLink
 from navspider.navigate.link_kinds import LinkKinds, level_of, standing_of
 from navspider.navigate.places import Places, Region, words_in
-from navspider.navigate.prior import Prior, sightings
+from navspider.navigate.prior import Prior, seen_links
 from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.trails import Trail
 from navspider.navigate.yields import FLIPS, LIKELY_TARGET, Kind, Yields
@@ -99,7 +99,7 @@ class Filer:
                 keys.append(key)
         if not fresh:
             return
-        seen = sightings(source.page, fresh, source.places, source.role)
+        seen = seen_links(source.page, fresh, source.places, source.role)
         here = address_of(source.page.url)
         kinds = [self.kinds.of(link, here, source.trail) for link in seen]
         groups = [self._group_of(link, kind, source) for kind, link in zip(kinds, seen, strict=True)]
@@ -125,7 +125,7 @@ class Filer:
             keyed = {key: found for found in sitemap.urls[start : start + BATCH] if (key := self._admit(found))}
             named += list(keyed)
             keyed = {key: found for key, found in keyed.items() if key not in self._frontier.done}
-            seen = [Sighting(found, address_of(found)) for found in keyed.values()]
+            seen = [SeenLink(found, address_of(found)) for found in keyed.values()]
             kinds = [Kind.FOREIGN if self.kinds.is_foreign(link.address) else Kind.LINK for link in seen]
             groups = [
                 self._yields.group(kind, -1, name, link.address.pattern) for kind, link in zip(kinds, seen, strict=True)
@@ -187,7 +187,7 @@ class Filer:
             self._frontier.add(key, lead)
         return alias is not None
 
-    def _group_of(self, link: Sighting, kind: Kind, source: Source) -> str:
+    def _group_of(self, link: SeenLink, kind: Kind, source: Source) -> str:
         assert link.place and link.node is not None
         groups, level = self._yields.groups, level_of(link, kind, source.trail)
         known = len(groups)
@@ -214,7 +214,7 @@ class Filer:
             self._frontier.add(key, lead)
 
     def _priors(
-        self, links: list[Sighting], groups: list[str], source: str | None, role: Role | None, least: float = 0.0
+        self, links: list[SeenLink], groups: list[str], source: str | None, role: Role | None, least: float = 0.0
     ) -> list[float]:
         priors = [self._settled_prior(group) for group in groups]
         unsettled = [n for n, prior in enumerate(priors) if not prior]

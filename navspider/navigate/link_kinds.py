@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from navspider.navigate.features import Sighting
 from navspider.navigate.frontier import Frontier, Standing
-from navspider.navigate.places import CHROME, Region, words_in
+from navspider.navigate.link_features import SeenLink
+from navspider.navigate.places import BOILERPLATE, Region, words_in
 from navspider.navigate.trails import Trail
 from navspider.navigate.yields import Kind
 from navspider.page.url_parts import SplitUrl, is_dispatcher
@@ -27,7 +27,7 @@ class LinkKinds:
         for language in languages:
             self._languages[language] = True
 
-    def of(self, link: Sighting, here: SplitUrl, trail: Trail | None) -> Kind:
+    def of(self, link: SeenLink, here: SplitUrl, trail: Trail | None) -> Kind:
         """`here` and `trail` are those of the page that has the link."""
         regions = link.place.regions if link.place else 0
         if link.flips:
@@ -44,7 +44,7 @@ class LinkKinds:
         language = address.language
         return language is not None and language not in self._languages
 
-    def _is_variant(self, link: Sighting, here: SplitUrl, trail: Trail | None) -> bool:
+    def _is_variant(self, link: SeenLink, here: SplitUrl, trail: Trail | None) -> bool:
         address = link.address
         if link.variant or not address.query:
             return link.variant
@@ -56,15 +56,15 @@ class LinkKinds:
         return bare in self._frontier.done or bare in self._frontier.leads
 
 
-def standing_of(link: Sighting, kind: Kind, trail: Trail | None) -> Standing:
+def standing_of(link: SeenLink, kind: Kind, trail: Trail | None) -> Standing:
     if kind != Kind.LINK:
         return Standing.ASIDE
     return Standing.MENU if _in_menu(link) or (trail and trail.source is None) else Standing.SKELETON
 
 
-def level_of(link: Sighting, kind: Kind, trail: Trail | None) -> int:
+def level_of(link: SeenLink, kind: Kind, trail: Trail | None) -> int:
     """0 unless the link is one of a list in a central page's own content."""
-    is_own = link.place is not None and not link.place.regions & CHROME
+    is_own = link.place is not None and not link.place.regions & BOILERPLATE
     return min(trail.depth + 1, SCOUTED_LEVELS) if trail and kind == Kind.LINK and is_own and link.alike > 1 else 0
 
 
@@ -74,5 +74,5 @@ def _is_side_listing(pattern: str) -> bool:
     return any(word in words("link_side_listing") or word in words("link_service") for word in words_in(pattern))
 
 
-def _in_menu(link: Sighting) -> bool:
+def _in_menu(link: SeenLink) -> bool:
     return link.place is not None and link.place.regions & _MENU_OR_FOOTER == _MENU

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from navspider.kinds.identity.aliases import Aliases
 from navspider.navigate.filing import Filer, Source
 from navspider.navigate.frontier import Frontier
-from navspider.navigate.places import CHROME, Places
+from navspider.navigate.places import BOILERPLATE, Places
 from navspider.navigate.result_count import result_count
 from navspider.navigate.totals import SHORTFALL, WHOLE_SHARE, ListingPage, Totals
 from navspider.navigate.trails import Trail, Trails
@@ -90,7 +90,7 @@ class Listings:
             if key := self._filer.key_of(link.url):
                 is_new = key not in done and key not in leads
                 is_item = is_new or done.get(key) or self._aliases.looks_like_target(address_of(link.url))
-                if is_item and not places.of(link.node).regions & CHROME:
+                if is_item and not places.of(link.node).regions & BOILERPLATE:
                     return False
         return True
 
@@ -127,7 +127,7 @@ class Listings:
             if (key := key_of(link.url))
             and key in self._frontier.leads
             and link.node not in flipping.nodes
-            and not source.places.of(link.node).regions & CHROME
+            and not source.places.of(link.node).regions & BOILERPLATE
         ]
         stated = stated_pages(page) if trail.chain == page.url or not flipping.next else None
         number = stated.current if stated else flipping.current
@@ -158,8 +158,8 @@ class Listings:
             target = lead.alias_of if lead else self._frontier.done.get(key)
             if target or (key and self._aliases.looks_like_target(address_of(link.url))):
                 place = source.places.of(link.node)
-                if target or not place.regions & CHROME:
-                    by_place[() if place.regions & CHROME else place.steps[-2:]][key] = target
+                if target or not place.regions & BOILERPLATE:
+                    by_place[() if place.regions & BOILERPLATE else place.steps[-2:]][key] = target
         in_chrome = by_place.pop((), {})
         most = max(by_place.values(), key=_distinct, default=in_chrome if source.role == "listing" else {})
         return {target or key: bool(target) for key, target in most.items()}, list(most)

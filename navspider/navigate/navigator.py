@@ -10,9 +10,9 @@ from navspider.kinds.identity.aliases import Aliases
 from navspider.kinds.target import Verdict
 from navspider.navigate.chart import Chart
 from navspider.navigate.estimates import RICH, expected_gain
-from navspider.navigate.features import Role
 from navspider.navigate.filing import Filer, Source
 from navspider.navigate.frontier import Frontier, Lead, Purpose, Standing
+from navspider.navigate.link_features import Role
 from navspider.navigate.listings import Listings
 from navspider.navigate.pacing import has_room
 from navspider.navigate.places import Places
@@ -41,7 +41,7 @@ _OWED_KINDS = (Kind.FLIP, Kind.OWED_FLIP)
 
 
 @dataclass(frozen=True)
-class Steering:
+class Strategy:
     """The lab turns these off to show what each adds."""
 
     prior: bool = True
@@ -56,17 +56,17 @@ class Navigator:
         models: str | None,
         admit: Callable[[str], str | None],
         exhaustive: bool,
-        steering: Steering,
+        strategy: Strategy,
     ) -> None:
-        self.yields = Yields(state, learning=steering.learning)
+        self.yields = Yields(state, learning=strategy.learning)
         self.frontier = Frontier(state, partial(expected_gain, self.yields))
         self.stop_rule = StopRule(state, enabled=not exhaustive)
         self.chart = Chart(state)
         self.trails = Trails(state)
         self.aliases = Aliases(state)
-        prior = Prior(target, models) if steering.prior else None
+        prior = Prior(target, models) if strategy.prior else None
         self.filer = Filer(state, self.frontier, self.yields, self.aliases, prior, admit, target)
-        self._flying: dict[str, tuple[str, float]] = {}  # each key's group, and its estimate when it was picked
+        self._in_flight: dict[str, tuple[str, float]] = {}  # each key's group, and its estimate when it was picked
         self.totals = Totals(state, self.shown_by)
         self.promises = Promises(state, self.yields, self.aliases, target)
         self.listings = Listings(state, self.frontier, self.trails, self.yields, self.filer, self.aliases, self.totals)
@@ -76,7 +76,7 @@ class Navigator:
     def urge(self, key: str, url: str, purpose: str, source: str | None = None) -> None:
         """Puts a URL before all others."""
         group = self.yields.group(Kind.GIVEN, place=purpose)
-        if key in self._flying:
+        if key in self._in_flight:
             self.frontier.leads[key].group = group
         else:
             self.frontier.in_flight.discard(key)  # it may have been parked
@@ -189,23 +189,23 @@ class Navigator:
 
     def has_room(self, key: str, estimate: float) -> bool:
         lead = self.frontier.leads[key]
-        flying = self._flying.values()
-        return lead.urgent or not flying or has_room(self.yields, self.stop_rule, lead.group, estimate, flying)
+        in_flight = self._in_flight.values()
+        return lead.urgent or not in_flight or has_room(self.yields, self.stop_rule, lead.group, estimate, in_flight)
 
     def launch(self, key: str, estimate: float) -> Lead:
         lead: Lead = self.frontier.leads[key]
         self.frontier.in_flight.add(key)
-        self._flying[key] = lead.group, estimate
+        self._in_flight[key] = lead.group, estimate
         self._picks_since_rerank += 1
         return lead
 
     def park(self, key: str) -> None:
         """Keeps a launched link out of the ranking until it is launched again."""
-        del self._flying[key]
+        del self._in_flight[key]
 
     def drop(self, key: str, shows: str = "") -> None:
         """The link is dealt with, and says nothing about its group."""
-        self._flying.pop(key, None)
+        self._in_flight.pop(key, None)
         self.frontier.close(key, shows)
 
     def redirect(self, key: str, new_key: str, url: str, temporary: bool) -> None:
@@ -278,7 +278,7 @@ class Navigator:
 
     def _spend(self, key: str, verdict: Verdict, new_records: int = 0) -> Lead:
         lead: Lead = self.frontier.leads[key]
-        _, estimate = self._flying.pop(key)
+        _, estimate = self._in_flight.pop(key)
         self.frontier.close(key, verdict.shows or "")
         self.yields.spend(lead.group, lead.prior, verdict.shows is not None or verdict.new, verdict.new)
         for _ in range(new_records):

@@ -29,7 +29,7 @@ class Region(IntFlag):
     FILTER = auto()
 
 
-CHROME = int(Region.MENU | Region.FOOTER | Region.SIDE | Region.TRAIL | Region.TEASER)
+BOILERPLATE = int(Region.MENU | Region.FOOTER | Region.SIDE | Region.TRAIL | Region.TEASER)
 _BY_TAG = {"nav": Region.MENU, "header": Region.MENU, "footer": Region.FOOTER, "aside": Region.SIDE}
 _HAVE_OWN_HEADERS = ("main", "article", "li")
 # Their classes describe the whole page.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from navspider.navigate.features import INPUTS, Role, Sighting, link_features
+from navspider.navigate.link_features import INPUTS, Role, SeenLink, link_features
 from navspider.navigate.places import Places
 from navspider.page import Link, Page
 from navspider.page.pagination.pager import pager
@@ -20,14 +20,14 @@ WORTHS = np.array([1.0, 0.45, 0.15, 0.0], np.float32)
 MAX_TEXT = 80
 
 
-def sightings(page: Page, links: Iterable[Link], places: Places, role: Role) -> list[Sighting]:
+def seen_links(page: Page, links: Iterable[Link], places: Places, role: Role) -> list[SeenLink]:
     here = address_of(page.url)
     flipping = pager(page).nodes if role != "target" else frozenset()
     found = []
     for link in links:
         address, flips = address_of(link.url), link.node in flipping
         variant = not flips and is_variant(address, here)
-        found.append(Sighting(link.url, address, link.node, places.of(link.node), link.text[:MAX_TEXT], flips, variant))
+        found.append(SeenLink(link.url, address, link.node, places.of(link.node), link.text[:MAX_TEXT], flips, variant))
     alike = Counter((link.place, link.address.pattern) for link in found)
     for seen in found:
         seen.alike = alike[seen.place, seen.address.pattern]
@@ -39,13 +39,13 @@ class Prior:
         self._target = target
         self._network = load_network(MODEL, INPUTS, models)
 
-    def distances(self, links: list[Sighting], source: str | None, role: Role | None) -> Matrix:
+    def distances(self, links: list[SeenLink], source: str | None, role: Role | None) -> Matrix:
         """For each link, the probability of each distance."""
         return self._network.probabilities(
             link_features(links, address_of(source) if source else None, role, self._target)
         )
 
-    def worths(self, links: list[Sighting], source: str | None, role: Role | None) -> list[float]:
+    def worths(self, links: list[SeenLink], source: str | None, role: Role | None) -> list[float]:
         worths: list[float] = (self.distances(links, source, role) @ WORTHS).tolist()
         return worths
 
@@ -57,7 +57,7 @@ def link_distances(
     if not page.links:
         return []
     expected = (
-        Prior(target, models).distances(sightings(page, page.links, Places(page.root), role), page.url, role)
+        Prior(target, models).distances(seen_links(page, page.links, Places(page.root), role), page.url, role)
         @ DISTANCES
     )
     nearest: dict[str, tuple[Link, float]] = {}

@@ -10,7 +10,7 @@ from scrapy import Request
 from navspider.middlewares import address_guard
 from navspider.middlewares.exchange import VISIT, Refused
 from navspider.page.urls import resolve
-from navspider.runs.site.visit import Visit
+from navspider.runs.site.messages import CrawlRequest
 from tests.support.fetching import fetch
 from tests.support.server import Answer, serving
 
@@ -33,7 +33,9 @@ def refuses(monkeypatch):
     def refuses(host, site="shop.example", proxy=None, **more):
         url = resolve("http://shop.example/", f"http://{host}/")
         try:
-            if judging := guard.process_request(Request(url, meta={VISIT: Visit(url, site, **more), "proxy": proxy})):
+            if judging := guard.process_request(
+                Request(url, meta={VISIT: CrawlRequest(url, site, **more), "proxy": proxy})
+            ):
                 asyncio.run(judging)
         except Refused as refusal:
             return refusal.reason == "private-address"

@@ -8,7 +8,7 @@ from scrapy.responsetypes import responsetypes
 
 from navspider.lab.recording import Recording
 from navspider.middlewares.exchange import reply_of
-from navspider.runs.site.redirects import redirect_of
+from navspider.runs.site.messages import redirect_of
 from tests.support.crawling import crawl
 from tests.support.server import Answer, serving
 from tests.support.shop import Shop

@@ -8,8 +8,8 @@ from navspider.lab.replay import Replayer
 from navspider.options.options import Options, Seed, SiteSettings
 from navspider.page import Page
 from navspider.page.urls import site_of
-from navspider.runs.site.crawl import Crawl
-from navspider.runs.site.visit import Reply
+from navspider.runs.site.all_sites import Crawl
+from navspider.runs.site.messages import CrawlResponse
 from navspider.store.outcome import Outcome
 from navspider.store.state import LASTING, SiteState
 from tests.support.server import Hit, as_answer
@@ -58,7 +58,7 @@ def answering(site):
         sent = {"content-type": "text/html"} | {name.lower(): value for name, value in given.headers.items()}
         body = given.body.encode() if isinstance(given.body, str) else given.body
         page = Page(body.decode(), url, headers=sent) if "html" in sent["content-type"] else None
-        return Reply(given.status, sent, body, page)
+        return CrawlResponse(given.status, sent, body, page)
 
     return answer
 

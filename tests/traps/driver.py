@@ -8,8 +8,8 @@ from navspider.lab.replay import Replayer
 from navspider.options.options import Options, Seed
 from navspider.page import Page
 from navspider.page.urls import resolve, site_of
-from navspider.runs.site.crawl import Crawl
-from navspider.runs.site.visit import Reply
+from navspider.runs.site.all_sites import Crawl
+from navspider.runs.site.messages import CrawlResponse
 from navspider.store.state import SiteState
 from navspider.traps.traps import Traps
 
@@ -101,8 +101,8 @@ def navigate(site, state=None, limit=1_500, **options):
     def answer(url, headers):
         given = site(url)
         if isinstance(given, Redirect):
-            return Reply(302, {"location": given.to})
-        return Reply(200, body=given.encode(), page=Page(given, url)) if given else Reply(404)
+            return CrawlResponse(302, {"location": given.to})
+        return CrawlResponse(200, body=given.encode(), page=Page(given, url)) if given else CrawlResponse(404)
 
     seed = Seed(site_of(START), (START,))
     whole = Crawl(Options((seed,), max_pages=limit, concurrency=IN_FLIGHT, **{"target": "page", **options}))

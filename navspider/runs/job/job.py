@@ -21,7 +21,7 @@ from navspider.runs.job.runs import choose_run
 from navspider.runs.job.store_link import StoreLink
 from navspider.runs.job.stored_output import StoredOutput
 from navspider.runs.job.traffic import Traffic
-from navspider.runs.site.crawl import Crawl
+from navspider.runs.site.all_sites import Crawl
 from navspider.store.interface import Store
 from navspider.store.outcome import Outcome, Progress
 

@@ -9,7 +9,7 @@ from navspider.options.options import Seed
 from navspider.runs.job.ledger import Ledger
 from navspider.runs.job.recovery import DAMAGE, Recovery
 from navspider.runs.job.store_link import StoreLink
-from navspider.runs.site.crawl import Crawl
+from navspider.runs.site.all_sites import Crawl
 from navspider.store import journal
 from navspider.store.data import Checkpoint
 from navspider.store.outcome import Outcome

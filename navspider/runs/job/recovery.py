@@ -2,7 +2,7 @@
 
 from navspider.items import Record
 from navspider.runs.job.store_link import StoreLink
-from navspider.runs.site.revisits import Known
+from navspider.runs.site.revisits import KnownUrl
 from navspider.store.data import Stored, key_of
 from navspider.store.state import SiteState
 
@@ -30,8 +30,8 @@ class Recovery:
         if "input" not in record:  # those are filed by their input, whatever their id
             self._unmatched[record["url"]] = record["id"]
             if record["change"] != "gone":
-                known = site_state.table("known", Known, lasting=True)
-                known[record["id"]] = Known(record["url"], 0.0, record["type"])
+                known = site_state.table("known", KnownUrl, lasting=True)
+                known[record["id"]] = KnownUrl(record["url"], 0.0, record["type"])
 
     async def look_up(self, draft: Record, link: StoreLink) -> tuple[Record, Stored | None]:
         """The draft under the id that it is stored with, and the stored record."""

@@ -10,8 +10,8 @@ from navspider.runs.job.lease import Lease
 from navspider.runs.job.open_site import OpenSite
 from navspider.runs.job.recorder import Recorder
 from navspider.runs.job.store_link import StoreLink
-from navspider.runs.site.crawl import Crawl
-from navspider.runs.site.visit import Reply, Visit
+from navspider.runs.site.all_sites import Crawl
+from navspider.runs.site.messages import CrawlRequest, CrawlResponse
 from navspider.store.interface import StoreError
 
 logger = logging.getLogger(__name__)
@@ -40,18 +40,18 @@ class Traffic:
         self._lease = lease
         self._recorder = recorder
         self._poke = poke
-        self._in_flight: dict[Visit, OpenSite] = {}
+        self._in_flight: dict[CrawlRequest, OpenSite] = {}
         self._reserving = asyncio.Lock()
 
     @property
     def is_checkpoint_due(self) -> bool:
         return self._has_unsaved(DUE_REPLIES, DUE_SECONDS)
 
-    def next_visit(self) -> Visit | None:
+    def next_visit(self) -> CrawlRequest | None:
         if self.is_stopping or not self._lease.holds or self._has_unsaved(LIMIT_REPLIES, LIMIT_SECONDS):
             return None
         try:
-            visit = self._crawl.next_visit()
+            visit = self._crawl.next_request()
         except UserError as error:
             self.fail(error)
             return None
@@ -68,14 +68,14 @@ class Traffic:
         self.exhausted.discard(site)
         return visit
 
-    def may_repeat(self, visit: Visit) -> bool:
+    def may_repeat(self, visit: CrawlRequest) -> bool:
         site = self._in_flight[visit]
         return not site.is_lost and self._crawl.spend(visit)
 
-    def needs_clearance(self, visit: Visit) -> bool:
+    def needs_clearance(self, visit: CrawlRequest) -> bool:
         return self._link.session.shared or self._in_flight[visit].crawl.budget is not None
 
-    async def clear(self, visit: Visit) -> bool:
+    async def clear(self, visit: CrawlRequest) -> bool:
         """Awaited at the last moment before a request is sent: the site must be ours, and its budget on record."""
         site = self._in_flight[visit]
         try:
@@ -87,11 +87,13 @@ class Traffic:
             await asyncio.sleep(0.1)
         return self._lease.holds and not site.is_lost and self.failure is None
 
-    def withdraw(self, visit: Visit) -> None:
+    def withdraw(self, visit: CrawlRequest) -> None:
         """It was not sent. The site's state has it as in flight, so whoever resumes the site sends it."""
         self._in_flight.pop(visit).crawl.refund()
 
-    async def digest(self, visit: Visit, reply: Reply, response: object = None, note: str | None = None) -> None:
+    async def digest(
+        self, visit: CrawlRequest, reply: CrawlResponse, response: object = None, note: str | None = None
+    ) -> None:
         site = self._in_flight.pop(visit)
         async with self._recorder.gate:
             if site.is_lost or self.failure:
@@ -101,7 +103,7 @@ class Traffic:
             if note and note not in site.notes:
                 site.notes[note] = True
             try:
-                await self._recorder.hand_in(site, self._crawl.digest(visit, reply), response)
+                await self._recorder.hand_in(site, self._crawl.receive(visit, reply), response)
             except UserError as error:
                 site.fault = None if isinstance(error, StoreError) else str(error)
                 self.fail(error)

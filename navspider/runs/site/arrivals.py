@@ -13,9 +13,8 @@ from navspider.runs.site.bookkeeper import Bookkeeper
 from navspider.runs.site.dispatcher import revisited_record
 from navspider.runs.site.entries import PERMANENT
 from navspider.runs.site.evidence import evidence_of, is_empty
+from navspider.runs.site.messages import MAX_REDIRECTS, CrawlResponse, redirect_of
 from navspider.runs.site.parts import Parts
-from navspider.runs.site.redirects import MAX_REDIRECTS, redirect_of
-from navspider.runs.site.visit import Reply
 from navspider.store.outcome import Unread
 
 
@@ -25,11 +24,11 @@ class Arrivals:
         self._bookkeeper = Bookkeeper(parts)
         self._fresh_links = FreshLinks()
 
-    def redirected(self, key: str, reply: Reply) -> bool:
+    def redirected(self, key: str, response: CrawlResponse) -> bool:
         """Follows a redirect, if it is one that leads somewhere new."""
         parts = self._parts
         lead = parts.frontier.leads[key]
-        if (location := redirect_of(lead.url, reply)) is None:
+        if (location := redirect_of(lead.url, response)) is None:
             return False
         via = [*(lead.via or []), lead.url]
         # Coming back once is how sites set a cookie.
@@ -43,15 +42,17 @@ class Arrivals:
             new_key = key
         elif new_key is None or new_key in parts.frontier.in_flight or self._is_settled(new_key, key):
             return False
-        parts.traps.observe(lead.url, lead.source, reply.status, None, None)
-        parts.navigator.redirect(key, new_key, location, temporary=reply.status not in PERMANENT)
+        parts.traps.observe(lead.url, lead.source, response.status, None, None)
+        parts.navigator.redirect(key, new_key, location, temporary=response.status not in PERMANENT)
         return True
 
-    def arrive(self, key: str, reply: Reply) -> list[Finding]:
+    def arrive(self, key: str, response: CrawlResponse) -> list[Finding]:
         parts = self._parts
         lead = parts.frontier.leads[key]
-        purpose, location = parts.navigator.purpose(lead), redirect_of(lead.url, reply)
-        page = reply.good_page if parts.gate.key(lead.url) and not location and not self._is_no_page(reply) else None
+        purpose, location = parts.navigator.purpose(lead), redirect_of(lead.url, response)
+        page = (
+            response.good_page if parts.gate.key(lead.url) and not location and not self._is_no_page(response) else None
+        )
         layout = parts.layouts.cluster_of(page.layout) if page else -1
         verdict = self._judge(page, layout) if page else Verdict()
         is_shared, new_records = False, int(verdict.new)
@@ -62,38 +63,38 @@ class Arrivals:
             verdict = replace(verdict, new=new_records > 0)
         elif verdict.findings and all(finding.id in parts.revisits.emitted for finding in verdict.findings):
             verdict, new_records = replace(verdict, new=False, findings=[]), 0  # a 304 has vouched for it elsewhere
-        sitemap = None if page else self._sitemap(lead, reply)
+        sitemap = None if page else self._sitemap(lead, response)
         # The model takes an error page at a category's URL for a category.
         lists = bool(sitemap or (page and verdict.listing and not parts.navigator.listings.lists_nothing(page)))
         lists |= is_shared and verdict.listing
-        evidence = None if verdict.shows or lists or location else evidence_of(lead.url, reply)
-        excused = self._bookkeeper.note(key, lead, reply, replace(verdict, listing=lists), evidence, location)
+        evidence = None if verdict.shows or lists or location else evidence_of(lead.url, response)
+        excused = self._bookkeeper.note(key, lead, response, replace(verdict, listing=lists), evidence, location)
         has_failed = evidence is not None and evidence.state == "failed"
-        if reply.status and not has_failed:
+        if response.status and not has_failed:
             bounded = verdict.listing and parts.navigator.yields.groups[lead.group].kind in (Kind.FLIP, Kind.OWED_FLIP)
-            parts.traps.observe(lead.url, lead.source, reply.status, page, verdict, bounded)
+            parts.traps.observe(lead.url, lead.source, response.status, page, verdict, bounded)
         self._close_twins(key, [*(lead.via or []), lead.url, *verdict.aliases], verdict.shows or "")
         if page and not _stands_in(evidence):
             parts.navigator.arrive(key, page, layout, verdict, self._links(page, layout, lead, verdict), new_records)
-        elif reply.refusal or reply.status == 304:
+        elif response.refusal or response.status == 304:
             parts.navigator.drop(key)
         elif sitemap:
             parts.navigator.arrive_at_sitemap(key, sitemap)
         else:
-            parts.navigator.arrive_nowhere(key, dead=has_failed or reply.status in (404, 410), excused=excused)
+            parts.navigator.arrive_nowhere(key, dead=has_failed or response.status in (404, 410), excused=excused)
         findings = [*verdict.findings, *self._fetch_needs(verdict, lead.url)]
         # What failed is tried again, so its record waits.
         may_mend = has_failed or (page and not (evidence or verdict.shows or lists))
         if purpose == Purpose.NEEDED and (not verdict.shows or lead.via) and not may_mend:
             findings += parts.target.missed(lead.asked)
         if purpose == Purpose.AGAIN and not _stands_in(evidence):
-            findings += parts.revisits.answered(revisited_record(key) or lead.asked, reply.status == 304, parts.name)
+            findings += parts.revisits.answered(revisited_record(key) or lead.asked, response.status == 304, parts.name)
         return findings
 
-    def _sitemap(self, lead: Lead, reply: Reply) -> Sitemap | None:
+    def _sitemap(self, lead: Lead, response: CrawlResponse) -> Sitemap | None:
         """Any blog links to its feed, so a feed counts only where it is named as a sitemap."""
         parts = self._parts
-        sitemap = read_sitemap(reply.body, lead.url) if reply.status == 200 and not parts.section else None
+        sitemap = read_sitemap(response.body, lead.url) if response.status == 200 and not parts.section else None
         is_named = lead.group.startswith(Kind.SITEMAP) or parts.navigator.purpose(lead) in (
             Purpose.START,
             Purpose.AGAIN,
@@ -105,11 +106,11 @@ class Arrivals:
         done = self._parts.frontier.done
         return destination in done and (bool(done[destination]) or key not in self._parts.account.entries)
 
-    def _is_no_page(self, reply: Reply) -> bool:
+    def _is_no_page(self, response: CrawlResponse) -> bool:
         """A product or a thread may have an error's words as its name. Other kinds of target cannot tell."""
         parts = self._parts
         takes_any_page = parts.kind.exhaustive or parts.seed.examples
-        return is_empty(reply) or bool(takes_any_page and reply.page and says_outage(reply.page))
+        return is_empty(response) or bool(takes_any_page and response.page and says_outage(response.page))
 
     def _close_twins(self, key: str, urls: list[str], shows: str) -> None:
         for twin in map(self._parts.gate.key, urls):

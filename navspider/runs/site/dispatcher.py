@@ -6,12 +6,12 @@ from navspider.navigate.frontier import Lead, Purpose
 from navspider.navigate.navigator import Navigator
 from navspider.runs.site.account import Account, Came, Entry
 from navspider.runs.site.evidence import ROBOTS_FORBID
-from navspider.runs.site.gate import Gate
 from navspider.runs.site.health import Health
+from navspider.runs.site.messages import CrawlRequest
 from navspider.runs.site.news import News
 from navspider.runs.site.retries import Retries
 from navspider.runs.site.revisits import Revisits
-from navspider.runs.site.visit import Visit
+from navspider.runs.site.url_filter import UrlFilter
 from navspider.traps.traps import Traps
 
 # The key of a record's revisit: its URL's own key is already taken, so that links to it are not followed.
@@ -31,7 +31,7 @@ class Dispatcher:
         self,
         site: str,
         navigator: Navigator,
-        gate: Gate,
+        gate: UrlFilter,
         traps: Traps,
         revisits: Revisits,
         news: News | None,
@@ -39,7 +39,7 @@ class Dispatcher:
         retries: Retries,
         health: Health,
     ) -> None:
-        self.flying: dict[Visit, str | None] = {}  # each visit's key; a probe has none
+        self.in_flight: dict[CrawlRequest, str | None] = {}  # each visit's key; a probe has none
         self._site, self._navigator, self._gate, self._traps = site, navigator, gate, traps
         self._revisits, self._news = revisits, news
         self._account, self._retries, self._health = account, retries, health
@@ -47,21 +47,21 @@ class Dispatcher:
             revisits.put_listings_first()
         self._frontier = navigator.frontier
         self._postponed: deque[str] = deque()
-        self._ready: tuple[Visit, str | None] | None = None
+        self._ready: tuple[CrawlRequest, str | None] | None = None
 
     def has_next(self, opened: bool) -> bool:
         if self._ready is None:
             if probe := self._traps.probe():
-                self._ready = Visit(probe, self._site, "probe"), None
+                self._ready = CrawlRequest(probe, self._site, "probe"), None
             elif key := self._choose(opened):
-                self._ready = self._visit(key, self._frontier.leads[key]), key
+                self._ready = self._request(key, self._frontier.leads[key]), key
         return self._ready is not None
 
-    def send(self) -> Visit:
+    def send(self) -> CrawlRequest:
         assert self._ready, "has_next comes first"
-        (visit, key), self._ready = self._ready, None
-        self.flying[visit] = key
-        return visit
+        (request, key), self._ready = self._ready, None
+        self.in_flight[request] = key
+        return request
 
     def revisit(self, name: str) -> bool:
         """Queues a page from an earlier run, unless this run has already been there."""
@@ -80,12 +80,14 @@ class Dispatcher:
             self._navigator.urge(f"{Purpose.WITNESS} {len(self._frontier.done)}", witness, Purpose.WITNESS)
         return witness is not None
 
-    def _visit(self, key: str, lead: Lead) -> Visit:
+    def _request(self, key: str, lead: Lead) -> CrawlRequest:
         if lead.via:
-            return Visit(lead.url, self._site, lead.group, lead.via[-1])
+            return CrawlRequest(lead.url, self._site, lead.group, lead.via[-1])
         known = self._revisits.known.get(revisited_record(key))
         chosen_by_user = self._navigator.purpose(lead) in (Purpose.START, Purpose.EXAMPLE)
-        return Visit(lead.url, self._site, lead.group, lead.source, known.conditions if known else {}, chosen_by_user)
+        return CrawlRequest(
+            lead.url, self._site, lead.group, lead.source, known.conditions if known else {}, chosen_by_user
+        )
 
     def _choose(self, opened: bool) -> str | None:
         navigator = self._navigator
@@ -113,7 +115,7 @@ class Dispatcher:
         """Last of all. Pages that were missing when the crawl ended may be the start of an outage."""
         if self._retries.queue_next():
             return True
-        if self.flying:
+        if self.in_flight:
             return False
         last = (debt for debt in self._account.debts() if debt.entry.answers_before == self._health.answers)
         return (any(debt.state == "absent" for debt in last) and self.ask_witness()) or self._retries.plan()
@@ -121,7 +123,7 @@ class Dispatcher:
     def _take_postponed(self) -> str | None:
         while self._postponed:
             lead = self._frontier.leads.get(self._postponed[0])
-            if lead and self.flying and self._traps.postpones(lead.url):
+            if lead and self.in_flight and self._traps.postpones(lead.url):
                 break
             key = self._postponed.popleft()
             if lead and not self._turned_down(key, self._navigator.launch(key, 0.0)):
@@ -130,7 +132,7 @@ class Dispatcher:
 
     def _queue_revisit(self) -> None:
         news = self._news
-        if news and news.compares and not all(revisited_record(key or "") for key in self.flying.values()):
+        if news and news.compares and not all(revisited_record(key or "") for key in self.in_flight.values()):
             return  # a board that is on its way may vouch for the rest
         while name := self._revisits.take():
             known = self._revisits.known[name]

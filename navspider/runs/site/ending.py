@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from navspider.navigate.promises import ENOUGH_PAGES, Promise
 from navspider.navigate.totals import Shortfall
 from navspider.runs.site.account import Came, Debt, Statement
+from navspider.runs.site.base import BaseCrawl
 from navspider.runs.site.evidence import MAX_UNREAD, ROBOTS_FORBID, described
 from navspider.runs.site.parts import Parts
-from navspider.runs.site.unit import Unit
 from navspider.store.outcome import Status, Unread
 
 SAMPLES = 2
@@ -25,7 +25,7 @@ class Ending:
     unread: list[Unread] = field(default_factory=list)
 
 
-def ending_of(unit: Unit, parts: Parts) -> Ending:
+def ending_of(unit: BaseCrawl, parts: Parts) -> Ending:
     statement = parts.account.statement(unit.records)
     if not unit.records and _are_only_odd_pages(parts, statement.outstanding):
         statement = replace(statement, outstanding=[])
@@ -53,7 +53,7 @@ def _was_seen(parts: Parts, owed: list[Debt]) -> bool:
     return parts.health.answers > WORKING_PER_OWED * len(owed)
 
 
-def _status(unit: Unit, parts: Parts, statement: Statement, shortfalls: list[Shortfall]) -> tuple[Status, str]:
+def _status(unit: BaseCrawl, parts: Parts, statement: Statement, shortfalls: list[Shortfall]) -> tuple[Status, str]:
     if parts.health.verdict:
         status, reason = parts.health.verdict
         return "partial" if status == "failed" and unit.records else status, reason
@@ -126,7 +126,7 @@ def _worth(parts: Parts, promises: Counter[Promise]) -> int:
     return promises[Promise.TARGET] + each * promises[Promise.LISTING]
 
 
-def _why_nothing(unit: Unit, parts: Parts, statement: Statement) -> tuple[Status, str] | None:
+def _why_nothing(unit: BaseCrawl, parts: Parts, statement: Statement) -> tuple[Status, str] | None:
     """What kept the crawl from seeing the site, if anything did."""
     owed = [debt for debt in statement.outstanding if debt.state != "rejected"]
     walls = [unread for unread in parts.account.of_kind(Came.REFUSED) if unread.status]
@@ -147,7 +147,7 @@ def _why_nothing(unit: Unit, parts: Parts, statement: Statement) -> tuple[Status
     return None
 
 
-def _no_such_pages(unit: Unit, parts: Parts) -> str:
+def _no_such_pages(unit: BaseCrawl, parts: Parts) -> str:
     read = _counted(parts.health.answers, "page")
     sentence = f"Of the {read} that could be read, none was of the wanted kind ({parts.kind.name})."
     if denied := parts.gate.refusals.get("site-settings"):

@@ -10,7 +10,7 @@ from navspider.page.content import content_text, heading_of
 from navspider.page.walls import is_bare
 from navspider.runs.site.account import Came, Entry
 from navspider.runs.site.evidence import BARE, title_of, why_no_page
-from navspider.runs.site.visit import Reply
+from navspider.runs.site.messages import CrawlResponse
 from navspider.store.outcome import Unread
 
 PERMANENT = (301, 308)
@@ -22,27 +22,27 @@ _NUMBERED_WORD = re.compile(r"\b[^\W\d]*+\d\w*")
 
 
 def entry_of(
-    lead: Lead, label: str, reply: Reply, evidence: Unread | None, location: str | None, shows: str | None
+    lead: Lead, label: str, response: CrawlResponse, evidence: Unread | None, location: str | None, shows: str | None
 ) -> Entry:
     """`label` names the page that was expected, `location` is a redirect that was not followed, and `shows` a target
     other than the one sought.
     """
     end = location or lead.url
-    entry = Entry(lead.asked, Came.OTHER_PAGE, "not a web page", reply.status, title_of(reply))
+    entry = Entry(lead.asked, Came.OTHER_PAGE, "not a web page", response.status, title_of(response))
     if slug_of(address_key(end)) != slug_of(address_key(lead.asked)):
-        is_temporary = lead.temporary or (location is not None and reply.status not in PERMANENT)
+        is_temporary = lead.temporary or (location is not None and response.status not in PERMANENT)
         entry.moved, entry.place = "temporarily" if is_temporary else "permanently", end.partition("?")[0]
     if location in (*(lead.via or ()), lead.url) or (location and not entry.moved and lead.via):
-        evidence = why_no_page(lead.url, reply)
+        evidence = why_no_page(lead.url, response)
     if evidence:
         entry.came, entry.cause = Came(evidence.state), evidence.cause
     elif shows:
         entry.came, entry.cause, entry.place = Came.OTHER_TARGET, "another record", entry.place or shows
     elif location:
         entry.came, entry.cause = Came.REDIRECT, ""
-    elif reply.page:
-        entry.came, entry.cause = _kind_of(reply.page, "" if entry.moved else label)
-        entry.place = entry.place or _gist(reply.page)
+    elif response.page:
+        entry.came, entry.cause = _kind_of(response.page, "" if entry.moved else label)
+        entry.place = entry.place or _gist(response.page)
     if entry.moved or location:
         entry.cause = f"a redirect to {end}{f' with {entry.cause}' if entry.cause else ''}"
     return entry

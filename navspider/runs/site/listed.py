@@ -11,17 +11,16 @@ from navspider.kinds.registry import target_class
 from navspider.kinds.target import Finding
 from navspider.options.options import Options, Seed
 from navspider.page.walls import is_bare, says_outage
+from navspider.runs.site.base import BaseCrawl
 from navspider.runs.site.evidence import BARE, MAX_UNREAD, evidence_of, is_empty, title_of
 from navspider.runs.site.health import status_if_everywhere
-from navspider.runs.site.redirects import MAX_REDIRECTS, redirect_of
-from navspider.runs.site.unit import Unit
-from navspider.runs.site.visit import Reply, Visit
+from navspider.runs.site.messages import MAX_REDIRECTS, CrawlRequest, CrawlResponse, redirect_of
 from navspider.store.data import is_one_of_several
 from navspider.store.outcome import Outcome, Progress, Status, Unread
 from navspider.store.state import SiteState
 
 
-class ListedCrawl(Unit):
+class ListedCrawl(BaseCrawl):
     def __init__(self, seed: Seed, state: SiteState, options: Options) -> None:
         super().__init__(seed, state, options)
         self._target = target_class(seed.settings.target or options.target)(seed.key, seed, state, options.models)
@@ -30,31 +29,31 @@ class ListedCrawl(Unit):
         self._tried = state.table("tried")  # the URLs that failed once
         self._unread = state.table("unread")
         self._waiting = deque((url, url, 0) for url in seed.start if url not in self._answered)
-        self._flying: dict[Visit, tuple[str, int]] = {}
+        self._in_flight: dict[CrawlRequest, tuple[str, int]] = {}
 
     @property
     def done(self) -> bool:
-        return not self._flying and (not self._waiting or self.out_of_budget)
+        return not self._in_flight and (not self._waiting or self.out_of_budget)
 
-    def next_visit(self) -> Visit | None:
-        if len(self._flying) >= self.concurrency or not self._waiting or not self.spend():
+    def next_request(self) -> CrawlRequest | None:
+        if len(self._in_flight) >= self.concurrency or not self._waiting or not self.spend():
             return None
         given, url, hops = self._waiting.popleft()
-        visit = Visit(url, self.seed.key, "given", given if hops else None, chosen_by_user=not hops)
-        self._flying[visit] = given, hops
-        return visit
+        request = CrawlRequest(url, self.seed.key, "given", given if hops else None, chosen_by_user=not hops)
+        self._in_flight[request] = given, hops
+        return request
 
-    def digest(self, visit: Visit, reply: Reply) -> list[Finding]:
-        given, hops = self._flying.pop(visit)
-        if reply.refusal:
+    def receive(self, request: CrawlRequest, response: CrawlResponse) -> list[Finding]:
+        given, hops = self._in_flight.pop(request)
+        if response.refusal:
             self.refund()
-        if location := redirect_of(visit.url, reply):
+        if location := redirect_of(request.url, response):
             if hops >= MAX_REDIRECTS:
                 return self._failed(given, "too many redirects")
             self._waiting.appendleft((given, location, hops + 1))
             return []
-        page = reply.good_page
-        is_no_page = not page or is_empty(reply) or (self._target.exhaustive and says_outage(page))
+        page = response.good_page
+        is_no_page = not page or is_empty(response) or (self._target.exhaustive and says_outage(page))
         try:
             findings = self._target.read_alone(page) if page and not is_no_page else []
         except KindError as error:
@@ -62,7 +61,7 @@ class ListedCrawl(Unit):
             self._unread[given] = astuple(Unread(given, "failed", str(error)))
             return self._failed(given, f"failed: {error}")
         if not findings:
-            return self._no_record(given, reply)
+            return self._no_record(given, response)
         self._answered[given] = ""
         self.count("records")
         gone = sorted(set(self._row_ids.get(given, ())) - {finding.id for finding in findings})
@@ -103,13 +102,13 @@ class ListedCrawl(Unit):
             return troubles[0]
         return "partial" if troubles or self._counts["unreached"] else "complete"
 
-    def _no_record(self, given: str, reply: Reply) -> list[Finding]:
-        unread = evidence_of(given, reply)
-        if not unread and reply.good_page and is_bare(reply.good_page):
-            unread = Unread(given, "failed", BARE, reply.status, title_of(reply))
+    def _no_record(self, given: str, response: CrawlResponse) -> list[Finding]:
+        unread = evidence_of(given, response)
+        if not unread and response.good_page and is_bare(response.good_page):
+            unread = Unread(given, "failed", BARE, response.status, title_of(response))
         if not unread:
-            return self._failed(given, f"not a {self._target.name}" if reply.page else "not an HTML page")
-        if unread.state == "failed" and not reply.refusal and given not in self._tried and not self.out_of_budget:
+            return self._failed(given, f"not a {self._target.name}" if response.page else "not an HTML page")
+        if unread.state == "failed" and not response.refusal and given not in self._tried and not self.out_of_budget:
             self._tried[given] = True
             self._waiting.append((given, given, 0))
             return []

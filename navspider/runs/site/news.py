@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from navspider.page import Page
 from navspider.page.pagination.pager import pager
-from navspider.runs.site.revisits import Known
+from navspider.runs.site.revisits import KnownUrl
 from navspider.store.state import SiteState
 
 if TYPE_CHECKING:
@@ -115,7 +115,7 @@ class News:
         """The thread's page that a known row led to; empty for a board."""
         return str(self._before[key].shows) if key in self._before else ""
 
-    def is_quiet(self, known: Known) -> bool:
+    def is_quiet(self, known: KnownUrl) -> bool:
         if known.type:
             keys = self._by_shows.get(known.shows, [])
             return any(map(self._is_vouched_for, keys)) and not any(self._now[k].fresh for k in keys if k in self._now)

@@ -4,29 +4,29 @@ from navspider.navigate.frontier import Purpose
 from navspider.page.urls import origin_of, site_of
 from navspider.runs.site.evidence import described
 from navspider.runs.site.health import status_if_everywhere
+from navspider.runs.site.messages import CrawlResponse
 from navspider.runs.site.opening import Opening
 from navspider.runs.site.parts import Parts
-from navspider.runs.site.visit import Reply
 
 
 class Opener:
     def __init__(self, parts: Parts, claims: dict[str, str]) -> None:
         """`claims` tells which seed crawls each site: two start URLs may redirect to one."""
         self._parts, self._claims = parts, claims
-        self._first_replies: dict[str, Reply] = {}
+        self._first_replies: dict[str, CrawlResponse] = {}
         if not parts.frontier.done and not parts.frontier.leads:
             parts.navigator.urge(Purpose.START, parts.seed.start[0], Purpose.START)
             for url in parts.seed.examples:
                 parts.navigator.urge(f"{Purpose.EXAMPLE} {url}", url, Purpose.EXAMPLE)
 
-    def take(self, key: str, reply: Reply) -> dict[str, Reply]:
+    def take(self, key: str, response: CrawlResponse) -> dict[str, CrawlResponse]:
         """Holds the replies back until all are in, and gives them, by their keys, if the crawl can go on."""
         parts = self._parts
-        self._first_replies[key] = reply
+        self._first_replies[key] = response
         if len(self._first_replies) < len(parts.frontier.leads):
             return {}
-        replies, self._first_replies = self._first_replies, {}
-        arrived = {key: (parts.frontier.leads[key], replies[key]) for key in sorted(replies, reverse=True)}
+        responses, self._first_replies = self._first_replies, {}
+        arrived = {key: (parts.frontier.leads[key], responses[key]) for key in sorted(responses, reverse=True)}
         opening = Opening(arrived[Purpose.START], [pair for key, pair in arrived.items() if key != Purpose.START])
         if opening.alive or "name" not in parts.identity:
             parts.identity["name"] = site_of(opening.home)
@@ -45,7 +45,7 @@ class Opener:
             parts.facts["dead end"] = dead_end
         parts.facts["opened"] = True
         self._plan(opening)
-        return {key: reply for key, (_, reply) in arrived.items()}
+        return {key: response for key, (_, response) in arrived.items()}
 
     def _plan(self, opening: Opening) -> None:
         parts = self._parts

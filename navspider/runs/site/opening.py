@@ -10,14 +10,14 @@ from navspider.page.url_parts import address_of
 from navspider.page.urls import origin_of, resolve, site_of
 from navspider.page.walls import is_bare
 from navspider.runs.site.evidence import described, evidence_of, title_of, why_no_page
-from navspider.runs.site.visit import Reply
+from navspider.runs.site.messages import CrawlResponse
 from navspider.store.outcome import Unread
 
 
 @dataclass(frozen=True)
 class Opening:
-    start: tuple[Lead, Reply]
-    examples: list[tuple[Lead, Reply]]
+    start: tuple[Lead, CrawlResponse]
+    examples: list[tuple[Lead, CrawlResponse]]
 
     @property
     def home(self) -> str:
@@ -40,10 +40,10 @@ class Opening:
     @property
     def failure(self) -> Unread | None:
         """Why there is nothing to go on from. A start page with the site's menus leads on, whatever it says."""
-        reply = self.start[1]
-        if not (page := reply.good_page):
-            return None if read_sitemap(reply.body, self.home) else why_no_page(self.home, reply)
-        evidence = evidence_of(self.home, reply)
+        response = self.start[1]
+        if not (page := response.good_page):
+            return None if read_sitemap(response.body, self.home) else why_no_page(self.home, response)
+        evidence = evidence_of(self.home, response)
         return evidence if evidence and (evidence.state == "refused" or is_bare(page)) else None
 
     @property
@@ -71,13 +71,13 @@ class Opening:
     @property
     def dead_examples(self) -> list[str]:
         return [
-            f"{lead.asked} ({described(why_no_page(lead.url, reply))})"
-            for lead, reply in self.examples
-            if not reply.good_page
+            f"{lead.asked} ({described(why_no_page(lead.url, response))})"
+            for lead, response in self.examples
+            if not response.good_page
         ]
 
     def example_pages(self) -> list[Page]:
-        pages = [page for _, reply in self.examples if (page := reply.good_page)]
+        pages = [page for _, response in self.examples if (page := response.good_page)]
         if not pages:
             raise UserError(f"None of the examples could be read: {', '.join(self.dead_examples)}.")
         return pages

@@ -6,17 +6,17 @@ from functools import cached_property
 from navspider.kinds.registry import target_class
 from navspider.kinds.target import Target
 from navspider.navigate.layouts import Layouts
-from navspider.navigate.navigator import Navigator, Steering
+from navspider.navigate.navigator import Navigator, Strategy
 from navspider.options.options import Options, Seed
 from navspider.runs.site.account import Account, Came
 from navspider.runs.site.dispatcher import Dispatcher
-from navspider.runs.site.gate import Gate
 from navspider.runs.site.health import Health
 from navspider.runs.site.news import News
 from navspider.runs.site.retries import Retries
 from navspider.runs.site.revisits import Revisits
 from navspider.runs.site.section import Section
 from navspider.runs.site.subdomains import Subdomains
+from navspider.runs.site.url_filter import UrlFilter
 from navspider.store.state import SiteState
 from navspider.traps.traps import Traps
 
@@ -25,7 +25,7 @@ class Parts:
     """Each keeps what it must remember in its own tables of the site's state."""
 
     def __init__(
-        self, seed: Seed, state: SiteState, options: Options, steering: Steering, crawled: Container[str]
+        self, seed: Seed, state: SiteState, options: Options, strategy: Strategy, crawled: Container[str]
     ) -> None:
         self.seed = seed
         self.kind = target_class(options.target if seed.examples else seed.settings.target or options.target)
@@ -34,13 +34,13 @@ class Parts:
         self.facts = state.table("run")
         self.health = Health(state)
         self.traps = Traps(state, exhaustive, options.models)
-        self.gate = Gate(state, seed.settings, self.traps, self.kind.shuns)
+        self.gate = UrlFilter(state, seed.settings, self.traps, self.kind.shuns)
         self.revisits = Revisits(state)
         self.layouts = Layouts(state)
         self.section = Section(state) if options.scope == "section" else None
         knows_records = any(row.shows for row in self.revisits.known.values())
         self.news = News(state, self.gate.key, knows_records) if self.kind.dated_rows and not exhaustive else None
-        self.navigator = Navigator(state, self.kind.name, options.models, self.gate.admit, exhaustive, steering)
+        self.navigator = Navigator(state, self.kind.name, options.models, self.gate.admit, exhaustive, strategy)
         self.frontier = self.navigator.frontier
         self.account = Account(state, self.navigator)
         self.retries = Retries(state, self.account, self.navigator)

@@ -24,7 +24,7 @@ _SHARED = "page "
 
 
 @dataclass(slots=True)
-class Known:
+class KnownUrl:
     """A record, a page that several records share, or (without a type) a listing or a link that a budget left."""
 
     url: str
@@ -53,7 +53,7 @@ class Revisits:
     """Goes back first to what has waited longest."""
 
     def __init__(self, state: SiteState) -> None:
-        self.known = state.table("known", Known, lasting=True)  # by record id; the others by URL
+        self.known = state.table("known", KnownUrl, lasting=True)  # by record id; the others by URL
         self.emitted = state.table("emitted")  # also the shared pages that were read, or answered 304
         self._page_of = state.table("record-pages")  # by record id, the shared page that gave it in this run
         self._visited = state.table("revisited")
@@ -106,7 +106,7 @@ class Revisits:
         elif before and revisited != name:
             del self.known[revisited]  # it has moved here
         record_type = findings[0].type if findings else "page"
-        self.known[name] = Known(page.url, time.time(), record_type, shows, *_validators(page), records=ids)
+        self.known[name] = KnownUrl(page.url, time.time(), record_type, shows, *_validators(page), records=ids)
         self.emitted[name] = True
         return len(new)
 
@@ -146,7 +146,7 @@ class Revisits:
         names = (self._names.get(subject_of(key) or key) for key in sorted(keys))
         return [name for name in names if name and name in self.known and name not in self.emitted]
 
-    def unchanged(self, vouched_for: Callable[[Known], bool], site: str) -> list[Finding]:
+    def unchanged(self, vouched_for: Callable[[KnownUrl], bool], site: str) -> list[Finding]:
         unread = (name for name, known in self.known.items() if known.is_record and name not in self.emitted)
         unread = (name for name in unread if not self.known[name].is_unfinished and name not in self._visited)
         return [self._finding(name, site, "unchanged") for name in unread if vouched_for(self.known[name])]
@@ -157,7 +157,7 @@ class Revisits:
             known = self._answered(finding.id)
             known.missing_runs = known.delisted_runs = 0
             return
-        known = Known(finding.url, time.time(), finding.type, shows or finding.id, *_validators(finding.page))
+        known = KnownUrl(finding.url, time.time(), finding.type, shows or finding.id, *_validators(finding.page))
         known.is_unfinished, known.page = not finding.is_whole, self._page_of.get(finding.id, "")
         self.known[finding.id] = known
 
@@ -191,7 +191,7 @@ class Revisits:
 
     def keep(self, urls: Iterable[str], fetched: bool) -> None:
         for url in urls:
-            self.known[url] = Known(url, time.time() if fetched else 0.0)
+            self.known[url] = KnownUrl(url, time.time() if fetched else 0.0)
 
     def gone(self, absent: list[str], delisted: list[str], site: str) -> list[Finding]:
         """`absent` records have the word of their own URL for it. The `delisted` have only not been found."""
@@ -249,8 +249,8 @@ class Revisits:
     def _finding(self, name: str, site: str, kind: Literal["unchanged", "gone"]) -> Finding:
         return Finding(name, self.known[name].type, self.known[name].url, site, dict, kind=kind)
 
-    def _answered(self, name: str) -> Known:
-        known: Known = self.known[name]
+    def _answered(self, name: str) -> KnownUrl:
+        known: KnownUrl = self.known[name]
         known.fetched = time.time()
         self.known.touch(name)
         return known

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import islice
 
 from navspider.navigate.cards import Cards
-from navspider.navigate.places import CHROME, Places, Region
+from navspider.navigate.places import BOILERPLATE, Places, Region
 from navspider.page import Link, Page, text_of
 from navspider.page.content import heading_of
 from navspider.page.pagination.pager import pager
@@ -53,7 +53,7 @@ class Section:
         if regions & (Region.TRAIL | Region.TEASER):
             return None
         has_image, has_price = cards.around(link.node)
-        if not regions & CHROME:
+        if not regions & BOILERPLATE:
             return CARD if has_price else OWN
         address = address_of(link.url)
         like_a_subcategory = regions & (Region.SIDE | Region.FILTER) and address.pattern == address_of(page.url).pattern

@@ -3,36 +3,36 @@
 from collections.abc import Container
 
 from navspider.kinds.target import Finding
-from navspider.navigate.navigator import Steering
+from navspider.navigate.navigator import Strategy
 from navspider.navigate.promises import Promise
 from navspider.navigate.skipped import skipped_links
 from navspider.options.options import Options, Seed
 from navspider.page.urls import origin_of
 from navspider.runs.site.account import Came, Entry
 from navspider.runs.site.arrivals import Arrivals
+from navspider.runs.site.base import BaseCrawl
 from navspider.runs.site.dispatcher import revisit_key
 from navspider.runs.site.ending import Ending, ending_of
 from navspider.runs.site.health import Health
+from navspider.runs.site.messages import CrawlRequest, CrawlResponse
 from navspider.runs.site.opener import Opener
 from navspider.runs.site.parts import Parts
-from navspider.runs.site.unit import Unit
-from navspider.runs.site.visit import Reply, Visit
 from navspider.store.outcome import Outcome, Progress
 from navspider.store.state import SiteState
 
 
-class SiteCrawl(Unit):
+class SiteCrawl(BaseCrawl):
     def __init__(
         self,
         seed: Seed,
         state: SiteState,
         options: Options,
-        steering: Steering,
+        strategy: Strategy,
         claims: dict[str, str],
         crawled: Container[str],
     ) -> None:
         super().__init__(seed, state, options)
-        self._parts = Parts(seed, state, options, steering, crawled)
+        self._parts = Parts(seed, state, options, strategy, crawled)
         self._opener = Opener(self._parts, claims)
         self._arrivals = Arrivals(self._parts)
 
@@ -50,7 +50,7 @@ class SiteCrawl(Unit):
 
     @property
     def done(self) -> bool:
-        return not self._parts.dispatcher.flying and (self.out_of_budget or not self._has_next())
+        return not self._parts.dispatcher.in_flight and (self.out_of_budget or not self._has_next())
 
     def promise(self) -> float:
         """The expected gain of the next request."""
@@ -58,29 +58,29 @@ class SiteCrawl(Unit):
             return 0.0
         return 1.0 if self._parts.revisits else self._parts.navigator.promise()
 
-    def next_visit(self) -> Visit | None:
-        if len(self._parts.dispatcher.flying) < self.concurrency and not self.out_of_budget and self._has_next():
+    def next_request(self) -> CrawlRequest | None:
+        if len(self._parts.dispatcher.in_flight) < self.concurrency and not self.out_of_budget and self._has_next():
             self.spend()
             return self._parts.dispatcher.send()
         return None
 
-    def digest(self, visit: Visit, reply: Reply) -> list[Finding]:
+    def receive(self, request: CrawlRequest, response: CrawlResponse) -> list[Finding]:
         parts = self._parts
-        key = parts.dispatcher.flying.pop(visit)
-        if reply.robots:
-            parts.gate.robots[origin_of(visit.url)] = reply.robots
-        if reply.refusal:
+        key = parts.dispatcher.in_flight.pop(request)
+        if response.robots:
+            parts.gate.robots[origin_of(request.url)] = response.robots
+        if response.refusal:
             self.refund()
-            parts.gate.count_refusal(reply.refusal)
+            parts.gate.count_refusal(response.refusal)
         findings: list[Finding] = []
         try:
             if key is None:
-                parts.traps.probed(visit.url, reply.status, reply.page)
+                parts.traps.probed(request.url, response.status, response.page)
             elif key not in parts.frontier.leads:
                 pass  # a redirect has shown the same page in the meantime
-            elif not self._arrivals.redirected(key, reply):
-                replies = {key: reply} if parts.opened else self._opener.take(key, reply)
-                findings = [finding for arrived in replies.items() for finding in self._arrivals.arrive(*arrived)]
+            elif not self._arrivals.redirected(key, response):
+                responses = {key: response} if parts.opened else self._opener.take(key, response)
+                findings = [finding for arrived in responses.items() for finding in self._arrivals.arrive(*arrived)]
         except Exception as error:
             if key and (lead := parts.frontier.leads.get(key)):
                 cause, promise = f"an error in reading it ({type(error).__name__})", parts.navigator.promises.of(lead)
@@ -96,7 +96,7 @@ class SiteCrawl(Unit):
     def close(self) -> list[Finding]:
         parts = self._parts
         self.closed = True
-        parts.facts["unfinished"] = unfinished = bool(parts.dispatcher.flying) or self._has_next()
+        parts.facts["unfinished"] = unfinished = bool(parts.dispatcher.in_flight) or self._has_next()
         if not parts.opened:
             return []
         findings = self._emit([*parts.traps.admit(parts.target.finish()), *parts.traps.finish()])

@@ -4,11 +4,11 @@ from collections.abc import Container
 
 from navspider.kinds.identity.aliases import Aliases
 from navspider.navigate.cards import Cards
-from navspider.navigate.places import CHROME, Places
+from navspider.navigate.places import BOILERPLATE, Places
 from navspider.page import Page
 from navspider.page.url_parts import address_of
 from navspider.page.urls import registered_domain, site_of
-from navspider.runs.site.gate import is_file
+from navspider.runs.site.url_filter import is_file
 from navspider.store.state import SiteState
 
 # Some platforms give each of their customers a subdomain.
@@ -49,7 +49,7 @@ class Subdomains:
                 continue
             if host in self._links or len(self._links) < MAX_HOSTS:
                 self._links[host] = self._links.get(host, 0) + 1
-            if is_listing and not places.of(link.node).regions & CHROME:
+            if is_listing and not places.of(link.node).regions & BOILERPLATE:
                 address = address_of(link.url)
                 # At the root, any page has a target's pattern.
                 looks_so = len(address.segments) + len(address.query) > 1 and self._aliases.looks_like_target(address)

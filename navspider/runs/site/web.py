@@ -5,18 +5,18 @@ from dataclasses import replace
 
 from navspider.errors import UserError
 from navspider.kinds.target import Finding
-from navspider.navigate.navigator import Steering
-from navspider.navigate.places import CHROME, Places
+from navspider.navigate.navigator import Strategy
+from navspider.navigate.places import BOILERPLATE, Places
 from navspider.options.options import Options, Seed
 from navspider.options.site_settings import Sites
 from navspider.page import Page
 from navspider.page.urls import site_of
+from navspider.runs.site.base import BaseCrawl
 from navspider.runs.site.domains import AUDIT, TRIAL_WORTH, Domains
 from navspider.runs.site.evidence import MAX_UNREAD
-from navspider.runs.site.gate import is_file
+from navspider.runs.site.messages import CrawlRequest, CrawlResponse
 from navspider.runs.site.site import SiteCrawl
-from navspider.runs.site.unit import Unit
-from navspider.runs.site.visit import Reply, Visit
+from navspider.runs.site.url_filter import is_file
 from navspider.store.outcome import Outcome, Progress, Status
 from navspider.store.state import SiteState
 from navspider.traps.url_rules import hard_refusal
@@ -28,19 +28,19 @@ ASIDE_SHARE = 0.1
 SITES_NAMED = 10
 
 
-class WebCrawl(Unit):
+class WebCrawl(BaseCrawl):
     """Each host has a crawl of its own. This chooses between them, and holds the budget."""
 
-    def __init__(self, seed: Seed, state: SiteState, options: Options, steering: Steering) -> None:
+    def __init__(self, seed: Seed, state: SiteState, options: Options, strategy: Strategy) -> None:
         if seed.examples:
             raise UserError("Examples describe one site's pages, so they cannot be combined with scope=web.")
         super().__init__(seed, state, options)
-        self._steering = steering
+        self._strategy = strategy
         self._domains = Domains(state)
         self._opened = state.table("opened")  # each opened host's domain
         self._sites: dict[str, SiteCrawl] = {}
         self._claims: dict[str, str] = {}
-        self._flying: dict[Visit, tuple[str, SiteCrawl, bool]] = {}
+        self._in_flight: dict[CrawlRequest, tuple[str, SiteCrawl, bool]] = {}
         self._exhausted = False
         for url in seed.start:
             self._domains.hear_of(url, None)
@@ -49,9 +49,9 @@ class WebCrawl(Unit):
 
     @property
     def done(self) -> bool:
-        return not self._flying and (self.out_of_budget or self._exhausted)
+        return not self._in_flight and (self.out_of_budget or self._exhausted)
 
-    def next_visit(self) -> Visit | None:
+    def next_request(self) -> CrawlRequest | None:
         if self.out_of_budget:
             return None
         for name, worth in self._domains.take_best():
@@ -59,27 +59,27 @@ class WebCrawl(Unit):
             if not exploits and not self._may_explore(worth):
                 self._domains.put_back(name, worth)
                 return None
-            if visit := self._visit_to(name, exploits):
+            if request := self._request_to(name, exploits):
                 if exploits:
                     self._rerank(name)
                 self.spend()
-                return visit
-        self._exhausted = not self._flying
+                return request
+        self._exhausted = not self._in_flight
         return None
 
-    def digest(self, visit: Visit, reply: Reply) -> list[Finding]:
-        name, site, _ = self._flying.pop(visit)
-        if reply.refusal:
+    def receive(self, request: CrawlRequest, response: CrawlResponse) -> list[Finding]:
+        name, site, _ = self._in_flight.pop(request)
+        if response.refusal:
             self.refund()
         listings = site.listings
         try:
-            findings = site.digest(visit, reply)
+            findings = site.receive(request, response)
             self._domains.note(name, len(findings), site.listings > listings)
         finally:
             self._rerank(name)
         self.count("records", len(findings))
-        if reply.good_page:
-            self._note_links_out(reply.good_page)
+        if response.good_page:
+            self._note_links_out(response.good_page)
         return findings
 
     def close(self) -> list[Finding]:
@@ -117,8 +117,8 @@ class WebCrawl(Unit):
 
     def _may_explore(self, worth: float) -> bool:
         """While a rich site is being swept at its own pace, fast barren sites must not eat the budget."""
-        exploiting = sum(exploits for _, _, exploits in self._flying.values())
-        if len(self._flying) - exploiting >= EXPLORERS:
+        exploiting = sum(exploits for _, _, exploits in self._in_flight.values())
+        if len(self._in_flight) - exploiting >= EXPLORERS:
             return False
         if not exploiting:
             return True
@@ -133,7 +133,7 @@ class WebCrawl(Unit):
             if host != here and host not in self._opened and not is_file(link.url) and not hard_refusal(link.url):
                 place = places.of(link.node)
                 self._domains.hear_of(
-                    link.url, page.url, f"{place.name} {link.text[:40]}", bool(place.regions & CHROME)
+                    link.url, page.url, f"{place.name} {link.text[:40]}", bool(place.regions & BOILERPLATE)
                 )
 
     def _ending(self) -> tuple[Status, str]:
@@ -149,17 +149,17 @@ class WebCrawl(Unit):
             return "partial", f"{short.site}: {short.reason}"
         return "complete", "Every site within reach was crawled or found barren."
 
-    def _visit_to(self, name: str, exploits: bool) -> Visit | None:
+    def _request_to(self, name: str, exploits: bool) -> CrawlRequest | None:
         domain = self._domains.known[name]
         # A host that has been looked at goes on while it gives records; otherwise the least known comes first.
         for host in sorted(domain.hosts, key=self._precedence):
             site, source = self._site(name, host), domain.hosts[host][1]
-            if visit := site.next_visit():
-                if visit.chosen_by_user and source:
-                    visit.chosen_by_user, visit.referer = False, source
-                visit.site = self.seed.key
-                self._flying[visit] = name, site, exploits
-                return visit
+            if request := site.next_request():
+                if request.chosen_by_user and source:
+                    request.chosen_by_user, request.referer = False, source
+                request.site = self.seed.key
+                self._in_flight[request] = name, site, exploits
+                return request
             if not site.done:
                 break
         return None
@@ -179,7 +179,7 @@ class WebCrawl(Unit):
             seed = Seed(host, (url,), settings=Sites(self.options.sites).of(url))
             options = replace(self.options, max_pages=None)
             self._sites[host] = SiteCrawl(
-                seed, self.state.part(host), options, self._steering, self._claims, self._opened
+                seed, self.state.part(host), options, self._strategy, self._claims, self._opened
             )
             if host not in self._opened:
                 self._opened[host] = domain

@@ -9,8 +9,8 @@ from navspider.options.site_settings import Sites
 from navspider.page import Page
 from navspider.runs.job.job import Job, JobSettings
 from navspider.runs.job.output import Feeds
+from navspider.runs.site.messages import CrawlResponse
 from navspider.runs.site.site import SiteCrawl
-from navspider.runs.site.visit import Reply
 from navspider.store import open_store
 from tests.support.server import Hit
 from tests.support.shop import Shop
@@ -28,7 +28,7 @@ async def run(store, note=None):
     while not working.done():
         if visit := job.traffic.next_visit():
             html = Shop(5)(Hit(visit.url, None, 0))
-            reply = Reply(200, page=Page(html, visit.url)) if html else Reply(404)
+            reply = CrawlResponse(200, page=Page(html, visit.url)) if html else CrawlResponse(404)
             await job.traffic.digest(visit, reply, note=note if visit.site == "a.example" else None)
         await asyncio.sleep(0)
     await job.stop(at_limit=False)
@@ -58,12 +58,12 @@ def test_a_site_with_pages_that_could_not_be_rendered_is_partial(store):
 
 
 def test_a_fault_on_one_page_costs_only_that_page(store, monkeypatch, caplog):
-    break_down(monkeypatch, "digest", lambda site, visit, reply: visit.url.endswith("/product/2"))
+    break_down(monkeypatch, "receive", lambda site, visit, reply: visit.url.endswith("/product/2"))
     assert [records for _, records in asyncio.run(run(store))] == [4, 5]
     assert "Could not read https://a.example/product/2" in caplog.text
 
 
-@pytest.mark.parametrize(("method", "status"), [("next_visit", "partial"), ("close", "failed")])
+@pytest.mark.parametrize(("method", "status"), [("next_request", "partial"), ("close", "failed")])
 def test_a_fault_in_one_sites_crawl_costs_only_that_site(store, monkeypatch, method, status):
     break_down(monkeypatch, method, lambda site: site.requests > 2)
     broken, other = asyncio.run(run(store))

@@ -123,10 +123,10 @@ def test_a_crawl_resumed_from_its_tables_at_any_moment_finds_the_same(options):
     memory, replayer, found = Memory(), Replayer(answering(site)), []
     while True:
         crawl, unit = opened(memory.resumed(), **options)
-        if not (visits := list(iter(crawl.next_visit, None))):
+        if not (requests := list(iter(crawl.next_request, None))):
             break
-        for visit in visits[: chance.randint(1, len(visits))]:
-            found += crawl.digest(visit, replayer.fetch(visit.url))
+        for request in requests[: chance.randint(1, len(requests))]:
+            found += crawl.receive(request, replayer.fetch(request.url))
         memory.save(unit.state)
     found += crawl.close_site(unit)
     assert sorted(finding.id for finding in found) == sorted(finding.id for finding in replay(site, **options).findings)

@@ -4,7 +4,7 @@ from zlib import crc32
 from navspider.lab.demo.forum import Forum
 from navspider.lab.replay import Replayer
 from navspider.options.options import Options, Seed
-from navspider.runs.site.crawl import Crawl
+from navspider.runs.site.all_sites import Crawl
 from navspider.store.state import SiteState
 from tests.support.replaying import HOME, answering, replay
 from tests.support.server import Answer

@@ -9,7 +9,7 @@ from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
 from navspider.middlewares.exchange import NOTE, ROBOTS, VISIT, headers_of
 from navspider.middlewares.failures import describe_failure
 from navspider.page.urls import site_of
-from navspider.runs.site.visit import Visit
+from navspider.runs.site.messages import CrawlRequest
 
 
 class Visitor(Spider):
@@ -18,7 +18,9 @@ class Visitor(Spider):
 
     async def start(self):
         self.renderer = Renderer(self.crawler)
-        self.waiting = [self.request(Visit(**{"site": site_of(one["url"]), **one})) for one in json.loads(self.visits)]
+        self.waiting = [
+            self.request(CrawlRequest(**{"site": site_of(one["url"]), **one})) for one in json.loads(self.visits)
+        ]
         while self.waiting:
             yield self.waiting.pop(0)
             if self.in_turn:

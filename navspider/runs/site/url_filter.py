@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from navspider.options.options import SiteSettings
 from navspider.page.urls import origin_of, site_of
-from navspider.runs.site.visit import RobotRules
+from navspider.runs.site.messages import RobotRules
 from navspider.store.state import SiteState
 from navspider.traps.traps import Traps
 from navspider.traps.url_rules import hard_refusal
@@ -16,7 +16,7 @@ def is_file(url: str) -> bool:
     return path.rpartition(".")[2].lower() in words("file_endings")
 
 
-class Gate:
+class UrlFilter:
     def __init__(self, state: SiteState, settings: SiteSettings, traps: Traps, shuns: Callable[[str], bool]) -> None:
         self.refusals = state.table("refusals")
         self.robots: dict[str, RobotRules] = {}

@@ -23,7 +23,7 @@ _DIGITS = re.compile(r"\d+")
 
 
 @dataclass(slots=True)
-class Sighting:
+class SeenLink:
     """A link as one page shows it. In a sitemap it has no node and no place."""
 
     url: str
@@ -58,7 +58,7 @@ def _short(text: str, separator: str) -> str:
     return text if text.count(separator) < 3 else ""
 
 
-def _row(link: Sighting, source: SplitUrl | None, cards: Cards) -> tuple[list[float], list[int]]:
+def _row(link: SeenLink, source: SplitUrl | None, cards: Cards) -> tuple[list[float], list[int]]:
     address, node, text = link.address, link.node, link.text
     last = address.segments[-1] if address.segments else ""
     longest_number = max(map(len, _DIGITS.findall(last)), default=0)
@@ -104,7 +104,7 @@ NUMBERS = 24
 INPUTS = NUMBERS + 5 * 8 + len(ROLES) + len(TARGETS)
 
 
-def link_features(links: list[Sighting], source: SplitUrl | None, role: Role | None, target: str) -> Matrix:
+def link_features(links: list[SeenLink], source: SplitUrl | None, role: Role | None, target: str) -> Matrix:
     cards = Cards()
     numbers, masks = zip(*(_row(link, source, cards) for link in links), strict=True)
     context = [role == name for name in ROLES] + [target == name for name in TARGETS]

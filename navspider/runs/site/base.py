@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 
 from navspider.kinds.target import Finding
 from navspider.options.options import Options, Seed
-from navspider.runs.site.visit import Reply, Visit
+from navspider.runs.site.messages import CrawlRequest, CrawlResponse
 from navspider.store.outcome import Outcome, Progress
 from navspider.store.state import SiteState
 
 
-class Unit(ABC):
+class BaseCrawl(ABC):
     def __init__(self, seed: Seed, state: SiteState, options: Options) -> None:
         self.seed, self.state, self.options = seed, state, options
         self.budget = min(filter(None, (options.max_pages, seed.settings.max_pages)), default=None)
@@ -62,11 +62,11 @@ class Unit(ABC):
         """Nothing is in flight, and nothing more is to be sent."""
 
     @abstractmethod
-    def next_visit(self) -> Visit | None:
+    def next_request(self) -> CrawlRequest | None:
         """Charged to the budget. With nothing in flight, None means done."""
 
     @abstractmethod
-    def digest(self, visit: Visit, reply: Reply) -> list[Finding]: ...
+    def receive(self, request: CrawlRequest, response: CrawlResponse) -> list[Finding]: ...
 
     @abstractmethod
     def close(self) -> list[Finding]:
