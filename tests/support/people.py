@@ -5,6 +5,8 @@ from decimal import Decimal
 
 from navspider.kinds import Field, Image, Kind, Price, Texts
 
+PER_PAGE = 4
+
 
 class Person(Kind):
     name = "person"
@@ -51,8 +53,12 @@ class Firm:
 
     def __call__(self, hit):
         team = hit.path.removeprefix("/team/")
+        team, _, number = team.partition("?page=")
         if team in self.teams:
-            body = "".join(self._card(*member) for member in self.teams[team].items())
+            members, page = list(self.teams[team].items()), int(number or 1)
+            body = "".join(self._card(*member) for member in members[(page - 1) * PER_PAGE : page * PER_PAGE])
+            if page * PER_PAGE < len(members):
+                body += f'<div class="pagination"><a rel="next" href="/team/{team}?page={page + 1}">Next</a></div>'
         elif hit.path == "/":
             body = "<p>We have drawn houses, barns and bridges for the people of the valley since 1950.</p>"
         else:

@@ -146,7 +146,7 @@ class Arrivals:
         links, is_start = page.links, parts.navigator.purpose(lead) == Purpose.START
         if parts.section:
             is_listing = verdict.listing or (parts.kind.exhaustive and not is_start)
-            wanted_here = verdict.shows and not is_start and not parts.kind.exhaustive
+            wanted_here = verdict.shows and not (is_start or verdict.listing or parts.kind.exhaustive)
             links = [] if wanted_here else parts.section.links(page, lead.asked, is_start, is_listing)
         if parts.news and links:
             changed, unknown = parts.news.read(page) if verdict.listing or is_start else ({}, set())

@@ -18,7 +18,7 @@ def changes(done):
     return sorted((record.get("name") or record["type"], record["change"]) for record in done.records)
 
 
-@pytest.mark.parametrize(("scope", "ids"), [("urls", False)])
+@pytest.mark.parametrize(("scope", "ids"), [("site", True), ("site", False), ("urls", False)])
 def test_each_person_on_a_team_page_is_a_record_that_changes_and_goes_by_itself(tmp_path, scope, ids):
     firm = Firm(ids)
     with serving(firm) as server:
@@ -51,6 +51,15 @@ def test_an_input_that_vanishes_takes_its_records_along_and_one_that_appears_los
         del firm.teams["sales"]
         assert run() == [("Dee", "gone"), ("Eli", "gone"), ("Gus", "new"), ("error", "gone")]
         assert run() == [("Gus", "unchanged"), ("error", "unchanged"), ("error", "unchanged")]
+
+
+@pytest.mark.parametrize(("scope", "others"), [("site", 2), ("section", 0)])
+def test_pages_with_records_are_followed_through_their_pagination(tmp_path, scope, others):
+    firm = Firm()
+    firm.teams["design"] = {f"Drafter {number}": "Drafter" for number in range(30)}
+    with serving(firm) as server:
+        done = crawl(tmp_path, KINDS, PATH, start=f"{server.url}/team/design", target="person", scope=scope)
+    assert len(changes(done)) == 30 + others
 
 
 def test_an_exception_in_parse_costs_its_page_and_makes_the_site_partial(tmp_path):
