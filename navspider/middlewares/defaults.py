@@ -32,10 +32,8 @@ NAVIGATOR_SETTINGS: dict[str, Any] = {
         f"{_OURS}.cache.WholePagesMiddleware": 890,
         f"{_OURS}.address_guard.AddressGuardMiddleware": 950,
         f"{_STOCK}.cookies.CookiesMiddleware": None,
-        # The crawl decides by itself what is on the site, and which redirect to follow.
+        # The crawl decides by itself what is on the site.
         f"{_STOCK}.offsite.OffsiteMiddleware": None,
-        f"{_STOCK}.redirect.RedirectMiddleware": None,
-        f"{_STOCK}.redirect.MetaRefreshMiddleware": None,
     },
     "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), "navspider.engine.handler.HttpHandler"),
     "HTTPCACHE_POLICY": f"{_OURS}.cache.CachePolicy",

@@ -26,6 +26,9 @@ NOTE = "navspider_note"  # a sentence from a middleware for the outcome of the r
 GATE = "navspider_gate"  # awaited after every wait, just before sending; it may raise IgnoreRequest
 BUSY_RETRIES_LEFT = "navspider_busy_retries_left"  # for a 429 or 503; they do not use up RETRY_TIMES
 UNSENT = "navspider_unsent"  # the request goes back to the scheduler because the crawl is closing: it costs nothing
+CALLBACKS = "navspider_callbacks"  # the callback and the errback that the user's code gave the request
+# The crawl follows redirects by itself, and learns from every status.
+NAVIGATOR_META = {"dont_redirect": True, "handle_httpstatus_all": True, "verbatim_url": True}
 
 _PAGES: WeakKeyDictionary[Response, Page] = WeakKeyDictionary()
 

@@ -1,1 +1,5 @@
 """Scrapy item pipelines."""
+
+from navspider.runs.job.recorder import current_page
+
+__all__ = ["current_page"]

@@ -2,18 +2,17 @@
 
 import logging
 from functools import cached_property
+from typing import Any
 
 from scrapy import signals
 from scrapy.exceptions import DropItem
+from scrapy.extensions.feedexport import FeedExporter
 from scrapy.pipelines import ItemPipelineManager
 from twisted.python.failure import Failure
 
-from navspider.engine.signals import Signals
-from navspider.items import Record
-from navspider.kinds.target import Finding
+from navspider.engine.worker import worker_of
 from navspider.pipelines.store import StorePipeline
 from navspider.runs.job.output import Compared, Undelivered
-from navspider.spiders.navigator import navigator_of
 from navspider.store.interface import StoreError
 
 logger = logging.getLogger(__name__)
@@ -26,13 +25,12 @@ def unwritable(error: OSError, file: str = "") -> StoreError:
 
 
 class Processor(ItemPipelineManager):
-    async def deliver(self, given: Finding | Record | Compared, response: object) -> None:
+    async def deliver(self, given: Any, response: object) -> None:
         """Returns when the item is through: a checkpoint must know that, and a spider that yields never does."""
-        assert self.crawler and isinstance(self.crawler.signals, Signals)
-        send = self.crawler.signals.send_catch_log_async
-        spider = self.crawler.spider
+        assert self.crawler
+        send, spider = self.crawler.signals.send_catch_log_async, self.crawler.spider
         pipelines, item = (self._after_store, given.record) if isinstance(given, Compared) else (self, given)
-        url = item.url if isinstance(item, Finding) else item["url"]
+        url = item.get("url") if type(item) is dict else type(item).__name__
         try:
             record = await pipelines.process_item_async(item)
         except DropItem as dropped:
@@ -44,13 +42,15 @@ class Processor(ItemPipelineManager):
             logger.exception("Could not make a record of %s.", url)
             await send(signals.item_error, item=item, response=response, spider=spider, failure=Failure())
             raise Undelivered(f"an error in reading it ({type(error).__name__})") from None
-        for failure in await self.crawler.signals.send_in_turn(
-            signals.item_scraped, item=record, response=response, spider=spider
-        ):
-            if isinstance(failure, OSError):
+        sent = await send(signals.item_scraped, item=record, response=response, spider=spider, dont_log=OSError)
+        for receiver, failure in sent:
+            if not isinstance(getattr(receiver, "__self__", None), FeedExporter):
+                if isinstance(failure, OSError):
+                    logger.error("Error caught on signal handler: %s", receiver, exc_info=failure)
+            elif isinstance(failure, OSError):
                 raise unwritable(failure)
-            logger.error("Could not write the record of %s.", url, exc_info=failure)
-            raise Undelivered(f"an error in writing its record ({type(failure).__name__})")
+            elif isinstance(failure, Exception):
+                raise Undelivered(f"an error in writing its record ({type(failure).__name__})")
 
     @cached_property
     def _after_store(self) -> ItemPipelineManager:
@@ -59,5 +59,5 @@ class Processor(ItemPipelineManager):
 
     async def close_spider_async(self) -> None:
         assert self.crawler
-        await navigator_of(self.crawler).end()
+        await worker_of(self.crawler).end()
         await super().close_spider_async()

@@ -1,12 +1,12 @@
 """Compares a record with its stored self, and files it for the next checkpoint."""
 
-from typing import Self
+from typing import Any, Self
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
+from navspider.engine.worker import worker_of
 from navspider.items import Record
-from navspider.spiders.navigator import navigator_of
 
 
 class NoNews(DropItem):
@@ -15,14 +15,14 @@ class NoNews(DropItem):
 
 class StorePipeline:
     def __init__(self, crawler: Crawler) -> None:
-        self._spider = navigator_of(crawler)
+        self._worker = worker_of(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    async def process_item(self, item: Record) -> Record:
-        record = await self._spider.job.recorder.keep(item)
+    async def process_item(self, item: Any) -> Record:
+        record = await self._worker.job.recorder.keep(item)
         if record is None:
             raise NoNews("no news")
         return record

@@ -7,7 +7,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Protocol, Self, runtime_checkable
+from typing import TYPE_CHECKING, Self
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
@@ -17,10 +17,10 @@ from scrapy.statscollectors import StatsCollector
 from scrapy.utils.asyncio import create_looping_call
 from scrapy.utils.log import get_scrapy_root_handler
 
-from navspider.options.options import Options
+from navspider.engine.worker import worker_of
 from navspider.report.summary import changes_line, progress_line, summary_lines
 from navspider.report.text import printable
-from navspider.store.outcome import Outcome, Progress
+from navspider.store.outcome import Outcome
 
 if TYPE_CHECKING:
     from navspider.report.live import LiveDisplay
@@ -31,16 +31,6 @@ REDRAW_SECONDS = 0.5
 # Log lines come soon at first, to show that all is well, and then seldom, as a crawl may take days.
 FIRST_LINE_SECONDS = 5
 MAX_LINE_SECONDS = 60
-
-
-@runtime_checkable
-class Reporting(Protocol):
-    options: Options
-    store_name: str
-
-    def progress(self) -> list[Progress]: ...
-
-    def outcomes(self) -> list[Outcome]: ...
 
 
 class Reporter:
@@ -73,9 +63,7 @@ class Reporter:
             self._changes[change] += 1
 
     def opened(self, spider: Spider) -> None:
-        if not isinstance(spider, Reporting):
-            return
-        self._spider: Reporting = spider
+        self._worker = worker_of(spider.crawler)
         records_on_screen = "stdout:" in self._feeds and sys.stdout.isatty()
         if sys.stderr.isatty() and not records_on_screen:
             from navspider.report.live import LiveDisplay
@@ -89,7 +77,7 @@ class Reporter:
         self._loop.stop()
         if self._display:
             self._display.close()
-        if not (outcomes := self._spider.outcomes()):
+        if not (outcomes := self._worker.outcomes()):
             return
         text = "\n".join([*summary_lines(outcomes, self._seconds), *map(printable, self._what_next(outcomes))])
         if self._to_file:
@@ -102,17 +90,17 @@ class Reporter:
         return time.monotonic() - self._started
 
     def _tick(self) -> None:
-        seconds, planned = self._seconds, len(self._spider.options.seeds)
+        seconds, planned = self._seconds, len(self._worker.options.seeds)
         if self._display:
-            self._display.show(self._spider.progress(), planned, seconds)
+            self._display.show(self._worker.progress(), planned, seconds)
         if seconds >= self._next_line and (self._to_file or not self._display):
             self._next_line = seconds + min(seconds, MAX_LINE_SECONDS)
-            _log(progress_line(self._spider.progress(), planned, seconds))
+            _log(progress_line(self._worker.progress(), planned, seconds))
 
     def _what_next(self, outcomes: list[Outcome]) -> Iterator[str]:
-        store, job = self._spider.store_name, self._spider.options.job
+        store, job = self._worker.store_name, self._worker.options.job
         has_records = any(outcome.records for outcome in outcomes) or bool(self._changes["unchecked"])
-        only_changes = self._spider.options.emit == "changes"
+        only_changes = self._worker.options.emit == "changes"
         if (has_records or self._changes) and (line := changes_line(self._changes, only_changes)):
             yield line
         if any(outcome.status == "running" for outcome in outcomes):

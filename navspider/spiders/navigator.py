@@ -1,35 +1,23 @@
-"""The spider: it runs a job, whose visits the scheduler sends and the navigation middleware digests."""
+"""The spider. Its requests come from the scheduler, and its records from the navigation middleware."""
 
-import asyncio
-import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from typing import Any, Self
 
 from scrapy import Spider
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
-from twisted.python.failure import Failure
 
-from navspider.engine.signals import Signals
-from navspider.errors import UserError
-from navspider.options.options import Options
-from navspider.runs.job.job import Job
-from navspider.runs.job.recorder import Deliver
-from navspider.spiders.configuration import read_job_settings, read_options
-from navspider.spiders.wiring import wire
-from navspider.store import open_store
-from navspider.store.outcome import Outcome, Progress
-
-logger = logging.getLogger(__name__)
+from navspider.engine.worker import Worker
+from navspider.spiders.configuration import read_options
+from navspider.spiders.subclass_arguments import defaults_of, is_own, with_own_job
+from navspider.spiders.wiring import leave_out_unused, wire
 
 
 class Navigator(Spider):
     name = "navigator"
 
-    options: Options
-    job: Job  # from `begin` on
+    job_worker: Worker
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
@@ -39,85 +27,27 @@ class Navigator(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
         wire(crawler.settings)  # `scrapy crawl` has since put the project's component lists back
-        crawler.signals = Signals(crawler)
-        # The arguments do not become attributes, as they usually do: `start` would replace the method.
-        spider = super().from_crawler(crawler)
-        spider.options = read_options(arguments, crawler.settings)
+        leave_out_unused(crawler.settings, cls is not Navigator)
+        # Ours do not become attributes, as arguments usually do: `start` would replace the method.
+        own = {name: arguments.pop(name) for name in list(arguments) if cls is not Navigator and is_own(cls, name)}
+        spider = super().from_crawler(crawler, *args, **own)
+        given = defaults_of(spider) | arguments
+        options = read_options(given, crawler.settings)
+        spider.job_worker = Worker(
+            options if "job" in given else with_own_job(options, spider.name, own), crawler.settings
+        )
         return spider
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._working: asyncio.Task[None] | None = None
-        self._at_limit = False
-
-    def begin(self, deliver: Deliver, wake: Callable[[], None]) -> Job:
-        """Called when all other components have accepted their settings, so that a mistake leaves no run behind."""
-        job_settings = read_job_settings(self.settings, self.options)
-        self._store = open_store(self.settings["NAVSPIDER_STORE"], write=True)
-        self._wake = wake
-        try:
-            self.job = Job(self.options, self._store, job_settings, deliver)
-        except Exception:
-            self._store.close()
-            raise
-        return self.job
-
-    async def start(self) -> AsyncIterator[Any]:
-        self._working = asyncio.create_task(self.job.work(self._wake))
-        try:
-            await asyncio.shield(self._working)
-        except asyncio.CancelledError:  # Scrapy cancels this method as soon as it begins to close
-            if not self._at_limit:
-                self.job.interrupt()
-            raise
-        raise CloseSpider("failed" if self.job.traffic.failure else "finished", error=self.has_failed)
-        yield
-
-    def parse(self, response: Response, **kwargs: Any) -> tuple[()]:
-        return ()
-
-    def failed(self, failure: Failure) -> list[Failure]:
-        return [failure]
-
-    def reach_limit(self) -> None:
-        if not self.job.traffic.is_stopping:
-            self._at_limit = self.job.traffic.is_stopping = True
-
-    async def end(self) -> None:
-        """Called after the last response and before the pipelines close."""
-        self.job.traffic.is_stopping = True
-        if self._working:
-            await self._working
-        await self.job.stop(self._at_limit)
-        self._store.close()
-        if (failure := self.job.traffic.failure) and not self.error:
-            logger.error("The crawl broke down; the same command resumes it.", exc_info=failure)
 
     @property
     def run(self) -> int:
-        return self.job.run
+        """The run's number, which Scrapy puts for `%(run)s` in a feed's name."""
+        return self.job_worker.job.run
 
-    @property
-    def store_name(self) -> str:
-        return self._store.name
+    async def start(self) -> AsyncIterator[Any]:
+        """A subclass may give more requests and items here. The start URLs are the crawl's own to fetch."""
+        return
+        yield
 
-    @property
-    def error(self) -> UserError | None:
-        failure = self.job.traffic.failure
-        return failure if isinstance(failure, UserError) else None
-
-    @property
-    def has_failed(self) -> bool:
-        statuses = {outcome.status for outcome in self.outcomes()}
-        return self.job.traffic.failure is not None or (bool(statuses) and statuses <= {"blocked", "failed"})
-
-    def progress(self) -> list[Progress]:
-        return self.job.progress()
-
-    def outcomes(self) -> list[Outcome]:
-        return self.job.outcomes()
-
-
-def navigator_of(crawler: Crawler) -> Navigator:
-    assert isinstance(crawler.spider, Navigator)
-    return crawler.spider
+    def parse(self, response: Response, **kwargs: Any) -> Any:
+        """A subclass gets each page here, and may give items and requests."""
+        return ()

@@ -8,8 +8,8 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from navspider.engine.worker import Worker, worker_of
 from navspider.options.site_settings import Sites
-from navspider.spiders.navigator import Navigator, navigator_of
 
 logger = logging.getLogger(__name__)
 
@@ -22,18 +22,18 @@ MAX_COMPARED = 200
 class UnusedSites:
     """It waits for the end, because a start URL may redirect to an entry's domain."""
 
-    def __init__(self, spider: Navigator) -> None:
-        self._spider = spider
-        self._sites = Sites(spider.options.sites)
-        self._starts = [seed.key for seed in spider.options.seeds if seed.start]
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+        self._sites = Sites(worker.options.sites)
+        self._starts = [seed.key for seed in worker.options.seeds if seed.start]
         self._unused = set(self._sites.entries)
-        for seed in spider.options.seeds:
+        for seed in worker.options.seeds:
             self._unused.difference_update(map(self._sites.key_of, seed.start[:1]))
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        spider = navigator_of(crawler)
-        if not spider.options.sites or spider.options.scope == "web" or not (watch := cls(spider))._unused:
+        worker = worker_of(crawler)
+        if not worker.options.sites or worker.options.scope == "web" or not (watch := cls(worker))._unused:
             raise NotConfigured
         crawler.signals.connect(watch.asked, signals.request_reached_downloader)
         crawler.signals.connect(watch.closed, signals.spider_closed)
@@ -43,10 +43,10 @@ class UnusedSites:
         self._unused.discard(self._sites.key_of(request.url) or "")
 
     def closed(self) -> None:
-        if not hasattr(self._spider, "job"):  # it never began
+        if not hasattr(self._worker, "job"):  # it never began
             return
         # A resumed run does not ask again for the sites that it has finished.
-        self._unused.difference_update(self._sites.key_of(f"http://{one.site}/") for one in self._spider.outcomes())
+        self._unused.difference_update(self._sites.key_of(f"http://{one.site}/") for one in self._worker.outcomes())
         pairs = [(entry, self._nearest(entry)) for entry in sorted(self._unused)[:MAX_COMPARED]]
         pairs.sort(key=lambda pair: -SequenceMatcher(None, *pair).ratio())
         for entry, nearest in pairs[:MAX_NAMED]:

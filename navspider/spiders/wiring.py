@@ -7,15 +7,22 @@ from scrapy.settings import BaseSettings
 from navspider import settings as project_settings
 from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
 
-_UNUSED_SPIDER_MIDDLEWARES = (
-    "start.StartSpiderMiddleware",
-    "httperror.HttpErrorMiddleware",
-    "referer.RefererMiddleware",
-    "urllength.UrlLengthMiddleware",
-    "depth.DepthMiddleware",
-    "metacopy.MetaCopyDetectionMiddleware",
-    "stickymeta.StickyMetaParamsMiddleware",
-)
+_STOCK = "scrapy.spidermiddlewares"
+_UNUSED_SPIDER_MIDDLEWARES = ("start.StartSpiderMiddleware", "depth.DepthMiddleware")
+# These act only on requests that a user's own code gives.
+_FOR_USER_CODE = {
+    "SPIDER_MIDDLEWARES": (
+        f"{_STOCK}.httperror.HttpErrorMiddleware",
+        f"{_STOCK}.referer.RefererMiddleware",
+        f"{_STOCK}.urllength.UrlLengthMiddleware",
+        f"{_STOCK}.metacopy.MetaCopyDetectionMiddleware",
+        f"{_STOCK}.stickymeta.StickyMetaParamsMiddleware",
+    ),
+    "DOWNLOADER_MIDDLEWARES": (
+        "scrapy.downloadermiddlewares.redirect.RedirectMiddleware",
+        "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware",
+    ),
+}
 _OPTIONAL_EXTENSIONS = {
     "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
     "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
@@ -25,11 +32,10 @@ WIRING: dict[str, Any] = {
     "SCHEDULER": "navspider.engine.scheduler.Scheduler",
     "ITEM_PROCESSOR": "navspider.pipelines.processor.Processor",
     "SPIDER_MIDDLEWARES": {
-        "navspider.middlewares.navigation.NavigationMiddleware": 1000,
-        **{f"scrapy.spidermiddlewares.{name}": None for name in _UNUSED_SPIDER_MIDDLEWARES},
+        "navspider.middlewares.navigation.NavigationMiddleware": -1000,
+        **{f"{_STOCK}.{name}": None for name in _UNUSED_SPIDER_MIDDLEWARES},
     },
     "ITEM_PIPELINES": {
-        "navspider.pipelines.extract.ExtractPipeline": 100,
         "navspider.pipelines.store.StorePipeline": 500,
     },
     "EXTENSIONS": {
@@ -68,6 +74,14 @@ def wire(settings: BaseSettings) -> None:
     for switch, extension in _OPTIONAL_EXTENSIONS.items():
         if not settings.getbool(switch):
             _leave_out(settings, "EXTENSIONS", extension)
+
+
+def leave_out_unused(settings: BaseSettings, is_a_subclass: bool) -> None:
+    """Once the settings are final."""
+    if not is_a_subclass and settings["SPIDER_MIDDLEWARES"].keys() <= WIRING["SPIDER_MIDDLEWARES"].keys():
+        for name, components in _FOR_USER_CODE.items():
+            for component in components:
+                _leave_out(settings, name, component)
 
 
 def _leave_out(settings: BaseSettings, name: str, component: str) -> None:

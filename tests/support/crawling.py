@@ -22,9 +22,9 @@ def environment(**extra):
     return {**inherited, "SCRAPY_SETTINGS_MODULE": "navspider.settings", **extra}
 
 
-def command(settings=None, **arguments):
+def command(settings=None, spider="navigator", **arguments):
     """Writes `out.jsonl`, and by default the store, into the working directory."""
-    words = [sys.executable, "-m", "scrapy", "crawl", "navigator", "-O", "out.jsonl"]
+    words = [sys.executable, "-m", "scrapy", "crawl", spider, "-O", "out.jsonl"]
     for name, value in arguments.items():
         words += ["-a", f"{name}={value}"]
     for name, value in {**UNPACED, **(settings or {})}.items():

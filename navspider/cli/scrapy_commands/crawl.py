@@ -48,11 +48,12 @@ class Command(crawl.Command):
         error = crawling.exception() if isinstance(crawling, asyncio.Task) and crawling.done() else None
         if error and not isinstance(error, UserError):
             raise error
-        if error := error or getattr(crawler.spider, "error", None):
+        worker = getattr(crawler.spider, "job_worker", None)  # other spiders have none
+        if error := error or getattr(worker, "error", None):
             print(f"navspider: {error}", file=sys.stderr)
             if crawler.settings["LOG_FILE"]:
                 logging.getLogger(__name__).error("%s", error)
-        failed = error or self.crawler_process.bootstrap_failed or getattr(crawler.spider, "has_failed", False)
+        failed = error or self.crawler_process.bootstrap_failed or getattr(worker, "has_failed", False)
         self.exitcode = int(bool(failed or _reports_failure(crawler.stats.get_stats())))
         _freeze()  # for the last collection, as the process ends
 

@@ -11,9 +11,9 @@ from scrapy.exceptions import NotConfigured
 from scrapy.utils.misc import load_object
 
 from navspider.engine.feeds.file_checks import check_outputs
+from navspider.engine.worker import worker_of
 from navspider.errors import UserError
 from navspider.options.suggestions import suggestion
-from navspider.spiders.navigator import navigator_of
 
 # A file's name has at most 255 bytes, and may hold two values.
 MAX_VALUE_BYTES = 100
@@ -32,10 +32,10 @@ class FeedNames:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> NoReturn:
-        settings, spider = crawler.settings, navigator_of(crawler)
+        settings, spider, arguments = crawler.settings, crawler.spider, worker_of(crawler).options.arguments
         feeds = settings.getdict("FEEDS")
         if any("%(" in str(uri) for uri in feeds):
-            values = {name: part_of_a_name(value) for name, value in spider.options.arguments.items()}
+            values = {name: part_of_a_name(value) for name, value in arguments.items()}
             named = {}
             for uri, feed in feeds.items():
                 if own := feed.get("uri_params", settings["FEED_URI_PARAMS"]):
@@ -43,7 +43,7 @@ class FeedNames:
                 else:
                     named[_filled(str(uri), values, spider)] = feed
             settings.set("FEEDS", named, settings.getpriority("FEEDS") or 0)
-            check_outputs(settings, spider.options.arguments)
+            check_outputs(settings, arguments)
         raise NotConfigured
 
 
@@ -56,7 +56,7 @@ def part_of_a_name(value: str) -> str:
     return whole.decode(errors="ignore")
 
 
-def _filled(uri: str, values: Mapping[str, str], spider: Spider) -> str:
+def _filled(uri: str, values: Mapping[str, str], spider: Spider | None) -> str:
     def fill(placeholder: re.Match[str]) -> str:
         name = placeholder[1]
         if name in values:

@@ -9,8 +9,8 @@ from typing import IO, Any, Self, cast
 from scrapy import Spider
 from scrapy.extensions.feedexport import FileFeedStorage, StdoutFeedStorage
 
+from navspider.engine.worker import worker_of
 from navspider.pipelines.processor import unwritable
-from navspider.spiders.navigator import navigator_of
 from navspider.store.interface import StoreError
 
 
@@ -113,12 +113,12 @@ class StdoutStorage(StdoutFeedStorage):
 
 def _watched(open_file: Callable[[], IO[bytes]], name: str, spider: Spider) -> IO[bytes]:
     def report(error: OSError) -> None:
-        navigator = navigator_of(spider.crawler)
+        worker = worker_of(spider.crawler)
         failure = unwritable(error, name)
-        if navigator.job.traffic.is_stopping:  # there may be nothing left to resume
+        if worker.job.traffic.is_stopping:  # there may be nothing left to resume
             cause = error.strerror or error
             failure = StoreError(f"Cannot write {name}: {cause}; 'navspider export' gives the stored records.")
         spider.crawler.stats.inc_value("feedexport/failed_count/WatchedFile")
-        navigator.job.traffic.fail(failure)
+        worker.job.traffic.fail(failure)
 
     return cast("IO[bytes]", WatchedFile.opened(open_file, report))

@@ -15,7 +15,7 @@ from navspider.options.options import Options
 from navspider.runs.job.faulty_inputs import split_faulty_inputs
 from navspider.runs.job.lease import Lease
 from navspider.runs.job.open_site import OpenSite
-from navspider.runs.job.output import Feeds
+from navspider.runs.job.output import Feeds, Origin
 from navspider.runs.job.recorder import Deliver, Recorder
 from navspider.runs.job.runs import choose_run
 from navspider.runs.job.store_link import StoreLink
@@ -74,16 +74,17 @@ class Job:
         self._lease = Lease(self._link, settings.lease)
         self._poked = asyncio.Event()
         self._repeated: set[str] = set()
+        self._adopted: dict[str, list[Origin]] = {}
         self._started = time.monotonic()
         self._next_poll = 0.0
         self._renewing: asyncio.Task[None] | None = None
-        self.recorder = Recorder(self._link, self.run, deliver, options.emit == "changes")
+        self.recorder = Recorder(self._link, self.run, deliver, options)
         self.traffic = Traffic(self._crawl, self._link, self._lease, self.recorder, self._poked.set)
         self._stored_output = StoredOutput(self._link, self.recorder, self._options, self.run)
 
     def progress(self) -> list[Progress]:
         closed = (Progress(o.site, o.status, o.requests, o.records, len(o.traps), 0) for o in self._closed.values())
-        return [*closed, *(site.crawl.progress() for site in self.traffic.sites.values())]
+        return [*closed, *(site.progress() for site in self.traffic.sites.values())]
 
     def outcomes(self) -> list[Outcome]:
         return [*self._closed.values(), *(site.outcome() for site in self.traffic.sites.values())]
@@ -102,6 +103,11 @@ class Job:
                 self._poked.clear()
         except Exception as error:
             self.traffic.fail(error)
+
+    def adopt(self, site: str, origin: Origin) -> None:
+        """What the user's code has given outside a response is handed in as soon as that site is open."""
+        self._adopted.setdefault(site, []).append(origin)
+        self._poked.set()
 
     def interrupt(self) -> None:
         """Somebody wants the process gone, so a store that is away is not waited for."""
@@ -151,6 +157,10 @@ class Job:
                 self._repeated.discard(site.seed.key)
                 self._close(site)
             await self._lease.start_afresh()
+        for key in self._adopted.keys() & self.traffic.sites.keys():
+            async with self.recorder.gate:
+                for origin in self._adopted.pop(key):
+                    await self.recorder.hand_in(self.traffic.sites[key], [], origin)
         if done := list(self.traffic.exhausted):
             await self._finish(done)
             self._next_poll = 0
@@ -192,7 +202,9 @@ class Job:
         for site in sites:
             if faulty := self._faulty_inputs.get(site.seed.key, []):
                 site.remarks.append(f"Inputs that are not URLs, each with a row that says so: {len(faulty):,}.")
-            await self.recorder.hand_in(site, self._close(site) + faulty)
+            await self.recorder.hand_in_last(site, self._close(site) + faulty)
+            if self.traffic.has_user_code and site.crawl.outcome().status == "complete":
+                await self.recorder.hand_in_last(site, site.own_items.gone(site.crawl.name))
             await self.recorder.settle(site)
             await self._stored_output.add_unconfirmed(site)
             self._closed[site.seed.key] = site.outcome()  # as interrupted, until its checkpoint is written

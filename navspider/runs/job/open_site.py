@@ -7,12 +7,14 @@ from uuid import uuid4
 
 from navspider.options.options import Seed
 from navspider.runs.job.ledger import Ledger
+from navspider.runs.job.own_items import OwnItems
+from navspider.runs.job.own_requests import OwnRequests
 from navspider.runs.job.recovery import DAMAGE, Recovery
 from navspider.runs.job.store_link import StoreLink
 from navspider.runs.site.all_sites import Crawl
 from navspider.store import journal
 from navspider.store.data import Checkpoint
-from navspider.store.outcome import Outcome
+from navspider.store.outcome import Outcome, Progress
 from navspider.store.state import SiteState
 
 logger = logging.getLogger(__name__)
@@ -25,7 +27,8 @@ class OpenSite:
         self.crawl = crawl.open_site(seed, state)
         self.ledger = ledger
         self.recovery = Recovery(state)
-        self.dropped = state.table("job.dropped", lasting=True)  # the ids that a user's pipeline last did not want
+        self.own_requests, self.own_items = OwnRequests(state, seed.key), OwnItems(state)
+        self.dropped = state.table("job.dropped", lasting=True)  # the ids that the user's code last did not want
         self.notes = state.table("job.notes")
         # Unlike notes, they do not make the site partial.
         self.remarks = [DAMAGE.format(seed.key)] if self.recovery.was_needed else []
@@ -75,14 +78,19 @@ class OpenSite:
         if self.fault:
             return Outcome(self.crawl.name, "failed", self.fault, self.crawl.requests, self.crawl.records)
         outcome = self.crawl.outcome()
-        notes = list(self.notes)
-        if notes and outcome.status == "complete":  # each says that pages could not be rendered, so some may be missing
+        outcome = replace(outcome, records=outcome.records + len(self.own_items))
+        notes = [*self.notes, *self.own_requests.shortfalls()]
+        if notes and outcome.status == "complete":  # each says that something may be missing
             outcome = replace(outcome, status="partial", reason=notes.pop(0))
         outcome = replace(outcome, notes=[*outcome.notes, *notes, *self.remarks])
         return outcome if self.is_finished else replace(outcome, status="running", reason=_INTERRUPTED, skipped=[])
 
-    def _outcome_so_far(self) -> Outcome:
+    def progress(self) -> Progress:
         progress = self.crawl.progress()
+        return replace(progress, records=progress.records + len(self.own_items))
+
+    def _outcome_so_far(self) -> Outcome:
+        progress = self.progress()
         return Outcome(progress.site, "running", _UNFINISHED, progress.requests, progress.records)
 
 

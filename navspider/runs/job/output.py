@@ -1,8 +1,29 @@
-"""What a job knows of the pipelines and feeds to which its records go."""
+"""What a job knows of the middlewares, pipelines and feeds to which its records go."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from navspider.items import Record
+from navspider.page import Page
+
+
+class SpiderOutput(NamedTuple):
+    """What has come out of the user's spider and spider middlewares."""
+
+    items: list[Any]
+    error: str | None  # the cause in a few words, if they raised
+
+
+@dataclass(slots=True)
+class Origin:
+    """Where findings and the user's own items come from."""
+
+    url: str
+    response: object = None  # for Scrapy's signals
+    page: Page | None = None
+    request: str | None = None  # names it from run to run; None unless it has given all the items that it has
+    middlewares: Callable[[list[Record]], Awaitable[SpiderOutput]] | None = None
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,7 @@ from navspider.options.arguments import parse_arguments
 from navspider.options.site_settings import Sites
 from navspider.page import Page
 from navspider.runs.job.job import Job, JobSettings
-from navspider.runs.job.output import Feeds
-from navspider.runs.site.messages import CrawlResponse
+from navspider.runs.job.output import Feeds, Origin
 from navspider.runs.site.site import SiteCrawl
 from navspider.store import open_store
 from tests.support.server import Hit
@@ -26,10 +25,10 @@ async def run(store, note=None):
     job = Job(options, store, JobSettings(open_sites=2, lease=60, patience=0, feeds=Feeds()), deliver)
     working = asyncio.create_task(job.work(wake=lambda: None))
     while not working.done():
-        if visit := job.traffic.next_visit():
+        if visit := job.traffic.next_request():
             html = Shop(5)(Hit(visit.url, None, 0))
-            reply = CrawlResponse(200, page=Page(html, visit.url)) if html else CrawlResponse(404)
-            await job.traffic.digest(visit, reply, note=note if visit.site == "a.example" else None)
+            reply = Reply(200, page=Page(html, visit.url)) if html else Reply(404)
+            await job.traffic.receive(visit, reply, Origin(visit.url), note=note if visit.site == "a.example" else None)
         await asyncio.sleep(0)
     await job.stop(at_limit=False)
     return [(site.outcome.status, site.records) for site in store.site_runs(options.job, 1)]
