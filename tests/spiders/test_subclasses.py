@@ -1,7 +1,6 @@
 """What users add with Scrapy's own means is budgeted, deduplicated and stored."""
 
 import json
-import re
 from collections import Counter
 
 import pytest
@@ -10,22 +9,10 @@ from navspider.lab.demo.forum import Forum
 from tests.support.crawling import crawl
 from tests.support.running import HASTY, Pausable, pages, running, stored
 from tests.support.server import Answer, serving
-from tests.support.shop import Shop
+from tests.support.shop import ReviewedShop, Shop
 
 USERS = "tests.support.spiders.extended"
 SPIDERS = {"SPIDER_MODULES": USERS}
-
-
-class ReviewedShop(Shop):
-    def __init__(self, products):
-        super().__init__(products)
-        self.reviews = {n: {"ada": 5, "bo": 3} for n in self.products}
-
-    def __call__(self, hit):
-        if found := re.match(r"/reviews/(\d+)", hit.path):
-            reviews = [{"by": by, "stars": stars} for by, stars in self.reviews.get(int(found[1]), {}).items()]
-            return Answer(json.dumps(reviews), headers={"Content-Type": "application/json"})
-        return super().__call__(hit)
 
 
 def run(folder, spider, settings=None, **arguments):

@@ -1,7 +1,10 @@
 """A plain shop whose catalogue a test can edit between crawls."""
 
+import json
 import re
 from dataclasses import dataclass
+
+from tests.support.server import Answer
 
 PER_PAGE = 10
 KINDS = ["Chisel", "Plane", "Mallet", "Clamp", "Rasp", "Gouge", "Square"]
@@ -66,3 +69,18 @@ class Shop:
             f'<form method="post" action="/cart">{offer if product.in_stock else ""}</form><h2>Description</h2>'
             f'<p class="description">Forged from tool steel, with a beech handle. Pattern {n} of our range.</p></div>',
         )
+
+
+class ReviewedShop(Shop):
+    def __init__(self, products):
+        super().__init__(products)
+        self.reviews = {n: {"ada": 5, "bo": 3} for n in self.products}
+
+    def __call__(self, hit):
+        if found := re.match(r"/reviews/(\d+)", hit.path):
+            reviews = [
+                {"id": f"{found[1]}-{by}", "by": by, "stars": stars}
+                for by, stars in self.reviews.get(int(found[1]), {}).items()
+            ]
+            return Answer(json.dumps(reviews), headers={"Content-Type": "application/json"})
+        return super().__call__(hit)
