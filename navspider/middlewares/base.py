@@ -29,4 +29,4 @@ def refuse(crawler: Crawler, request: Request, reason: str, detail: str = "") ->
 def is_the_crawls_choice(request: Request) -> bool:
     """False for a request that a user's spider or middleware made, which may well want a PDF or another language."""
     visit = visit_of(request)
-    return visit is not None and visit.group != "own"
+    return visit is not None and not (visit.group == "own" or visit.is_followed)

@@ -52,7 +52,8 @@ class UserCode:
         self._crawler = crawler
         assert crawler.spider
         self._spider, self._worker = crawler.spider, worker_of(crawler)
-        self.parse = None if type(self._spider).parse is Navigator.parse else self._spider.parse
+        parse: Callable[..., Any] = self._spider.parse
+        self.parse = None if getattr(parse, "__func__", None) is Navigator.parse else parse
 
     def __bool__(self) -> bool:
         return type(self._spider) is not Navigator or self.has_middlewares

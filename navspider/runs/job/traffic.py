@@ -13,7 +13,7 @@ from navspider.runs.job.output import Origin
 from navspider.runs.job.own_requests import OwnRequest
 from navspider.runs.job.recorder import Recorder
 from navspider.runs.job.store_link import StoreLink
-from navspider.runs.site.crawl import Crawl
+from navspider.runs.site.all_sites import Crawl
 from navspider.runs.site.messages import CrawlRequest, CrawlResponse
 from navspider.store.interface import StoreError
 

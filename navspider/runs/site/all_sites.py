@@ -58,11 +58,14 @@ class Crawl:
         return None
 
     def receive(self, request: CrawlRequest, response: CrawlResponse) -> list[Finding]:
-        if request.site in self._waiting:
-            self._waiting.remove(request.site)
-            self._turns.append(request.site)
+        self._give_turn(request.site)
         site = self.sites.get(request.site)
         return site.receive(request, response) if site else []
+
+    def follow(self, key: str, url: str, source: str | None) -> bool:
+        """Adds a link of the user's own to that site's crawl. False if it cannot take it."""
+        self._give_turn(key)
+        return key in self.sites and self.sites[key].follow(url, source)
 
     def spend(self, request: CrawlRequest) -> bool:
         """Charges one more request, a retry, to the budget. False: there is none left."""
@@ -72,3 +75,8 @@ class Crawl:
     def close_site(self, site: BaseCrawl) -> list[Finding]:
         self.sites.pop(site.seed.key, None)
         return site.close()
+
+    def _give_turn(self, key: str) -> None:
+        if key in self._waiting:
+            self._waiting.remove(key)
+            self._turns.append(key)

@@ -53,6 +53,10 @@ class BaseCrawl(ABC):
         """A finding that was handed in could not be made a record. It may come after `close`."""
         self.count("records", -1)
 
+    def follow(self, url: str, source: str | None) -> bool:
+        """Whether this crawl has fetched that URL or will, now that the user's code asks for it."""
+        return False
+
     def count(self, what: str, amount: int = 1) -> None:
         self._counts[what] = self._counts.get(what, 0) + amount
 

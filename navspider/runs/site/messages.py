@@ -48,6 +48,7 @@ class CrawlRequest:
     referer: str | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
     chosen_by_user: bool = False  # a start or example URL, so it may have a private address
+    is_followed: bool = False  # the user's code has asked for it, and gets its response
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,7 @@ async def run(store, note=None):
     while not working.done():
         if visit := job.traffic.next_request():
             html = Shop(5)(Hit(visit.url, None, 0))
-            reply = Reply(200, page=Page(html, visit.url)) if html else Reply(404)
+            reply = CrawlResponse(200, page=Page(html, visit.url)) if html else CrawlResponse(404)
             await job.traffic.receive(visit, reply, Origin(visit.url), note=note if visit.site == "a.example" else None)
         await asyncio.sleep(0)
     await job.stop(at_limit=False)
