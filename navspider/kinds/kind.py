@@ -17,6 +17,8 @@ class Kind:
     target: ClassVar[str] = "navspider.kinds.custom.target:CustomTarget"
     # What the page classifier calls a page of this kind and a list of them, if it knows them.
     page_types: ClassVar[tuple[str, ...]] = ()
+    link_words: ClassVar[str] = "link_item"  # the list in navspider/words of what the URLs of its pages say
+    listed_with_price: ClassVar[bool] = False  # a link with a price beside it leads to one
 
     def __init__(self) -> None:
         declared = (undeclared_field(field) if isinstance(field, str) else field for field in self.fields)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from navspider.kinds.identity.aliases import Aliases
+from navspider.kinds.registry import kind_named
 from navspider.navigate.cards import Cards
 from navspider.navigate.frontier import Frontier, Lead
 from navspider.navigate.link_features import Role, SeenLink
@@ -73,7 +74,7 @@ class Filer:
         """`admit` gives a URL's key, or None if it is not to be fetched."""
         self.kinds = LinkKinds(state, frontier)
         self._frontier, self._yields, self._aliases, self._prior, self._admit = frontier, yields, aliases, prior, admit
-        self._target_words = words("link_thread" if target == "thread" else "link_item")
+        self._target_words = words(kind_named(target).link_words)
         self._keys: dict[str, str | None] = {}
         self._last_prior: dict[str, float] = {}
         self._steady: dict[str, int] = {}

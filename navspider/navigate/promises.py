@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from navspider.kinds.identity.aliases import Aliases
+from navspider.kinds.registry import kind_named
 from navspider.navigate.filing import NAMED_SITEMAP_PRIOR
 from navspider.navigate.frontier import Lead, Purpose, Standing
 from navspider.navigate.places import words_in
@@ -41,7 +42,7 @@ class Promises:
     def __init__(self, state: SiteState, yields: Yields, aliases: Aliases, target: str) -> None:
         self._yields, self._aliases = yields, aliases
         self._listings = state.table("listings-by-group")
-        self._is_shop = target == "product"
+        self._is_shop = kind_named(target).listed_with_price
 
     def note_listing(self, group: str) -> None:
         self._listings[group] = self._listings.get(group, 0) + 1

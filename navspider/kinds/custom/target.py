@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 from navspider.items import Record, is_filled
 from navspider.kinds.custom.parsing import parsed_records
-from navspider.kinds.examples.listings import lists_pages_like
+from navspider.kinds.examples.similar_links import lists_pages_like
 from navspider.kinds.page.target import addresses_of
 from navspider.kinds.target import Finding, Target, Verdict
 from navspider.options.options import Seed

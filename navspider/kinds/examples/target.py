@@ -4,7 +4,7 @@ from math import inf
 
 from navspider.errors import UserError
 from navspider.kinds.examples.likeness import MAX_DISTANCE, SURELY_ALIKE, SURELY_NOT, Likeness
-from navspider.kinds.examples.listings import lists_pages_like
+from navspider.kinds.examples.similar_links import lists_pages_like
 from navspider.kinds.examples.traits import Traits, traits_of
 from navspider.kinds.identity.distinct import DistinctTarget
 from navspider.kinds.identity.fingerprint import Evidence, product_evidence

@@ -81,6 +81,7 @@ class ProductKind(Kind):
     name = "product"
     target = "navspider.kinds.product.target:ProductTarget"
     page_types = ("product", "category")
+    listed_with_price = True
     fields = (
         Field("name", Best(name_candidates), vital=True),
         Price("price", Best(price_candidates), vital=True, in_report=True),

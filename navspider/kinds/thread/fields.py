@@ -28,6 +28,7 @@ class ThreadKind(Kind):
     name = "thread"
     target = "navspider.kinds.thread.target:ThreadTarget"
     page_types = ("thread", "board")
+    link_words = "link_thread"
     fields = (
         Field("title", vital=True),
         Field("board", in_report=True),
