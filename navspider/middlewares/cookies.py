@@ -64,8 +64,8 @@ class DefaultCookieMiddleware:
         header = Headers(crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")).get(b"Cookie")
         if not header:
             raise NotConfigured
-        options = getattr(crawler.spider, "options", None)
-        if options and (options.scope == "web" or len(options.seeds) > 1):
+        worker = getattr(crawler.spider, "job_worker", None)  # `record` and `inspect` have none, and one site
+        if worker and (worker.options.scope == "web" or len(worker.options.seeds) > 1):
             raise UserError(
                 "DEFAULT_REQUEST_HEADERS has a Cookie, which would go to every site of this crawl; "
                 'give it to its own site in NAVSPIDER_SITES, as {"shop.example": {"headers": {"Cookie": "..."}}}.'

@@ -16,8 +16,8 @@ from scrapy.crawler import Crawler
 from scrapy.exporters import CsvItemExporter, JsonLinesItemExporter, XmlItemExporter
 
 from navspider.engine.feeds.storages import ReportedError
+from navspider.engine.worker import worker_of
 from navspider.items import COMMON_FIELDS
-from navspider.options.options import Options
 from navspider.report.rows import ADDED_COLUMNS, cell, columns
 
 logger = logging.getLogger(__name__)
@@ -31,9 +31,9 @@ class CsvFeed(CsvItemExporter):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: BytesIO, **kwargs: Any) -> Self:
-        options = getattr(crawler.spider, "options", None)
+        options = worker_of(crawler).options
         names = None
-        if isinstance(options, Options) and not kwargs.get("fields_to_export"):
+        if not kwargs.get("fields_to_export"):
             targets = {seed.settings.target or options.target for seed in options.seeds}
             selected = [name for seed in options.seeds for name in seed.settings.fields]
             names = kwargs["fields_to_export"] = columns(targets, inputs=options.scope == "urls", found=selected)

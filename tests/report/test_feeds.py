@@ -6,7 +6,8 @@ from navspider.options.options import Options, Seed
 from navspider.report.feeds import CsvFeed
 from navspider.report.rows import columns
 
-CRAWLER = SimpleNamespace(spider=SimpleNamespace(options=Options((Seed("a.example", ()),))))
+WORKER = SimpleNamespace(options=Options((Seed("a.example", ()),)))
+CRAWLER = SimpleNamespace(spider=SimpleNamespace(job_worker=WORKER))
 
 
 def feed(file, *items, **options):

@@ -9,6 +9,7 @@ from navspider.options.site_settings import Sites
 from navspider.page import Page
 from navspider.runs.job.job import Job, JobSettings
 from navspider.runs.job.output import Feeds, Origin
+from navspider.runs.site.messages import CrawlResponse
 from navspider.runs.site.site import SiteCrawl
 from navspider.store import open_store
 from tests.support.server import Hit
@@ -18,8 +19,8 @@ from tests.support.shop import Shop
 async def run(store, note=None):
     """Crawls two shops of five products, and gives each one's status and count of records."""
 
-    async def deliver(finding, response):
-        await job.recorder.keep({"id": finding.id, "type": finding.type, "url": finding.url, "site": finding.site})
+    async def deliver(item, response):
+        await job.recorder.keep(item)
 
     options = parse_arguments({"start": "a.example,b.example"}, Sites())
     job = Job(options, store, JobSettings(open_sites=2, lease=60, patience=0, feeds=Feeds()), deliver)
