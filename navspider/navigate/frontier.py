@@ -17,20 +17,20 @@ class Purpose(StrEnum):
     START = "start"
     EXAMPLE = "example"
     NEEDED = "needed"  # to finish a record
-    AGAIN = "again"  # known from an earlier run
-    WITNESS = "witness"  # it worked before: does the site still?
+    REVISIT = "again"  # known from an earlier run
+    HEALTH_CHECK = "witness"  # it worked before: does the site still?
 
 
-class Standing(IntEnum):
+class Centrality(IntEnum):
     """How central to the site a link is."""
 
     ASIDE = 0  # reached through a target, a filter or another language
-    SKELETON = 1  # reached from the start through plain links
+    MAIN = 1  # reached from the start through plain links
     MENU = 2
 
 
 @dataclass(slots=True)
-class Lead:
+class QueuedLink:
     """A link that has not been fetched yet."""
 
     url: str
@@ -39,7 +39,7 @@ class Lead:
     source: str | None = None
     text: str = ""
     layouts: int = 0  # a bit for each layout that it was seen from: it is judged once from each
-    standing: int = 0  # a Standing
+    standing: int = 0  # a Centrality
     alias_of: str = ""  # the known target that it probably shows
     urgent: bool = False
     via: list[str] | None = None  # the URLs that redirected here
@@ -50,16 +50,16 @@ class Lead:
         return self.via[0] if self.via else self.url
 
 
-def _place_in_queue(key: str, lead: Lead) -> int:
+def _place_in_queue(key: str, queued: QueuedLink) -> int:
     """Links of equal promise come in scattered order, so that a group's first few are a fair sample of it."""
-    return crc32(key.encode()) - (round(lead.prior * 1e6) << 32)
+    return crc32(key.encode()) - (round(queued.prior * 1e6) << 32)
 
 
 class Frontier:
-    """A lead stays in `leads` while it is in flight, so a checkpoint holds it until it has been dealt with."""
+    """A link stays in `queue` while it is in flight, so a checkpoint holds it until it has been dealt with."""
 
     def __init__(self, state: SiteState, estimate: Callable[[str, float], float]) -> None:
-        self.leads = state.table("leads", Lead)
+        self.queue = state.table("leads", QueuedLink)
         self.done = state.table("done")  # what each dealt-with key showed: a target's name, or ""
         self.in_flight: set[str] = set()
         self._estimate = estimate
@@ -68,28 +68,28 @@ class Frontier:
         self._ranking: list[tuple[float, str]] = []
         self._ranked: dict[str, float] = {}
         self._unranked: set[str] = set()
-        for key, lead in self.leads.items():
-            # Loaded, each lead has its own copy of what thousands share.
-            lead.group, lead.source = intern(lead.group), lead.source and intern(lead.source)
-            lead.url = key if lead.url == key else lead.url
-            self._enqueue(key, lead)
+        for key, queued in self.queue.items():
+            # Loaded, each link has its own copy of what thousands share.
+            queued.group, queued.source = intern(queued.group), queued.source and intern(queued.source)
+            queued.url = key if queued.url == key else queued.url
+            self._enqueue(key, queued)
 
-    def add(self, key: str, lead: Lead) -> None:
-        """Replaces the lead that has this key, if any."""
-        self.leads[key] = lead
-        self._enqueue(key, lead)
+    def add(self, key: str, queued: QueuedLink) -> None:
+        """Replaces the link that has this key, if any."""
+        self.queue[key] = queued
+        self._enqueue(key, queued)
 
     def close(self, key: str, shows: str = "") -> None:
         self.in_flight.discard(key)
-        if key in self.leads:
-            del self.leads[key]
+        if key in self.queue:
+            del self.queue[key]
         if shows or key not in self.done:
             self.done[key] = shows
 
     def urgent(self) -> str | None:
         while self._urgent:
             key = self._urgent[0]
-            if key in self.leads and key not in self.in_flight and self.leads[key].urgent:
+            if key in self.queue and key not in self.in_flight and self.queue[key].urgent:
                 return key
             self._urgent.popleft()
         return None
@@ -98,8 +98,8 @@ class Frontier:
         queue = self._queues.get(group, [])
         while queue:
             place, key = queue[0]
-            lead = self.leads.get(key)
-            current = lead and lead.group == group and not lead.urgent and _place_in_queue(key, lead) == place
+            queued = self.queue.get(key)
+            current = queued and queued.group == group and not queued.urgent and _place_in_queue(key, queued) == place
             if current and key not in self.in_flight:
                 return key
             heapq.heappop(queue)
@@ -107,7 +107,7 @@ class Frontier:
         return None
 
     def best(self) -> tuple[str, float] | None:
-        """The best lead's key and estimate. A fall in an estimate is noticed here; a rise needs `rerank`."""
+        """The best link's key and estimate. A fall in an estimate is noticed here; a rise needs `rerank`."""
         while self._unranked:
             self._rank(self._unranked.pop())
         while self._ranking:
@@ -130,18 +130,18 @@ class Frontier:
     def group_count(self) -> int:
         return len(self._queues)
 
-    def _enqueue(self, key: str, lead: Lead) -> None:
-        if lead.urgent:
+    def _enqueue(self, key: str, queued: QueuedLink) -> None:
+        if queued.urgent:
             self._urgent.append(key)
         else:
-            heapq.heappush(self._queues.setdefault(lead.group, []), (_place_in_queue(key, lead), key))
-            self._unranked.add(lead.group)
+            heapq.heappush(self._queues.setdefault(queued.group, []), (_place_in_queue(key, queued), key))
+            self._unranked.add(queued.group)
 
     def _rank(self, group: str) -> str | None:
         key = self.head(group)
         if key is None:
             self._ranked.pop(group, None)
-        elif (estimate := self._estimate(group, self.leads[key].prior)) != self._ranked.get(group):
+        elif (estimate := self._estimate(group, self.queue[key].prior)) != self._ranked.get(group):
             self._ranked[group] = estimate
             heapq.heappush(self._ranking, (-estimate, group))
         return key

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from navspider.navigate.frontier import Frontier, Standing
+from navspider.navigate.frontier import Centrality, Frontier
 from navspider.navigate.link_features import SeenLink
 from navspider.navigate.places import BOILERPLATE, Region, words_in
-from navspider.navigate.trails import Trail
-from navspider.navigate.yields import Kind
+from navspider.navigate.referrers import Referrer
+from navspider.navigate.yields import LinkKind
 from navspider.page.url_parts import SplitUrl, is_dispatcher
 from navspider.store.state import SiteState
 from navspider.words import words
@@ -22,50 +22,54 @@ class LinkKinds:
         self._languages = state.table("languages")
         self._frontier = frontier
 
-    def speak(self, languages: list[str]) -> None:
+    def set_languages(self, languages: list[str]) -> None:
         """Links that ask for any other language are foreign."""
         for language in languages:
             self._languages[language] = True
 
-    def of(self, link: SeenLink, here: SplitUrl, trail: Trail | None) -> Kind:
-        """`here` and `trail` are those of the page that has the link."""
+    def of(self, link: SeenLink, here: SplitUrl, referrer: Referrer | None) -> LinkKind:
+        """`here` and `referrer` are those of the page that has the link."""
         regions = link.place.regions if link.place else 0
         if link.flips:
-            return Kind.SPARE_FLIP
-        if self._is_variant(link, here, trail) or (regions & _FILTER and link.address.query):
-            return Kind.VARIANT
+            return LinkKind.OPTIONAL_PAGE
+        if self._is_variant(link, here, referrer) or (regions & _FILTER and link.address.query):
+            return LinkKind.VARIANT
         if self.is_foreign(link.address):
-            return Kind.FOREIGN
+            return LinkKind.FOREIGN
         if _is_side_listing(link.address.pattern):
-            return Kind.SIDE
-        return Kind.LINK if _in_menu(link) or (trail and trail.standing) else Kind.SIDE
+            return LinkKind.SIDE
+        return LinkKind.LINK if _in_menu(link) or (referrer and referrer.standing) else LinkKind.SIDE
 
     def is_foreign(self, address: SplitUrl) -> bool:
         language = address.language
         return language is not None and language not in self._languages
 
-    def _is_variant(self, link: SeenLink, here: SplitUrl, trail: Trail | None) -> bool:
+    def _is_variant(self, link: SeenLink, here: SplitUrl, referrer: Referrer | None) -> bool:
         address = link.address
         if link.variant or not address.query:
             return link.variant
         if address.query[-1][1] in ("0", "1") and link.url.rpartition("&")[0] in self._frontier.done:
             return True  # page=1, start=0
         if is_dispatcher(address):
-            return trail is not None and trail.variant and address.query[0] in here.query[:1]
+            return referrer is not None and referrer.variant and address.query[0] in here.query[:1]
         bare = link.url.partition("?")[0]
-        return bare in self._frontier.done or bare in self._frontier.leads
+        return bare in self._frontier.done or bare in self._frontier.queue
 
 
-def standing_of(link: SeenLink, kind: Kind, trail: Trail | None) -> Standing:
-    if kind != Kind.LINK:
-        return Standing.ASIDE
-    return Standing.MENU if _in_menu(link) or (trail and trail.source is None) else Standing.SKELETON
+def centrality_of(link: SeenLink, kind: LinkKind, referrer: Referrer | None) -> Centrality:
+    if kind != LinkKind.LINK:
+        return Centrality.ASIDE
+    return Centrality.MENU if _in_menu(link) or (referrer and referrer.source is None) else Centrality.MAIN
 
 
-def level_of(link: SeenLink, kind: Kind, trail: Trail | None) -> int:
+def level_of(link: SeenLink, kind: LinkKind, referrer: Referrer | None) -> int:
     """0 unless the link is one of a list in a central page's own content."""
     is_own = link.place is not None and not link.place.regions & BOILERPLATE
-    return min(trail.depth + 1, SCOUTED_LEVELS) if trail and kind == Kind.LINK and is_own and link.alike > 1 else 0
+    return (
+        min(referrer.depth + 1, SCOUTED_LEVELS)
+        if referrer and kind == LinkKind.LINK and is_own and link.alike > 1
+        else 0
+    )
 
 
 @lru_cache(maxsize=2_000)

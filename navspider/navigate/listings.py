@@ -4,13 +4,12 @@ import re
 from collections import Counter, defaultdict
 
 from navspider.kinds.identity.aliases import Aliases
-from navspider.navigate.filing import Filer, Source
 from navspider.navigate.frontier import Frontier
 from navspider.navigate.places import BOILERPLATE, Places
-from navspider.navigate.result_count import result_count
-from navspider.navigate.totals import SHORTFALL, WHOLE_SHARE, ListingPage, Totals
-from navspider.navigate.trails import Trail, Trails
-from navspider.navigate.yields import FLIPS, Kind, Yields
+from navspider.navigate.queueing import LinkQueuer, SourcePage
+from navspider.navigate.referrers import Referrer, Referrers
+from navspider.navigate.totals import SHORTFALL, WHOLE_SHARE, ListingPage, Totals, result_count
+from navspider.navigate.yields import PAGINATION, LinkKind, Yields
 from navspider.page import Page
 from navspider.page.pagination.page_count import stated_pages
 from navspider.page.pagination.pager import pager
@@ -22,7 +21,7 @@ FRESH_SHARE = 0.7
 # Fewer targets than this are mentions, unless the page looks like a list.
 LEAST_LISTED = 3
 # So many pages in a row may list nothing but links that turn out dead.
-MAX_HOLLOW_PAGES = 3
+MAX_DEAD_PAGES = 3
 
 _NAME = re.compile(r"^[^\d|–—·:»(-]*")
 
@@ -32,14 +31,14 @@ class Listings:
         self,
         state: SiteState,
         frontier: Frontier,
-        trails: Trails,
+        referrers: Referrers,
         yields: Yields,
-        filer: Filer,
+        queuer: LinkQueuer,
         aliases: Aliases,
         totals: Totals,
     ) -> None:
-        self._frontier, self._yields, self._filer, self._aliases = frontier, yields, filer, aliases
-        self._trails, self._totals = trails, totals
+        self._frontier, self._yields, self._queuer, self._aliases = frontier, yields, queuer, aliases
+        self._referrers, self._totals = referrers, totals
         self._further: dict[str, list[str]] = {}
         self._listed_by: dict[str, str] = {}
         self._recaptured: Counter[str] = Counter()  # each listing's targets that had been found another way
@@ -50,112 +49,128 @@ class Listings:
         """One listing, read to its end, showed the very targets that other ways had led to: the two agree."""
         return targets > 0 and bool(self._facts.get("longest", 0) >= WHOLE_SHARE * targets)
 
-    def turn(self, source: Source, trail: Trail, before: Trail | None, gave_records: bool) -> None:
-        """Notes whether the page adds to its listing, and files the next one."""
+    def follow_pagination(
+        self, source: SourcePage, referrer: Referrer, before: Referrer | None, gave_records: bool
+    ) -> None:
+        """Notes whether the page adds to its listing, and queues the next one."""
         listed, keys = self._listed(source)
-        stated = self._note_total(source, trail, keys) if source.role == "listing" and not trail.variant else 0
+        stated = self._note_total(source, referrer, keys) if source.role == "listing" and not referrer.variant else 0
         known = any(listed.values())
-        fresh = [item for item in listed if self._listed_by.get(item) != trail.chain]
-        self._listed_by.update(dict.fromkeys(listed, trail.chain))
-        self._recaptured[trail.chain] += sum(listed[item] for item in fresh)
-        self._lengths[trail.chain] += len(fresh)
-        trail.hollow = before.hollow + 1 if before and not known and not before.found else 0
+        fresh = [item for item in listed if self._listed_by.get(item) != referrer.chain]
+        self._listed_by.update(dict.fromkeys(listed, referrer.chain))
+        self._recaptured[referrer.chain] += sum(listed[item] for item in fresh)
+        self._lengths[referrer.chain] += len(fresh)
+        referrer.hollow = before.hollow + 1 if before and not known and not before.found else 0
         is_list = len(listed) >= (1 if source.role == "listing" else LEAST_LISTED)
         # A listing in changing order repeats itself long before its end.
-        adds = len(fresh) >= FRESH_SHARE * len(listed) or (bool(fresh) and stated > self._lengths[trail.chain])
-        moves_on = gave_records or (is_list and adds and trail.hollow < MAX_HOLLOW_PAGES)
-        trail.lists_targets = moves_on and bool(trail.standing)
-        flipping = pager(source.page)
-        trail.next = flipping.next
-        previous = None if before and before.next == source.page.url else flipping.previous
-        if before and not previous and flipping.current == 2:
-            self._forget([flipping.previous or "", *(link.url for link in flipping.links if link.number == 1)])
-        kind, recaptured = Kind.OWED_FLIP if trail.lists_targets else Kind.SPARE_FLIP, self._recaptured[trail.chain]
-        following = self._first_unread(flipping.next)
+        adds = len(fresh) >= FRESH_SHARE * len(listed) or (bool(fresh) and stated > self._lengths[referrer.chain])
+        moves_on = gave_records or (is_list and adds and referrer.hollow < MAX_DEAD_PAGES)
+        referrer.lists_targets = moves_on and bool(referrer.standing)
+        pagination = pager(source.page)
+        referrer.next = pagination.next
+        previous = None if before and before.next == source.page.url else pagination.previous
+        if before and not previous and pagination.current == 2:
+            self._forget([pagination.previous or "", *(link.url for link in pagination.links if link.number == 1)])
+        kind, recaptured = (
+            LinkKind.REQUIRED_PAGE if referrer.lists_targets else LinkKind.OPTIONAL_PAGE,
+            self._recaptured[referrer.chain],
+        )
+        following = self._first_unread(pagination.next)
         for url in filter(None, (following, previous)):
-            if key := self._filer.file_flip(url, kind, source.page.url, source.layout, trail.standing, recaptured):
-                trail.onward.append(key)
-        if trail.lists_targets:
-            further = (link.url for link in flipping.links if (link.number or 0) > (flipping.current or 0))
-            self._further[trail.chain] = list(further)
-        elif trail.hollow == MAX_HOLLOW_PAGES:
-            self.bridge(source.page.url, trail, source.layout)
+            if key := self._queuer.queue_next_page(
+                url, kind, source.page.url, source.layout, referrer.standing, recaptured
+            ):
+                referrer.onward.append(key)
+        if referrer.lists_targets:
+            further = (link.url for link in pagination.links if (link.number or 0) > (pagination.current or 0))
+            self._further[referrer.chain] = list(further)
+        elif referrer.hollow == MAX_DEAD_PAGES:
+            self.skip_gap(source.page.url, referrer, source.layout)
         if before and not following:
-            self._end(source, trail.chain, stated)
+            self._end(source, referrer.chain, stated)
 
     def lists_nothing(self, page: Page) -> bool:
         """Its content links to nothing new and to no target: it is an empty category, or an error at its URL."""
-        places, done, leads = Places(page.root), self._frontier.done, self._frontier.leads
+        places, done, queue = Places(page.root), self._frontier.done, self._frontier.queue
         for link in page.links:
-            if key := self._filer.key_of(link.url):
-                is_new = key not in done and key not in leads
+            if key := self._queuer.key_of(link.url):
+                is_new = key not in done and key not in queue
                 is_item = is_new or done.get(key) or self._aliases.looks_like_target(address_of(link.url))
                 if is_item and not places.of(link.node).regions & BOILERPLATE:
                     return False
         return True
 
-    def hurry(self, url: str, trail: Trail) -> None:
+    def promote_next_page(self, url: str, referrer: Referrer) -> None:
         """The page has yielded, so the next is likely to."""
-        for lead in filter(None, map(self._frontier.leads.get, trail.onward)):
-            self._filer.file_flip(lead.url, Kind.FLIP, url, self._yields.groups[lead.group].layout, trail.standing)
+        for queued in filter(None, map(self._frontier.queue.get, referrer.onward)):
+            self._queuer.queue_next_page(
+                queued.url, LinkKind.NEXT_PAGE, url, self._yields.groups[queued.group].layout, referrer.standing
+            )
 
-    def bridge(self, url: str, trail: Trail, layout: int) -> None:
-        """The pages after this one are missing or hollow: the listing goes on from the others that its pager named."""
-        for further in self._further.pop(trail.chain, []):
-            self._filer.file_flip(further, Kind.OWED_FLIP, url, layout, trail.standing)
+    def skip_gap(self, url: str, referrer: Referrer, layout: int) -> None:
+        """The next pages are missing or list only dead links: go on from the others that the pager named."""
+        for further in self._further.pop(referrer.chain, []):
+            self._queuer.queue_next_page(further, LinkKind.REQUIRED_PAGE, url, layout, referrer.standing)
 
     def _first_unread(self, url: str | None) -> str | None:
         """The audit may have sampled some of the pages ahead."""
         passed = set()
-        while url and url not in passed and (sampled := self._trails.pages.get(url)):
+        while url and url not in passed and (sampled := self._referrers.pages.get(url)):
             passed.add(url)
             url = sampled.next
         return url
 
-    def _end(self, source: Source, chain: str, stated: int) -> None:
+    def _end(self, source: SourcePage, chain: str, stated: int) -> None:
         self._facts["longest"] = max(self._recaptured[chain], self._facts.get("longest", 0))
         if stated > SHORTFALL * self._lengths[chain]:
-            self._filer.file_filters(source)
+            self._queuer.queue_filters(source)
 
-    def _note_total(self, source: Source, trail: Trail, keys: list[str]) -> int:
+    def _note_total(self, source: SourcePage, referrer: Referrer, keys: list[str]) -> int:
         """Gives the number of results that the listing's first page states."""
-        page, flipping, key_of = source.page, pager(source.page), self._filer.key_of
+        page, pagination, key_of = source.page, pager(source.page), self._queuer.key_of
         # Until a target is known, or where they have a new form of URL, any link in the content may be one.
         keys = keys or [
             key
             for link in page.links
             if (key := key_of(link.url))
-            and key in self._frontier.leads
-            and link.node not in flipping.nodes
+            and key in self._frontier.queue
+            and link.node not in pagination.nodes
             and not source.places.of(link.node).regions & BOILERPLATE
         ]
-        stated = stated_pages(page) if trail.chain == page.url or not flipping.next else None
-        number = stated.current if stated else flipping.current
+        stated = stated_pages(page) if referrer.chain == page.url or not pagination.next else None
+        number = stated.current if stated else pagination.current
         noted = ListingPage(page.url, list(dict.fromkeys(keys)), _NAME.findall(page.title)[0].strip())
-        noted.source = trail.source if trail.source and self._yields.groups[trail.group].level else ""
-        noted.is_first = not flipping.previous and number in (None, 1) and trail.chain == page.url
-        noted.next = (key_of(flipping.next) or flipping.next) if flipping.next else ""
+        noted.source = referrer.source if referrer.source and self._yields.groups[referrer.group].level else ""
+        noted.is_first = not pagination.previous and number in (None, 1) and referrer.chain == page.url
+        noted.next = (key_of(pagination.next) or pagination.next) if pagination.next else ""
         noted.pages = stated.last if stated else 0
-        if noted.is_first and (flipping or address_of(page.url).pattern != "/"):  # a home page boasts of the whole shop
+        if noted.is_first and (
+            pagination or address_of(page.url).pattern != "/"
+        ):  # a home page boasts of the whole shop
             noted.results = result_count(page, len(noted.items))
         self._totals.pages[key_of(page.url) or page.url] = noted
-        first = self._totals.pages.get(key_of(trail.chain) or "")
+        first = self._totals.pages.get(key_of(referrer.chain) or "")
         return first.results if first else 0
 
     def _forget(self, urls: list[str]) -> None:
         """Other spellings of the first page, which has been read."""
-        for key in map(self._filer.key_of, filter(None, urls)):
-            lead = self._frontier.leads.get(key or "")
-            if key and lead and key not in self._frontier.in_flight and self._yields.groups[lead.group].kind in FLIPS:
+        for key in map(self._queuer.key_of, filter(None, urls)):
+            queued = self._frontier.queue.get(key or "")
+            if (
+                key
+                and queued
+                and key not in self._frontier.in_flight
+                and self._yields.groups[queued.group].kind in PAGINATION
+            ):
                 self._frontier.close(key)
 
-    def _listed(self, source: Source) -> tuple[dict[str, bool], list[str]]:
+    def _listed(self, source: SourcePage) -> tuple[dict[str, bool], list[str]]:
         """The targets at the place in the page's content that has the most, whether each is known, and their keys."""
         by_place: dict[tuple[str, ...], dict[str, str | None]] = defaultdict(dict)
         for link in source.page.links:
-            key = self._filer.key_of(link.url) or ""
-            lead = self._frontier.leads.get(key)
-            target = lead.alias_of if lead else self._frontier.done.get(key)
+            key = self._queuer.key_of(link.url) or ""
+            queued = self._frontier.queue.get(key)
+            target = queued.alias_of if queued else self._frontier.done.get(key)
             if target or (key and self._aliases.looks_like_target(address_of(link.url))):
                 place = source.places.of(link.node)
                 if target or not place.regions & BOILERPLATE:

@@ -8,36 +8,35 @@ from itertools import chain, islice
 
 from navspider.kinds.identity.aliases import Aliases
 from navspider.kinds.target import Verdict
-from navspider.navigate.chart import Chart
-from navspider.navigate.estimates import RICH, expected_gain
-from navspider.navigate.filing import Filer, Source
-from navspider.navigate.frontier import Frontier, Lead, Purpose, Standing
+from navspider.navigate.estimates import RICH, expected_gain, has_room
+from navspider.navigate.expectations import Expectations, Expected, GroupFailures
+from navspider.navigate.frontier import Centrality, Frontier, Purpose, QueuedLink
 from navspider.navigate.link_features import Role
 from navspider.navigate.listings import Listings
-from navspider.navigate.pacing import has_room
 from navspider.navigate.places import Places
 from navspider.navigate.prior import Prior
-from navspider.navigate.promises import Promise, Promises, Setbacks
+from navspider.navigate.queueing import LinkQueuer, SourcePage
+from navspider.navigate.referrers import Referrer, Referrers
 from navspider.navigate.rewards import Rewards
+from navspider.navigate.site_graph import SiteGraph
 from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.stopping import PROMISING, StopRule
 from navspider.navigate.totals import SHORTFALL, Totals
-from navspider.navigate.trails import Trail, Trails
-from navspider.navigate.yields import FLIPS, LIKELY_TARGET, Kind, Yields
+from navspider.navigate.yields import LIKELY_TARGET, PAGINATION, LinkKind, Yields
 from navspider.page import Link, Page
 from navspider.page.content import heading_of
 from navspider.page.url_parts import address_of
 from navspider.store.state import SiteState
 
 # What any next link of a site is worth, against other sites, while its targets keep coming.
-ON_A_ROLL = 0.3
+PRODUCTIVE_SITE_GAIN = 0.3
 # The home page of a crawl that starts elsewhere.
 HOME_PRIOR = 0.4
 # So many links are kept for the next run; its listings and sitemaps lead to the others again.
 MAX_LEFT_OVER = 20_000
 # Ranking every group again costs about as much as a request does for each this many groups.
 GROUPS_PER_RERANK = 40
-_OWED_KINDS = (Kind.FLIP, Kind.OWED_FLIP)
+_REQUIRED_KINDS = (LinkKind.NEXT_PAGE, LinkKind.REQUIRED_PAGE)
 
 
 @dataclass(frozen=True)
@@ -61,32 +60,34 @@ class Navigator:
         self.yields = Yields(state, learning=strategy.learning)
         self.frontier = Frontier(state, partial(expected_gain, self.yields))
         self.stop_rule = StopRule(state, enabled=not exhaustive)
-        self.chart = Chart(state)
-        self.trails = Trails(state)
+        self.graph = SiteGraph(state)
+        self.referrers = Referrers(state)
         self.aliases = Aliases(state)
         prior = Prior(target, models) if strategy.prior else None
-        self.filer = Filer(state, self.frontier, self.yields, self.aliases, prior, admit, target)
+        self.queuer = LinkQueuer(state, self.frontier, self.yields, self.aliases, prior, admit, target)
         self._in_flight: dict[str, tuple[str, float]] = {}  # each key's group, and its estimate when it was picked
         self.totals = Totals(state, self.shown_by)
-        self.promises = Promises(state, self.yields, self.aliases, target)
-        self.listings = Listings(state, self.frontier, self.trails, self.yields, self.filer, self.aliases, self.totals)
-        self._rewards = Rewards(self.frontier, self.yields, self.trails, self.listings)
+        self.expectations = Expectations(state, self.yields, self.aliases, target)
+        self.listings = Listings(
+            state, self.frontier, self.referrers, self.yields, self.queuer, self.aliases, self.totals
+        )
+        self._rewards = Rewards(self.frontier, self.yields, self.referrers, self.listings)
         self._picks_since_rerank = 0
 
-    def urge(self, key: str, url: str, purpose: str, source: str | None = None) -> None:
+    def prioritize(self, key: str, url: str, purpose: str, source: str | None = None) -> None:
         """Puts a URL before all others."""
-        group = self.yields.group(Kind.GIVEN, place=purpose)
+        group = self.yields.group(LinkKind.GIVEN, place=purpose)
         if key in self._in_flight:
-            self.frontier.leads[key].group = group
+            self.frontier.queue[key].group = group
         else:
             self.frontier.in_flight.discard(key)  # it may have been parked
-            self.frontier.add(key, Lead(url, group, source=source, standing=Standing.MENU, urgent=True))
+            self.frontier.add(key, QueuedLink(url, group, source=source, standing=Centrality.MENU, urgent=True))
 
     def suggest(self, url: str) -> None:
         """A page that nothing may link to, and that is likely to lead everywhere."""
-        if key := self.filer.key_of(url):
+        if key := self.queuer.key_of(url):
             self.frontier.add(
-                key, Lead(url, self.yields.group(Kind.LINK), HOME_PRIOR, layouts=-1, standing=Standing.MENU)
+                key, QueuedLink(url, self.yields.group(LinkKind.LINK), HOME_PRIOR, layouts=-1, standing=Centrality.MENU)
             )
 
     def know(self, key: str, url: str, shows: str) -> None:
@@ -95,78 +96,87 @@ class Navigator:
         self.aliases.learn(address_of(url), "", shows)
 
     def useful_pages(self) -> list[str]:
-        return [url for url, trail in self.trails.pages.items() if trail.is_useful]
+        return [url for url, referrer in self.referrers.pages.items() if referrer.is_useful]
 
     def promising_links(self) -> list[str]:
-        leads = (lead for lead in self.frontier.leads.values() if not self.purpose(lead))
-        promising = (lead.asked for lead in leads if expected_gain(self.yields, lead.group, lead.prior) >= PROMISING)
+        queue = (queued for queued in self.frontier.queue.values() if not self.purpose(queued))
+        promising = (
+            queued.asked for queued in queue if expected_gain(self.yields, queued.group, queued.prior) >= PROMISING
+        )
         return list(islice(promising, MAX_LEFT_OVER))
 
     def shown_by(self, key: str) -> str | None:
         """The target that a link showed, or surely would."""
-        lead = self.frontier.leads.get(key)
-        return (lead.alias_of if lead else self.frontier.done.get(key)) or None
+        queued = self.frontier.queue.get(key)
+        return (queued.alias_of if queued else self.frontier.done.get(key)) or None
 
-    def leads_on(self, lead: Lead) -> bool:
+    def leads_on(self, queued: QueuedLink) -> bool:
         """Links like it are no targets, and have led to some. The stop rule ends them when they cease to."""
-        tally = self.yields.of(self.yields.groups[lead.group].tally_keys[0])
+        tally = self.yields.of(self.yields.groups[queued.group].tally_keys[0])
         return self.stop_rule.enabled and tally.total > 0 and not tally.targets
 
-    def label_of(self, lead: Lead) -> str:
+    def label_of(self, queued: QueuedLink) -> str:
         """What its page should be called: as the link is, or as the listing that it continues."""
-        before = self.totals.pages.get(self.filer.key_of(lead.source) or "") if lead.source else None
-        return before.name if before and self.is_next_page(lead) else lead.text
+        before = self.totals.pages.get(self.queuer.key_of(queued.source) or "") if queued.source else None
+        return before.name if before and self.is_next_page(queued) else queued.text
 
-    def is_next_page(self, lead: Lead) -> bool:
-        return self.yields.groups[lead.group].kind in FLIPS
+    def is_next_page(self, queued: QueuedLink) -> bool:
+        return self.yields.groups[queued.group].kind in PAGINATION
+
+    def continues_a_listing(self, queued: QueuedLink) -> bool:
+        """One that is followed for as long as it lists something fresh."""
+        return self.yields.groups[queued.group].kind in _REQUIRED_KINDS
+
+    def set_languages(self, languages: list[str]) -> None:
+        self.queuer.kinds.set_languages(languages)
 
     def found(self) -> set[str]:
         """The targets that links have shown."""
         return set(filter(None, self.frontier.done.values()))
 
-    def has_target_of(self, lead: Lead) -> bool:
+    def has_target_of(self, queued: QueuedLink) -> bool:
         """Another URL has shown what this link names."""
-        alias = self.aliases.guess(address_of(lead.url), lead.text)
+        alias = self.aliases.guess(address_of(queued.url), queued.text)
         return alias is not None and not alias.evidence.endswith("other-id")
 
     def sitemaps_fill_in(self, found: set[str]) -> bool:
         """Whether they have given what the listings hold back, as far as can be told."""
-        keys = chain(self.frontier.done, self.frontier.leads)
+        keys = chain(self.frontier.done, self.frontier.queue)
         return self.totals.largest <= SHORTFALL * len(found) and self.totals.are_in_sitemaps(found, keys)
 
-    def promised(self) -> Counter[Promise]:
+    def expected_of_queue(self) -> Counter[Expected]:
         """What the links that wait would bring."""
-        sizes = Counter(lead.group for lead in self.frontier.leads.values())
-        counts: Counter[Promise] = Counter()
+        sizes = Counter(queued.group for queued in self.frontier.queue.values())
+        counts: Counter[Expected] = Counter()
         for group, size in sizes.items():
-            if (key := self.frontier.head(group)) and (promise := self.promises.of(self.frontier.leads[key])):
+            if (key := self.frontier.head(group)) and (promise := self.expectations.of(self.frontier.queue[key])):
                 counts[promise] += size
         return counts
 
-    def still_wanted(self, failures: Counter[str]) -> list[tuple[str, Lead]]:
+    def still_wanted(self, failures: Counter[str]) -> list[tuple[str, QueuedLink]]:
         """Links that the stop rule has left, though they surely lead to targets, or only failures put them off."""
         listed = {key for page in self.totals.pages.values() for key in page.items}
         return [
-            (key, lead)
-            for key, lead in self.frontier.leads.items()
-            if (failures[lead.group] and self.promises.of(lead, Setbacks(failures[lead.group])))
+            (key, queued)
+            for key, queued in self.frontier.queue.items()
+            if (failures[queued.group] and self.expectations.of(queued, GroupFailures(failures[queued.group])))
             or (
-                (key in listed or self._is_among_dead_links(lead))
-                and self.promises.of(lead) == Promise.TARGET
-                and not self.has_target_of(lead)
+                (key in listed or self._is_among_dead_links(queued))
+                and self.expectations.of(queued) == Expected.TARGET
+                and not self.has_target_of(queued)
             )
         ]
 
-    def try_again(self, key: str, lead: Lead) -> None:
+    def try_again(self, key: str, queued: QueuedLink) -> None:
         """Puts a link before all others, in its own group."""
         if key in self.frontier.done:
             del self.frontier.done[key]
-        self.frontier.add(key, replace(lead, urgent=True, layouts=-1))
+        self.frontier.add(key, replace(queued, urgent=True, layouts=-1))
 
-    def purpose(self, lead: Lead) -> str:
-        """As given to `urge`; empty for a link of the navigator's own choice."""
-        group = self.yields.groups[lead.group]
-        return str(group.place) if group.kind == Kind.GIVEN else ""
+    def purpose(self, queued: QueuedLink) -> str:
+        """As given to `prioritize`; empty for a link of the navigator's own choice."""
+        group = self.yields.groups[queued.group]
+        return str(group.place) if group.kind == LinkKind.GIVEN else ""
 
     def peek(self) -> tuple[str, float] | None:
         """The key of the link to follow next and its expected gain. None: there is none, or the stop rule says no."""
@@ -182,25 +192,29 @@ class Navigator:
             best = self._owed()
         return best
 
-    def promise(self) -> float:
+    def next_gain(self) -> float:
         """How this site compares with others."""
         best = self.peek()
-        return 0.0 if best is None else max(best[1], ON_A_ROLL) if self.stop_rule.dry < 1 else best[1]
+        return (
+            0.0 if best is None else max(best[1], PRODUCTIVE_SITE_GAIN) if self.stop_rule.audit_spent < 1 else best[1]
+        )
 
     def has_room(self, key: str, estimate: float) -> bool:
-        lead = self.frontier.leads[key]
+        queued = self.frontier.queue[key]
         in_flight = self._in_flight.values()
-        return lead.urgent or not in_flight or has_room(self.yields, self.stop_rule, lead.group, estimate, in_flight)
+        return (
+            queued.urgent or not in_flight or has_room(self.yields, self.stop_rule, queued.group, estimate, in_flight)
+        )
 
-    def launch(self, key: str, estimate: float) -> Lead:
-        lead: Lead = self.frontier.leads[key]
+    def start(self, key: str, estimate: float) -> QueuedLink:
+        queued: QueuedLink = self.frontier.queue[key]
         self.frontier.in_flight.add(key)
-        self._in_flight[key] = lead.group, estimate
+        self._in_flight[key] = queued.group, estimate
         self._picks_since_rerank += 1
-        return lead
+        return queued
 
-    def park(self, key: str) -> None:
-        """Keeps a launched link out of the ranking until it is launched again."""
+    def postpone(self, key: str) -> None:
+        """Keeps a started link out of the ranking until it is started again."""
         del self._in_flight[key]
 
     def drop(self, key: str, shows: str = "") -> None:
@@ -209,62 +223,62 @@ class Navigator:
         self.frontier.close(key, shows)
 
     def redirect(self, key: str, new_key: str, url: str, temporary: bool) -> None:
-        lead = self.frontier.leads[key]
+        queued = self.frontier.queue[key]
         self.drop(key)
-        via, temporary = [*(lead.via or []), lead.url], temporary or lead.temporary
+        via, temporary = [*(queued.via or []), queued.url], temporary or queued.temporary
         self.frontier.add(
-            new_key, replace(lead, url=url, layouts=-1, alias_of="", urgent=True, via=via, temporary=temporary)
+            new_key, replace(queued, url=url, layouts=-1, alias_of="", urgent=True, via=via, temporary=temporary)
         )
 
-    def arrive_nowhere(self, key: str, dead: bool, excused: bool = False) -> None:
+    def on_no_page(self, key: str, dead: bool, excused: bool = False) -> None:
         """`excused`: the server failed, which says nothing against the links like this one."""
-        lead: Lead = self.frontier.leads[key]
+        queued: QueuedLink = self.frontier.queue[key]
         if excused:
             self.drop(key)
         else:
             self._spend(key, Verdict())
             if dead:
-                self.yields.note_dead(lead.group)
-        group = self.yields.groups[lead.group]
-        if group.kind in FLIPS and lead.source and (before := self.trails.pages.get(lead.source)):
-            self.listings.bridge(lead.source, before, group.layout)
+                self.yields.note_dead(queued.group)
+        group = self.yields.groups[queued.group]
+        if group.kind in PAGINATION and queued.source and (before := self.referrers.pages.get(queued.source)):
+            self.listings.skip_gap(queued.source, before, group.layout)
 
-    def arrive_at_sitemap(self, key: str, sitemap: Sitemap) -> None:
-        lead = self._spend(key, Verdict())
+    def on_sitemap(self, key: str, sitemap: Sitemap) -> None:
+        queued = self._spend(key, Verdict())
         lists_targets = any(map(self.frontier.done.get, sitemap.urls))
-        self.trails.pages[lead.url] = Trail(
-            lead.group, lead.source, Standing.SKELETON, lead.url, lists_targets=lists_targets
+        self.referrers.pages[queued.url] = Referrer(
+            queued.group, queued.source, Centrality.MAIN, queued.url, lists_targets=lists_targets
         )
-        self.totals.note_sitemap(lead.url, self.filer.file_sitemap(lead.url, sitemap))
+        self.totals.note_sitemap(queued.url, self.queuer.queue_sitemap(queued.url, sitemap))
 
-    def arrive(self, key: str, page: Page, layout: int, verdict: Verdict, links: list[Link], new_records: int) -> None:
-        lead = self._spend(key, verdict, new_records)
-        if verdict.shows and self.purpose(lead) != Purpose.NEEDED:
-            self.aliases.learn(address_of(lead.url), lead.text or heading_of(page), verdict.shows)
-            if page.canonical != lead.url and page.canonical in verdict.aliases:
+    def on_page(self, key: str, page: Page, layout: int, verdict: Verdict, links: list[Link], new_records: int) -> None:
+        queued = self._spend(key, verdict, new_records)
+        if verdict.shows and self.purpose(queued) != Purpose.NEEDED:
+            self.aliases.learn(address_of(queued.url), queued.text or heading_of(page), verdict.shows)
+            if page.canonical != queued.url and page.canonical in verdict.aliases:
                 self.aliases.learn(address_of(page.canonical), "", verdict.shows)
         role: Role = "target" if verdict.shows else "listing" if verdict.listing else "other"
-        group = self.yields.groups[lead.group]
+        group = self.yields.groups[queued.group]
         if role == "listing":
-            self.promises.note_listing(lead.group)
-        self.chart.arrive(group, layout, role, page.url, new_records)
-        is_start = lead.source is None and self.purpose(lead) == Purpose.START
-        trail, before = self.trails.leave(lead, group.kind) if role != "target" or is_start else (None, None)
-        source = Source(page, layout, role, trail, Places(page.root))
-        self.filer.file_links(source, links)
-        if trail and links and role != "target":
-            self.listings.turn(source, trail, before, gave_records=new_records > 0)
-            if trail.lists_targets and role == "listing" and not before:
-                self._rewards.note_branches(trail)
+            self.expectations.note_listing(queued.group)
+        self.graph.on_page(group, layout, role, page.url, new_records)
+        is_start = queued.source is None and self.purpose(queued) == Purpose.START
+        referrer, before = self.referrers.add(queued, group.kind) if role != "target" or is_start else (None, None)
+        source = SourcePage(page, layout, role, referrer, Places(page.root))
+        self.queuer.queue_links(source, links)
+        if referrer and links and role != "target":
+            self.listings.follow_pagination(source, referrer, before, gave_records=new_records > 0)
+            if referrer.lists_targets and role == "listing" and not before:
+                self._rewards.note_branches(referrer)
 
-    def _is_among_dead_links(self, lead: Lead) -> bool:
+    def _is_among_dead_links(self, queued: QueuedLink) -> bool:
         """It looks like a target, and URLs of its pattern have lost their worth to 404s, not to duplicates."""
-        tally = self.yields.of(self.yields.groups[lead.group].tally_keys[0])
-        return lead.prior >= LIKELY_TARGET and tally.dead > tally.repeats
+        tally = self.yields.of(self.yields.groups[queued.group].tally_keys[0])
+        return queued.prior >= LIKELY_TARGET and tally.dead > tally.repeats
 
     def _best(self) -> tuple[str, float] | None:
         while best := self.frontier.best():
-            if not self.filer.set_aside_if_alias(best[0], self.frontier.leads[best[0]]):
+            if not self.queuer.set_aside_if_alias(best[0], self.frontier.queue[best[0]]):
                 break
         return best
 
@@ -273,17 +287,17 @@ class Navigator:
 
     def _owed(self) -> tuple[str, float] | None:
         """What is fetched even when the audit is over."""
-        owed = (group for group in self.frontier.groups() if self.yields.groups[group].kind in _OWED_KINDS)
+        owed = (group for group in self.frontier.groups() if self.yields.groups[group].kind in _REQUIRED_KINDS)
         return next(((key, PROMISING) for group in owed if (key := self.frontier.head(group))), None)
 
-    def _spend(self, key: str, verdict: Verdict, new_records: int = 0) -> Lead:
-        lead: Lead = self.frontier.leads[key]
+    def _spend(self, key: str, verdict: Verdict, new_records: int = 0) -> QueuedLink:
+        queued: QueuedLink = self.frontier.queue[key]
         _, estimate = self._in_flight.pop(key)
         self.frontier.close(key, verdict.shows or "")
-        self.yields.spend(lead.group, lead.prior, verdict.shows is not None or verdict.new, verdict.new)
+        self.yields.spend(queued.group, queued.prior, verdict.shows is not None or verdict.new, verdict.new)
         for _ in range(new_records):
             self.stop_rule.found()
-            self._rewards.found(lead)
-        if not new_records and self.yields.groups[lead.group].kind != Kind.OWED_FLIP:
+            self._rewards.found(queued)
+        if not new_records and self.yields.groups[queued.group].kind != LinkKind.REQUIRED_PAGE:
             self.stop_rule.spend(estimate)
-        return lead
+        return queued

@@ -22,10 +22,10 @@ MAX_TEXT = 80
 
 def seen_links(page: Page, links: Iterable[Link], places: Places, role: Role) -> list[SeenLink]:
     here = address_of(page.url)
-    flipping = pager(page).nodes if role != "target" else frozenset()
+    pagination = pager(page).nodes if role != "target" else frozenset()
     found = []
     for link in links:
-        address, flips = address_of(link.url), link.node in flipping
+        address, flips = address_of(link.url), link.node in pagination
         variant = not flips and is_variant(address, here)
         found.append(SeenLink(link.url, address, link.node, places.of(link.node), link.text[:MAX_TEXT], flips, variant))
     alike = Counter((link.place, link.address.pattern) for link in found)

@@ -1,35 +1,35 @@
 """Credits the link groups that led to a new target, or to a central listing."""
 
-from navspider.navigate.frontier import Frontier, Lead, Standing
+from navspider.navigate.estimates import DETOUR_SHARE
+from navspider.navigate.frontier import Centrality, Frontier, QueuedLink
 from navspider.navigate.listings import LEAST_LISTED, Listings
-from navspider.navigate.trails import Trail, Trails
-from navspider.navigate.yields import Kind, Yields
-
-# A target behind a redirect costs two requests, so a listing that links to it directly is the better way.
-DETOUR_SHARE = 0.25
+from navspider.navigate.referrers import Referrer, Referrers
+from navspider.navigate.yields import LinkKind, Yields
 
 
 class Rewards:
-    def __init__(self, frontier: Frontier, yields: Yields, trails: Trails, listings: Listings) -> None:
-        self._frontier, self._yields, self._trails, self._listings = frontier, yields, trails, listings
+    def __init__(self, frontier: Frontier, yields: Yields, referrers: Referrers, listings: Listings) -> None:
+        self._frontier, self._yields, self._referrers, self._listings = frontier, yields, referrers, listings
         self.outdate_ranking = False  # a credit also raises the groups that share its pattern or place
 
-    def found(self, lead: Lead) -> None:
-        share = DETOUR_SHARE if lead.via else 1.0
-        self._credit(lead.group, share)
-        for url, trail, gain in self._trails.share_credit(lead.source):
-            self._credit(trail.group, gain)
-            if trail.found == 1:
-                trail.standing = max(trail.standing, Standing.SKELETON)
-                self._listings.hurry(url, trail)
-            if trail.found == LEAST_LISTED and url == lead.source == trail.chain and not trail.lists_targets:
-                trail.lists_targets = True
-                self.note_branches(trail)
+    def found(self, queued: QueuedLink) -> None:
+        share = DETOUR_SHARE if queued.via else 1.0
+        self._credit(queued.group, share)
+        for url, referrer, gain in self._referrers.share_credit(queued.source):
+            self._credit(referrer.group, gain)
+            if referrer.found == 1:
+                referrer.standing = max(referrer.standing, Centrality.MAIN)
+                self._listings.promote_next_page(url, referrer)
+            if referrer.found == LEAST_LISTED and url == queued.source == referrer.chain and not referrer.lists_targets:
+                referrer.lists_targets = True
+                self.note_branches(referrer)
 
-    def note_branches(self, trail: Trail) -> None:
+    def note_branches(self, referrer: Referrer) -> None:
         groups = self._yields.groups
-        for name in self._trails.branches(trail, trail.standing == Standing.MENU, lambda name: groups[name].level > 0):
-            if groups[name].kind == Kind.LINK:
+        for name in self._referrers.branches(
+            referrer, referrer.standing == Centrality.MENU, lambda name: groups[name].level > 0
+        ):
+            if groups[name].kind == LinkKind.LINK:
                 self._yields.note_branch(name)
                 self._frontier.rerank(name)
                 self.outdate_ranking = True

@@ -1,4 +1,4 @@
-"""When a site is done: its skeleton is exhausted, and an audit of the rest finds nothing."""
+"""When a site is done: its menus, categories and their pages are read, and an audit of the rest finds nothing."""
 
 from navspider.store.state import SiteState
 
@@ -22,7 +22,7 @@ class StopRule:
         self.enabled = enabled
 
     @property
-    def dry(self) -> float:
+    def audit_spent(self) -> float:
         """How much of the audit has been spent since the last new target."""
         return float(self._counts.get("dry", 0))
 
@@ -31,7 +31,7 @@ class StopRule:
         return int(self._counts.get("targets", 0))
 
     def spend(self, estimate: float) -> None:
-        self._counts["dry"] = self.dry + (PROMISING_COST if estimate >= PROMISING else 1)
+        self._counts["dry"] = self.audit_spent + (PROMISING_COST if estimate >= PROMISING else 1)
 
     def found(self) -> None:
         self._counts["dry"] = 0
@@ -42,8 +42,8 @@ class StopRule:
         if not self.enabled:
             return True
         if not self.targets:
-            return self.dry < SEARCH_REQUESTS
+            return self.audit_spent < SEARCH_REQUESTS
         return (
             estimate >= (HOPELESS_IF_COVERED if covered else HOPELESS)
-            and self.dry < AUDIT_REQUESTS + AUDIT_PER_TARGET * self.targets
+            and self.audit_spent < AUDIT_REQUESTS + AUDIT_PER_TARGET * self.targets
         )

@@ -1,12 +1,16 @@
 """Sets what listings say that they hold against what their pages showed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 from zlib import crc32
 
+from navspider.page import Page, per_page
+from navspider.page.content import content_of
 from navspider.store.state import SiteState
+from navspider.words import words
 
 # Counts include hidden stock, so a listing whose pages keep their order may show this much less than it says.
 HIDDEN_SHARE, HIDDEN_ITEMS = 0.1, 2
@@ -14,6 +18,13 @@ HIDDEN_SHARE, HIDDEN_ITEMS = 0.1, 2
 SHORTFALL = 1.5
 # A listing or a sitemap that has this share of all targets is the whole catalogue.
 WHOLE_SHARE = 0.98
+# A count stands in a toolbar. In a longer text it is a boast about the whole shop.
+MAX_TOOLBAR_TEXT = 80
+
+_NUMBER = r"(?<![\d.,])(\d{1,3}(?:[.,' ]\d{3}){1,2}(?!\d)|\d{1,7})"
+_COUNT = re.compile(rf"{_NUMBER} ?([^\W\d]+)(?!\w| ?/| (?:per|pro|par|por|pr|na|на)\b)")
+# "1–12 of 30", "1 to 12 (of 30)", "1 - 12 von 30".
+_RANGE = re.compile(rf"(?<![\d.,])1 ?(?:[-–—~]|[^\W\d]{{1,4}}) ?(\d{{1,3}}) (?:\(?[^\W\d]+ |/ ){{1,3}}{_NUMBER}")
 
 
 @dataclass(slots=True)
@@ -147,3 +158,12 @@ def _items_of(chain: list[ListingPage]) -> tuple[set[str], bool]:
         is_unstable |= 0 < len(keys.intersection(page.items)) < len(page.items)
         keys.update(page.items)
     return keys, is_unstable
+
+
+@per_page
+def result_count(page: Page, shown: int) -> int:
+    """Of a listing's first page, which shows so many. 0 if it gives no count, or several, as tiles and filters do."""
+    text = " ".join(piece if len(piece) <= MAX_TOOLBAR_TEXT else "|" for piece in content_of(page).prose)
+    ranges = {found[2] for found in _RANGE.finditer(text) if int(found[1]) == shown}
+    counts = ranges or {found[1] for found in _COUNT.finditer(text) if found[2].lower() in words("result_nouns")}
+    return int(re.sub(r"\D", "", counts.pop())) if len(counts) == 1 else 0

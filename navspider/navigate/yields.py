@@ -15,7 +15,7 @@ DOUBT = 0.7
 # A failure says something about a pattern even where little was expected of it.
 LEAST_EXPECTATION = 0.15
 # A group that paid well over its whole life keeps this share of that rate through a run of failures.
-LOYALTY = 0.1
+LIFETIME_SHARE = 0.1
 # A link that is probably a target itself is good wherever it stands.
 LIKELY_TARGET = 0.6
 # More known targets than these are no accident of two requests in flight at once.
@@ -50,25 +50,25 @@ class Tally:
 _UNTRIED = Tally()
 
 
-class Kind(StrEnum):
+class LinkKind(StrEnum):
     GIVEN = "given"  # start URLs, examples, and pages that a record needs
     LINK = "link"
-    SIDE = "side"  # from a target or a page off the skeleton, or to a tag, brand or search
+    SIDE = "side"  # from a target or a page off the main navigation, or to a tag, brand or search
     SITEMAP = "sitemap"
-    FLIP = "flip"  # the next page of a listing that has just yielded
-    OWED_FLIP = "owed-flip"  # the next page of a central listing, which is read to its end whatever it yields
-    SPARE_FLIP = "spare-flip"
+    NEXT_PAGE = "flip"  # the next page of a listing that has just yielded
+    REQUIRED_PAGE = "owed-flip"  # the next page of a central listing, which is read to its end whatever it yields
+    OPTIONAL_PAGE = "spare-flip"
     VARIANT = "variant"
     FILTER = "filter"  # a variant of a listing that stops short of its results
     FOREIGN = "foreign"
     ALIAS = "alias"
 
 
-FLIPS = (Kind.FLIP, Kind.OWED_FLIP, Kind.SPARE_FLIP)  # the most pressing first
+PAGINATION = (LinkKind.NEXT_PAGE, LinkKind.REQUIRED_PAGE, LinkKind.OPTIONAL_PAGE)  # the most pressing first
 
 
 @dataclass(slots=True)
-class Group:
+class LinkGroup:
     """Links of one kind, from one layout, at one place in the DOM, with one URL pattern."""
 
     kind: str
@@ -81,7 +81,7 @@ class Group:
 
     @property
     def tally_keys(self) -> tuple[str, str]:
-        family = Kind.LINK if self.kind in (Kind.SIDE, Kind.VARIANT) else self.kind
+        family = LinkKind.LINK if self.kind in (LinkKind.SIDE, LinkKind.VARIANT) else self.kind
         return f"pattern {family} {self.pattern}", f"place {self.kind} {self.place}"
 
 
@@ -91,14 +91,14 @@ class Yields:
     def __init__(self, state: SiteState, learning: bool = True) -> None:
         self._learning = learning
         self._tallies = state.table("yields", Tally)
-        self.groups = state.table("groups", Group)
+        self.groups = state.table("groups", LinkGroup)
         self._keys = {name: group.tally_keys for name, group in self.groups.items()}
 
     def group(self, kind: str, layout: int = -1, place: str = "", pattern: str = "", level: int = 0) -> str:
         """The name of that group, which is made if it is new."""
         name = intern(f"{kind} {layout} {place} {pattern} {level}")
         if name not in self._keys:
-            self.groups[name] = group = Group(str(kind), layout, place, pattern, level)
+            self.groups[name] = group = LinkGroup(str(kind), layout, place, pattern, level)
             self._keys[name] = group.tally_keys
         return name
 
@@ -121,8 +121,8 @@ class Yields:
         if not own.requests:
             return prior
         weight = GROUP_PRIOR_WEIGHT * MEMORY**own.requests
-        loyalty = 0.0 if self._is_side_of_repeats(name) else LOYALTY * own.total / own.requests
-        return max((own.gain + weight * prior) / (own.tries + weight), loyalty)
+        lifetime_floor = 0.0 if self._is_side_of_repeats(name) else LIFETIME_SHARE * own.total / own.requests
+        return max((own.gain + weight * prior) / (own.tries + weight), lifetime_floor)
 
     def spend(self, name: str, prior: float, showed_target: bool, new: bool) -> None:
         for key in (name, *self._keys[name]):
@@ -135,9 +135,9 @@ class Yields:
             tally.expected = tally.expected * MEMORY + max(prior, LEAST_EXPECTATION)
             self._tallies[key] = tally
 
-    def waits_for_skeleton(self, name: str, prior: float) -> bool:
-        """Off the skeleton, and not a good way to targets: by listing them again, or under addresses we cannot tell."""
-        if self.groups[name].kind not in (Kind.SIDE, Kind.VARIANT):
+    def waits_for_main_navigation(self, name: str, prior: float) -> bool:
+        """A side link that only lists known targets again, or reaches them under URLs that we cannot tell apart."""
+        if self.groups[name].kind not in (LinkKind.SIDE, LinkKind.VARIANT):
             return False
         by_pattern = self.of(self._keys[name][0])
         lists = not by_pattern.targets and (prior < LIKELY_TARGET or by_pattern.requests > 0)
@@ -145,9 +145,11 @@ class Yields:
 
     def _is_side_of_repeats(self, name: str) -> bool:
         tally = self.of(name)
-        return tally.repeats > max(FEW_REPEATS, REPEAT_SHARE * tally.requests) and self.groups[name].kind != Kind.LINK
+        return (
+            tally.repeats > max(FEW_REPEATS, REPEAT_SHARE * tally.requests) and self.groups[name].kind != LinkKind.LINK
+        )
 
-    def is_unscouted(self, name: str) -> bool:
+    def is_untried_level(self, name: str) -> bool:
         """A level of a tree says nothing of the next: categories that list no targets may hold ones that do."""
         return bool(self.groups[name].level) and not self.of(name).requests
 
@@ -167,11 +169,11 @@ class Yields:
                 tally.branches += 1
                 self._tallies.touch(key)
 
-    def is_skeleton(self, name: str) -> bool:
+    def is_main_navigation(self, name: str) -> bool:
         """Its links are categories or boards: each is opened, even if those before it listed nothing new."""
         own, group = self.of(name), self.groups[name]
         # One menu is split over many groups, by layout and by nesting, so its URL pattern speaks for the untried ones.
-        is_menu = group.kind == Kind.LINK and not group.level
+        is_menu = group.kind == LinkKind.LINK and not group.level
         proof = self._menu_proof(name) if is_menu and not own.branches else own
         return bool(proof.branches) and all(
             tally.requests <= REQUESTS_PER_BRANCH * (tally.branches + 1) for tally in (own, proof)

@@ -1,4 +1,4 @@
-from navspider.navigate.fresh_links import FreshLinks
+from navspider.navigate.queueing import FreshLinks
 from navspider.page import Page
 
 HTML = '<a href="/tools">Tools</a><a href="reviews">Reviews</a>'

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from navspider.navigate.frontier import Frontier, Lead
+from navspider.navigate.frontier import Frontier, QueuedLink
 from navspider.navigate.layouts import Layouts
 from navspider.navigate.places import Places, Region
 from navspider.navigate.prior import link_distances
 from navspider.navigate.sitemaps import MAX_BYTES, read_sitemap
-from navspider.navigate.yields import Kind, Yields
+from navspider.navigate.yields import LinkKind, Yields
 from navspider.page import Page
 from navspider.page.url_parts import address_of, is_variant
 from navspider.page.urls import resolve
@@ -78,7 +78,7 @@ def test_the_frontier_follows_an_estimate_that_changes():
     estimates = {"a": 0.9, "b": 0.5}
     frontier = Frontier(SiteState(), lambda group, prior: estimates[group])
     for group in estimates:
-        frontier.add(f"/{group}", Lead(f"/{group}", group))
+        frontier.add(f"/{group}", QueuedLink(f"/{group}", group))
     assert frontier.best() == ("/a", 0.9)
     estimates["a"] = 0.1
     assert frontier.best() == ("/b", 0.5)
@@ -114,12 +114,12 @@ def test_any_sitemap_gives_only_urls_that_can_be_taken_apart(start, pieces):
 def test_a_menus_links_one_folder_above_proven_categories_are_skeleton_until_they_have_had_their_tries():
     yields = Yields(SiteState())
     lower, upper, other = (
-        yields.group(Kind.LINK, 0, "ul.menu>li>a", pattern) for pattern in ("/range/*/*", "/range/*", "/news/*")
+        yields.group(LinkKind.LINK, 0, "ul.menu>li>a", pattern) for pattern in ("/range/*/*", "/range/*", "/news/*")
     )
-    assert not yields.is_skeleton(upper)
+    assert not yields.is_main_navigation(upper)
     yields.spend(lower, 0.4, showed_target=False, new=False)
     yields.note_branch(lower)
-    assert (yields.is_skeleton(upper), yields.is_skeleton(other)) == (True, False)
+    assert (yields.is_main_navigation(upper), yields.is_main_navigation(other)) == (True, False)
     for _ in range(3):
         yields.spend(upper, 0.4, showed_target=False, new=False)
-    assert not yields.is_skeleton(upper)
+    assert not yields.is_main_navigation(upper)

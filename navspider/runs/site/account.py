@@ -1,15 +1,15 @@
 """The account of what a site owes: each URL that gave no page, or not the page that its link promised."""
 
 from collections import Counter, defaultdict
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
-from navspider.navigate.frontier import Lead
+from navspider.navigate.expectations import Expected, GroupFailures
+from navspider.navigate.frontier import QueuedLink
 from navspider.navigate.navigator import Navigator
-from navspider.navigate.promises import Promise, Setbacks
 from navspider.page.url_parts import address_of
-from navspider.runs.site.evidence import ROBOTS_FORBID
+from navspider.runs.site.unread import ROBOTS_FORBID
 from navspider.store.outcome import Unread
 from navspider.store.state import SiteState
 
@@ -17,9 +17,10 @@ from navspider.store.state import SiteState
 MANY = 4
 # A grid may hold a banner or a gift card. More pages than this that are no targets were misread.
 FEW_REJECTED, REJECTED_SHARE = 2, 0.03
+_LINK_FIELDS = [one.name for one in fields(QueuedLink)]
 
 
-class Came(StrEnum):
+class Received(StrEnum):
     """What came in place of the page. The first three speak for themselves."""
 
     ABSENT = "absent"
@@ -34,14 +35,14 @@ class Came(StrEnum):
 
 
 @dataclass(slots=True)
-class Entry:
+class AccountEntry:
     url: str
-    came: str
+    came: str  # a Received
     cause: str
     status: int = 0
     title: str = ""
-    lead: dict[str, Any] = field(default_factory=dict)  # to ask again with
-    promise: str = ""  # where no link has to tell: a start URL, a record's own page
+    lead: dict[str, Any] = field(default_factory=dict)  # its QueuedLink, to ask again with
+    promise: str = ""  # an Expected, where no link has to tell: a start URL, a record's own page
     record: str = ""  # the id of the stored record that it showed before
     place: str = ""  # names where it ended: the same for redirects to one URL, and for pages that read the same
     moved: Literal["", "permanently", "temporarily"] = ""
@@ -52,43 +53,45 @@ class Entry:
     def group(self) -> str:
         return str(self.lead.get("group", ""))
 
+    def as_unread(self, state: Literal["absent", "refused", "failed"]) -> Unread:
+        return Unread(self.url, state, self.cause, self.status, self.title)
+
     @property
     def has_failed(self) -> bool:
-        return self.came in (Came.FAILED, Came.REFUSED)
+        return self.came in (Received.FAILED, Received.REFUSED)
 
 
-class Debt(NamedTuple):
+class MissingPage(NamedTuple):
     key: str
-    entry: Entry
-    promise: Promise
+    entry: AccountEntry
+    promise: Expected
     state: Literal["absent", "refused", "failed", "rejected"]
-    is_in_a_crowd: bool
+    shares_its_destination: bool
     is_error_page: bool
 
     @property
     def unread(self) -> Unread:
-        entry = self.entry
-        state = "failed" if self.state == "rejected" else self.state
-        return Unread(entry.url, state, entry.cause, entry.status, entry.title)
+        return self.entry.as_unread("failed" if self.state == "rejected" else self.state)
 
 
 @dataclass(frozen=True)
-class Statement:
-    outstanding: list[Debt]  # they keep the site from being complete
-    absent: list[Debt]
-    rejected: list[Debt]  # read, and no targets after all
+class MissingPages:
+    outstanding: list[MissingPage]  # they keep the site from being complete
+    absent: list[MissingPage]
+    rejected: list[MissingPage]  # read, and no targets after all
 
 
 class Account:
     """What was read leaves it. Whether the rest was wanted is decided last, when most is known of the site."""
 
     def __init__(self, state: SiteState, navigator: Navigator) -> None:
-        self.entries = state.table("account", Entry)
+        self.entries = state.table("account", AccountEntry)
         self._navigator = navigator
 
-    def enter(self, key: str, lead: Lead | None, entry: Entry) -> None:
-        if lead:
-            entry.lead = asdict(replace(lead, url=lead.asked, via=None, temporary=False))
+    def enter(self, key: str, queued: QueuedLink | None, entry: AccountEntry) -> None:
+        if queued:
+            entry.lead = {name: getattr(queued, name) for name in _LINK_FIELDS}
+            entry.lead |= {"url": queued.asked, "via": None, "temporary": False}
         if earlier := self.entries.get(key):
             entry.tries = earlier.tries
         self.entries[key] = entry
@@ -97,44 +100,50 @@ class Account:
         """Whether it had been owed."""
         return key in self.entries and self.entries.take(key) is not None
 
-    def of_kind(self, came: Came) -> list[Unread]:
+    def has_failed(self, key: str) -> bool:
+        return key in self.entries and self.entries[key].came == Received.FAILED
+
+    def of_kind(self, came: Received) -> list[Unread]:
         """Wanted or not."""
-        state: Literal["refused", "failed"] = "refused" if came == Came.REFUSED else "failed"
-        found = (entry for entry in self.entries.values() if entry.came == came)
-        return [Unread(entry.url, state, entry.cause, entry.status, entry.title) for entry in found]
+        state: Literal["refused", "failed"] = "refused" if came == Received.REFUSED else "failed"
+        return [entry.as_unread(state) for entry in self.entries.values() if entry.came == came]
 
     def failed_menu_items(self) -> list[Unread]:
-        failed = (entry for entry in self.entries.values() if entry.came == Came.FAILED and entry.lead)
-        items = (entry for entry in failed if self._navigator.promises.is_a_main_menu_item(Lead(**entry.lead)))
-        return [Unread(entry.url, "failed", entry.cause, entry.status, entry.title) for entry in items]
+        failed = (entry for entry in self.entries.values() if entry.came == Received.FAILED and entry.lead)
+        items = (
+            entry for entry in failed if self._navigator.expectations.is_a_main_menu_item(QueuedLink(**entry.lead))
+        )
+        return [entry.as_unread("failed") for entry in items]
 
-    def statement(self, records: int) -> Statement:
-        debts = self.debts()
-        rejected = [debt for debt in debts if debt.state == "rejected"]
-        outstanding = [debt for debt in debts if debt.state in ("failed", "refused")]
+    def statement(self, records: int) -> MissingPages:
+        misses = self.misses()
+        rejected = [miss for miss in misses if miss.state == "rejected"]
+        outstanding = [miss for miss in misses if miss.state in ("failed", "refused")]
         if len(rejected) > max(FEW_REJECTED, REJECTED_SHARE * records):
             outstanding += rejected
-        return Statement(outstanding, [debt for debt in debts if debt.state == "absent"], rejected)
+        return MissingPages(outstanding, [miss for miss in misses if miss.state == "absent"], rejected)
 
-    def debts(self) -> list[Debt]:
+    def misses(self) -> list[MissingPage]:
         """The entries that were wanted, and that no other URL has made good."""
-        crowds = Counter(entry.place for entry in self.entries.values() if entry.place)
+        destinations = Counter(entry.place for entry in self.entries.values() if entry.place)
         failures = {entry.place: entry for entry in self.entries.values() if entry.place and entry.has_failed}
         errors = self._error_pages()
-        failures_by_group, error_pages = self.failures_by_group(), Counter[str]()
+        failures_by_group, error_pages = self._failures_by_group(errors), Counter[str]()
         for key in errors:
             error_pages[self.entries[key].group] += self.entries[key].tries
-        debts = []
+        misses = []
         for key, entry in self.entries.items():
-            if entry.came == Came.REDIRECT and (failure := failures.get(entry.place)):
+            if entry.came == Received.REDIRECT and (failure := failures.get(entry.place)):
                 entry = replace(entry, came=failure.came, cause=failure.cause, title=failure.title)
-            debt = Debt(key, entry, Promise.TARGET, "failed", crowds[entry.place] >= MANY, key in errors)
-            if judged := self._judged(debt, Setbacks(failures_by_group[entry.group], error_pages[entry.group])):
-                debts.append(judged)
-        return debts
+            miss = MissingPage(key, entry, Expected.TARGET, "failed", destinations[entry.place] >= MANY, key in errors)
+            if judged := self._judged(miss, GroupFailures(failures_by_group[entry.group], error_pages[entry.group])):
+                misses.append(judged)
+        return misses
 
     def failures_by_group(self) -> Counter[str]:
-        errors = self._error_pages()
+        return self._failures_by_group(self._error_pages())
+
+    def _failures_by_group(self, errors: set[str]) -> Counter[str]:
         failed = (
             entry
             for key, entry in self.entries.items()
@@ -150,41 +159,48 @@ class Account:
         for key, entry in pages.items():
             labels[looks[key]].add(entry.lead["text"] or entry.url)
         repeated = (key for key in pages if len(labels[looks[key]]) > 1)
-        return {*repeated, *(key for key, entry in pages.items() if entry.came == Came.BARE_PAGE)}
+        return {*repeated, *(key for key, entry in pages.items() if entry.came == Received.BARE_PAGE)}
 
-    def _judged(self, debt: Debt, setbacks: Setbacks) -> Debt | None:
-        navigator, entry = self._navigator, debt.entry
-        lead = None if entry.promise else Lead(**entry.lead)
-        promise = navigator.promises.of(lead, setbacks) if lead else Promise(entry.promise)
-        if promise is None or (lead and navigator.has_target_of(lead)):
+    def _judged(self, miss: MissingPage, failed: GroupFailures) -> MissingPage | None:
+        navigator, entry = self._navigator, miss.entry
+        queued = None if entry.promise else QueuedLink(**entry.lead)
+        promise = navigator.expectations.of(queued, failed) if queued else Expected(entry.promise)
+        if promise is None or (queued and navigator.has_target_of(queued)):
             return None
-        debt = debt._replace(promise=promise)
+        miss = miss._replace(promise=promise)
         if entry.has_failed:
-            return debt._replace(state="refused") if entry.came == Came.REFUSED else debt
+            return miss._replace(state="refused") if entry.came == Received.REFUSED else miss
         if entry.record:
-            return debt._replace(state="absent") if _shows_it_is_gone(debt) else debt
-        if entry.came == Came.ABSENT or entry.moved:
-            has_turned = entry.came != Came.ABSENT and entry.moved == "temporarily" and debt.is_in_a_crowd
-            return debt if has_turned or entry.came == Came.BARE_PAGE else debt._replace(state="absent")
-        if promise == Promise.LISTING:
+            return miss._replace(state="absent") if _shows_it_is_gone(miss) else miss
+        if entry.came == Received.ABSENT or entry.moved:
+            is_outage = entry.came != Received.ABSENT and entry.moved == "temporarily" and miss.shares_its_destination
+            return miss if is_outage or entry.came == Received.BARE_PAGE else miss._replace(state="absent")
+        if promise == Expected.LISTING:
             # A page past a listing's end still bears its name.
-            is_astray = (
-                lead and entry.came == Came.SHORT_PAGE and navigator.is_next_page(lead) and navigator.label_of(lead)
+            is_wrong_page = (
+                queued
+                and entry.came == Received.SHORT_PAGE
+                and navigator.is_next_page(queued)
+                and navigator.label_of(queued)
             )
-            return debt if debt.is_error_page or is_astray else None
-        if lead and not navigator.promises.is_sure_target(lead, setbacks):
+            return miss if miss.is_error_page or is_wrong_page else None
+        if queued and not navigator.expectations.is_sure_target(queued, failed):
             return None
-        return debt if debt.is_error_page or entry.came == Came.SHORT_PAGE else debt._replace(state="rejected")
+        return miss if miss.is_error_page or entry.came == Received.SHORT_PAGE else miss._replace(state="rejected")
 
 
-def _may_be_an_error_page(entry: Entry) -> bool:
-    is_a_page = entry.came in (Came.OTHER_PAGE, Came.SHORT_PAGE, Came.BARE_PAGE, Came.REDIRECT)
+def _may_be_an_error_page(entry: AccountEntry) -> bool:
+    is_a_page = entry.came in (Received.OTHER_PAGE, Received.SHORT_PAGE, Received.BARE_PAGE, Received.REDIRECT)
     return is_a_page and bool(entry.place) and entry.moved != "permanently"
 
 
-def _shows_it_is_gone(debt: Debt) -> bool:
+def _shows_it_is_gone(miss: MissingPage) -> bool:
     """It takes the word of the record's own URL. A temporary redirect is none, nor are many to one place."""
-    entry = debt.entry
-    if entry.moved == "temporarily" or (debt.is_in_a_crowd and (entry.moved or entry.came == Came.OTHER_TARGET)):
+    entry = miss.entry
+    if entry.moved == "temporarily" or (
+        miss.shares_its_destination and (entry.moved or entry.came == Received.OTHER_TARGET)
+    ):
         return False
-    return entry.came in (Came.ABSENT, Came.OTHER_TARGET) or (bool(entry.moved) and entry.came != Came.BARE_PAGE)
+    return entry.came in (Received.ABSENT, Received.OTHER_TARGET) or (
+        bool(entry.moved) and entry.came != Received.BARE_PAGE
+    )

@@ -24,7 +24,7 @@ class Crawl:
         self.options = options
         self.sites: dict[str, BaseCrawl] = {}
         self._strategy = strategy
-        # Only these may have something to send: the others are waiting for a reply.
+        # Only these may have something to send: the others are waiting for a response.
         self._turns: deque[str] = deque()
         self._waiting: set[str] = set()
         self._site_keys = {seed.key for seed in options.seeds}

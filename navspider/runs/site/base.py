@@ -46,7 +46,7 @@ class BaseCrawl(ABC):
         return True
 
     def refund(self) -> None:
-        """A visit was charged and never sent."""
+        """A request was charged and never sent."""
         self.count("requests", -1)
 
     def unrecorded(self, finding: Finding, cause: str) -> None:

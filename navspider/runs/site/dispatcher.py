@@ -1,29 +1,31 @@
 """Decides what one site's crawl sends next: a probe, a revisit, the navigator's choice, or a retry."""
 
+import logging
 from collections import deque
 
-from navspider.navigate.frontier import Lead, Purpose
+from navspider.navigate.frontier import Purpose, QueuedLink
 from navspider.navigate.navigator import Navigator
-from navspider.runs.site.account import Account, Came, Entry
-from navspider.runs.site.evidence import ROBOTS_FORBID
-from navspider.runs.site.health import Health
+from navspider.navigate.stopping import PROMISING
+from navspider.page import Link, Page
+from navspider.runs.site.account import Account, AccountEntry, Received
+from navspider.runs.site.forum_updates import ForumUpdates
 from navspider.runs.site.messages import CrawlRequest
-from navspider.runs.site.news import News
+from navspider.runs.site.outages import SiteHealth
 from navspider.runs.site.retries import Retries
-from navspider.runs.site.revisits import Revisits
+from navspider.runs.site.revisits import Revisits, revisit_key, revisited_record
+from navspider.runs.site.unread import ROBOTS_FORBID
 from navspider.runs.site.url_filter import UrlFilter
 from navspider.traps.traps import Traps
 
-# The key of a record's revisit: its URL's own key is already taken, so that links to it are not followed.
-_REVISIT = "again "
+logger = logging.getLogger(__name__)
 
-
-def revisit_key(record: str) -> str:
-    return _REVISIT + record
-
-
-def revisited_record(key: str) -> str:
-    return key.removeprefix(_REVISIT) if key.startswith(_REVISIT) else ""
+_PURPOSES: dict[str, str] = {
+    Purpose.START: "a start URL",
+    Purpose.EXAMPLE: "an example",
+    Purpose.NEEDED: "a record needs it",
+    Purpose.REVISIT: "an earlier run knew it",
+    Purpose.HEALTH_CHECK: "to check that the site still answers",
+}
 
 
 class Dispatcher:
@@ -31,16 +33,16 @@ class Dispatcher:
         self,
         site: str,
         navigator: Navigator,
-        gate: UrlFilter,
+        url_filter: UrlFilter,
         traps: Traps,
         revisits: Revisits,
-        news: News | None,
+        news: ForumUpdates | None,
         account: Account,
         retries: Retries,
-        health: Health,
+        health: SiteHealth,
     ) -> None:
-        self.in_flight: dict[CrawlRequest, str | None] = {}  # each visit's key; a probe has none
-        self._site, self._navigator, self._gate, self._traps = site, navigator, gate, traps
+        self.in_flight: dict[CrawlRequest, str | None] = {}  # each request's key; a probe has none
+        self._site, self._navigator, self._url_filter, self._traps = site, navigator, url_filter, traps
         self._revisits, self._news = revisits, news
         self._account, self._retries, self._health = account, retries, health
         if news and news.compares:
@@ -52,9 +54,10 @@ class Dispatcher:
     def has_next(self, opened: bool) -> bool:
         if self._ready is None:
             if probe := self._traps.probe():
+                logger.debug("Chose %r: an invented URL, to test for a trap.", probe)
                 self._ready = CrawlRequest(probe, self._site, "probe"), None
             elif key := self._choose(opened):
-                self._ready = self._request(key, self._frontier.leads[key]), key
+                self._ready = self._request(key, self._frontier.queue[key]), key
         return self._ready is not None
 
     def send(self) -> CrawlRequest:
@@ -63,30 +66,53 @@ class Dispatcher:
         self.in_flight[request] = key
         return request
 
-    def revisit(self, name: str) -> bool:
+    def queue_forum_updates(self, page: Page, links: list[Link], is_listing: bool, is_start: bool) -> list[Link]:
+        """On a forum that was crawled before, queues what has news. Gives the links that are still to be followed."""
+        if not (self._news and links):
+            return links
+        changed, unknown = self._news.read(page) if is_listing or is_start else ({}, set())
+        if not self._news.compares:
+            return links
+        if is_listing:
+            self._revisits.reconsider()
+        for name in self._revisits.names_of(set(changed), self._news.subject_of, self._url_filter.key):
+            self._revisit(name)
+        for key, url in changed.items():
+            if not self._news.subject_of(key):
+                self._again(key, url)
+        return [link for link in links if link.url in unknown]
+
+    def _revisit(self, name: str) -> bool:
         """Queues a page from an earlier run, unless this run has already been there."""
         known = self._revisits.known[name]
-        return self.again(revisit_key(name) if known.type else self._gate.key(known.url), known.url)
+        return self._again(revisit_key(name) if known.type else self._url_filter.key(known.url), known.url)
 
-    def again(self, key: str | None, url: str) -> bool:
-        if key is None or key in self._frontier.done or key in self._frontier.in_flight or not self._gate.permits(url):
+    def _again(self, key: str | None, url: str) -> bool:
+        if (
+            key is None
+            or key in self._frontier.done
+            or key in self._frontier.in_flight
+            or not self._url_filter.permits(url)
+        ):
             return False
-        self._navigator.urge(key, url, Purpose.AGAIN)
+        self._navigator.prioritize(key, url, Purpose.REVISIT)
         return True
 
-    def ask_witness(self) -> bool:
+    def check_health(self) -> bool:
         """Asks again for a page that worked, to learn whether the whole site has turned."""
-        if witness := self._health.witness:
-            self._navigator.urge(f"{Purpose.WITNESS} {len(self._frontier.done)}", witness, Purpose.WITNESS)
-        return witness is not None
+        if working_url := self._health.working_url:
+            self._navigator.prioritize(
+                f"{Purpose.HEALTH_CHECK} {len(self._frontier.done)}", working_url, Purpose.HEALTH_CHECK
+            )
+        return working_url is not None
 
-    def _request(self, key: str, lead: Lead) -> CrawlRequest:
-        if lead.via:
-            return CrawlRequest(lead.url, self._site, lead.group, lead.via[-1])
+    def _request(self, key: str, queued: QueuedLink) -> CrawlRequest:
+        if queued.via:
+            return CrawlRequest(queued.url, self._site, queued.group, queued.via[-1])
         known = self._revisits.known.get(revisited_record(key))
-        chosen_by_user = self._navigator.purpose(lead) in (Purpose.START, Purpose.EXAMPLE)
+        chosen_by_user = self._navigator.purpose(queued) in (Purpose.START, Purpose.EXAMPLE)
         return CrawlRequest(
-            lead.url, self._site, lead.group, lead.source, known.conditions if known else {}, chosen_by_user
+            queued.url, self._site, queued.group, queued.source, known.conditions if known else {}, chosen_by_user
         )
 
     def _choose(self, opened: bool) -> str | None:
@@ -100,15 +126,19 @@ class Dispatcher:
                 continue
             if not navigator.has_room(*best):
                 return None
-            key, lead = best[0], navigator.launch(*best)
-            if navigator.purpose(lead):
+            key, queued = best[0], navigator.start(*best)
+            if purpose := navigator.purpose(queued):
+                logger.debug("Chose %r before all others: %s.", queued.url, _PURPOSES[purpose])
                 return key
-            if self._turned_down(key, lead):
+            if self._is_skipped(key, queued):
                 continue
             # Without a stop rule, only the order keeps filter pages from looking like the way to new targets.
-            if navigator.stop_rule.enabled or lead.urgent or not self._traps.postpones(lead.url):
+            if navigator.stop_rule.enabled or queued.urgent or not self._traps.postpones(queued.url):
+                why = "a retry or redirect" if queued.urgent else "the best" if best[1] >= PROMISING else "the audit"
+                logger.debug("Chose %r from group %r, expecting %.2f: %s.", queued.url, queued.group, best[1], why)
                 return key
-            navigator.park(key)
+            logger.debug("Postponed %r: it can be judged better after all other links.", queued.url)
+            navigator.postpone(key)
             self._postponed.append(key)
 
     def _queue_owed(self) -> bool:
@@ -117,16 +147,16 @@ class Dispatcher:
             return True
         if self.in_flight:
             return False
-        last = (debt for debt in self._account.debts() if debt.entry.answers_before == self._health.answers)
-        return (any(debt.state == "absent" for debt in last) and self.ask_witness()) or self._retries.plan()
+        last = (miss for miss in self._account.misses() if miss.entry.answers_before == self._health.answers)
+        return (any(miss.state == "absent" for miss in last) and self.check_health()) or self._retries.plan()
 
     def _take_postponed(self) -> str | None:
         while self._postponed:
-            lead = self._frontier.leads.get(self._postponed[0])
-            if lead and self.in_flight and self._traps.postpones(lead.url):
+            queued = self._frontier.queue.get(self._postponed[0])
+            if queued and self.in_flight and self._traps.postpones(queued.url):
                 break
             key = self._postponed.popleft()
-            if lead and not self._turned_down(key, self._navigator.launch(key, 0.0)):
+            if queued and not self._is_skipped(key, self._navigator.start(key, 0.0)):
                 return key
         return None
 
@@ -138,16 +168,17 @@ class Dispatcher:
             known = self._revisits.known[name]
             if news and not known.is_unfinished and news.is_quiet(known):
                 self._revisits.pass_over(name)
-            elif self.revisit(name):
+            elif self._revisit(name):
                 return
 
-    def _turned_down(self, key: str, lead: Lead) -> bool:
-        """What has been learned since the link was filed may make it needless."""
-        now = self._gate.key(lead.url) or key
-        twin = now != key and not lead.via and (now in self._frontier.done or now in self._frontier.in_flight)
-        refusal = None if twin else self._gate.refusal(lead.url, self._navigator.leads_on(lead))
-        if refusal == "robots" and self._navigator.promises.of_forbidden(lead):
-            self._account.enter(key, lead, Entry(lead.asked, Came.REFUSED, ROBOTS_FORBID))
-        if twin or refusal:
+    def _is_skipped(self, key: str, queued: QueuedLink) -> bool:
+        """What has been learned since the link was queued may make it needless."""
+        now = self._url_filter.key(queued.url) or key
+        duplicate = now != key and not queued.via and (now in self._frontier.done or now in self._frontier.in_flight)
+        refusal = None if duplicate else self._url_filter.refusal(queued.url, self._navigator.leads_on(queued))
+        if refusal == "robots" and self._navigator.expectations.of_forbidden(queued):
+            self._account.enter(key, queued, AccountEntry(queued.asked, Received.REFUSED, ROBOTS_FORBID))
+        if duplicate or refusal:
+            logger.debug("Skipped %r: %s.", queued.url, refusal or "duplicate")
             self._navigator.drop(key)
-        return twin or refusal is not None
+        return duplicate or refusal is not None

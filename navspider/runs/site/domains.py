@@ -84,21 +84,21 @@ class Domains:
         domain.listings += listing
         self.known.touch(name)
 
-    def rank(self, name: str, promise: float) -> None:
-        """`promise` is what the domain's own navigators expect of their next request."""
-        self.put_back(name, self.worth(name, promise))
+    def rank(self, name: str, next_gain: float) -> None:
+        """`next_gain` is what the domain's own navigators expect of their next request."""
+        self.put_back(name, self.worth(name, next_gain))
 
     def put_back(self, name: str, worth: float) -> None:
         self._ranked[name] = order = next(self._order)
         heapq.heappush(self._ranking, (-worth, order, name))
 
-    def worth(self, name: str, promise: float) -> float:
+    def worth(self, name: str, next_gain: float) -> float:
         domain = self.known[name]
         if not domain.requests:
             tried, rich = self._invitations.get(domain.invitation, (0, 0))
             return float(domain.prior * (rich + 1) / (tried + 1)) if domain.found_by else 1.0
         if domain.records:
-            return promise if promise > AUDIT else promise * AUDIT_SHARE
+            return next_gain if next_gain > AUDIT else next_gain * AUDIT_SHARE
         if domain.requests < min(TRIAL_REQUESTS + domain.listings, MAX_TRIAL_REQUESTS):
             return TRIAL_WORTH
         return min((domain.gain + UNKNOWN_WORTH) / domain.requests, UNKNOWN_WORTH / 2)

@@ -12,9 +12,9 @@ from navspider.kinds.target import Finding
 from navspider.options.options import Options, Seed
 from navspider.page.walls import is_bare, says_outage
 from navspider.runs.site.base import BaseCrawl
-from navspider.runs.site.evidence import BARE, MAX_UNREAD, evidence_of, is_empty, title_of
-from navspider.runs.site.health import status_if_everywhere
 from navspider.runs.site.messages import MAX_REDIRECTS, CrawlRequest, CrawlResponse, redirect_of
+from navspider.runs.site.outages import status_if_everywhere
+from navspider.runs.site.unread import BARE, MAX_UNREAD, evidence_of, is_empty, title_of
 from navspider.store.data import is_one_of_several
 from navspider.store.outcome import Outcome, Progress, Status, Unread
 from navspider.store.state import SiteState

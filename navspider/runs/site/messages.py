@@ -12,6 +12,7 @@ from navspider.page.encoding import without_bom
 from navspider.page.urls import resolve
 
 REDIRECT_STATUSES = (301, 302, 303, 307, 308)
+PERMANENT_REDIRECTS = (301, 308)
 MAX_REDIRECTS = 10
 # A page that refreshes later than this is meant to be read first.
 MAX_REFRESH_SECONDS = 5

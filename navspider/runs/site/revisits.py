@@ -21,6 +21,16 @@ MASS_LOSS_COUNT = 10
 DELISTED_RUNS = 3
 # A page with several records is known under this prefix and its URL.
 _SHARED = "page "
+# The key of a record's revisit: its URL's own key is already taken, so that links to it are not followed.
+_REVISIT = "again "
+
+
+def revisit_key(record: str) -> str:
+    return _REVISIT + record
+
+
+def revisited_record(key: str) -> str:
+    return key.removeprefix(_REVISIT) if key.startswith(_REVISIT) else ""
 
 
 @dataclass(slots=True)
@@ -114,7 +124,7 @@ class Revisits:
         """One of them may vouch for many records."""
         self._due = deque(sorted(self._due, key=lambda name: bool(self.known[name].type)))
 
-    def bring_home(self, origin: str, is_own: Callable[[str], object]) -> None:
+    def move_to_origin(self, origin: str, is_own: Callable[[str], object]) -> None:
         """The site is back from another host, whose answers no longer speak for it: ask for the same paths here."""
         for name, known in list(self.known.items()):
             if known.type and not is_own(known.url):

@@ -14,7 +14,7 @@ from navspider.store.state import SiteState
 
 # How a page of the section offered a link.
 OWN, CARD, BESIDE = "own", "card", "beside"
-TRAIL_LEVELS = 4
+BREADCRUMB_LEVELS = 4
 _LEADING_MARKS = re.compile(r"^\W+")
 # A real sidebar shows fewer products than this.
 LEAST_GRID = 8
@@ -28,17 +28,17 @@ class Section:
 
     def links(self, page: Page, asked: str, is_start: bool, is_listing: bool) -> list[Link]:
         """The links to follow from a page that is not itself a target. `asked` is its URL before redirects."""
-        places, cards, flipping = Places(page.root), Cards(), pager(page)
-        names = {page.url, *(link.url for link in flipping.links if link.number == 1)}
+        places, cards, pagination = Places(page.root), Cards(), pager(page)
+        names = {page.url, *(link.url for link in pagination.links if link.number == 1)}
         if is_start:
             for url in names:
                 self._roots[url] = True
         elif not self._belongs(page, places, self._offered.get(asked), is_listing):
             return []
-        for url in (*names, *(link.url for link in flipping.links)):
+        for url in (*names, *(link.url for link in pagination.links)):
             self._listings[url] = True
         offers = [
-            (link, OWN if link.node in flipping.nodes else self._offer(link, places, cards, page))
+            (link, OWN if link.node in pagination.nodes else self._offer(link, places, cards, page))
             for link in page.links
         ]
         if is_listing and not any(offer == CARD and cards.around(link.node)[0] for link, offer in offers):
@@ -65,7 +65,7 @@ class Section:
         back = [link for link in page.links if link.url in self._listings]
         if any(places.of(link.node).regions & Region.TRAIL for link in back):
             return True
-        return is_listing and offer == OWN and any(_in_unmarked_trail(link, page) for link in back)
+        return is_listing and offer == OWN and any(_in_unmarked_breadcrumb(link, page) for link in back)
 
     def _is_under(self, address: SplitUrl) -> bool:
         return any(_extends(address, address_of(root)) for root in self._roots)
@@ -78,9 +78,9 @@ def _extends(address: SplitUrl, root: SplitUrl) -> bool:
     return all(values.get(key) == value or values.get(key, "").startswith(f"{value}_") for key, value in root.query)
 
 
-def _in_unmarked_trail(link: Link, page: Page) -> bool:
+def _in_unmarked_breadcrumb(link: Link, page: Page) -> bool:
     """Breadcrumbs by their look: a short line in which the page's own name follows the link."""
-    for holder in islice(link.node.iterancestors(), TRAIL_LEVELS):
+    for holder in islice(link.node.iterancestors(), BREADCRUMB_LEVELS):
         _, _, after = text_of(holder).rpartition(link.text or "\0")
         if name := _LEADING_MARKS.sub("", after):
             return name.casefold() in f"{page.title} {heading_of(page)}".casefold()

@@ -1,27 +1,50 @@
 """One site's crawl, from its first request to its outcome."""
 
+import logging
 from collections.abc import Container
+from functools import cached_property
 
-from navspider.kinds.target import Finding
-from navspider.navigate.navigator import Strategy
-from navspider.navigate.promises import Promise
-from navspider.navigate.skipped import skipped_links
+from navspider.kinds.registry import target_class
+from navspider.kinds.target import Finding, Target
+from navspider.navigate.expectations import Expected
+from navspider.navigate.frontier import Purpose
+from navspider.navigate.layouts import Layouts
+from navspider.navigate.navigator import Navigator, Strategy
+from navspider.navigate.queueing import FreshLinks
+from navspider.navigate.site_graph import skipped_links
 from navspider.options.options import Options, Seed
-from navspider.page.urls import origin_of
-from navspider.runs.site.account import Came, Entry
-from navspider.runs.site.arrivals import Arrivals
+from navspider.page import Link
+from navspider.page.urls import origin_of, site_of
+from navspider.runs.site.account import Account, AccountEntry, Received
 from navspider.runs.site.base import BaseCrawl
-from navspider.runs.site.dispatcher import revisit_key
-from navspider.runs.site.ending import Ending, ending_of
-from navspider.runs.site.health import Health
-from navspider.runs.site.messages import CrawlRequest, CrawlResponse
-from navspider.runs.site.opener import Opener
-from navspider.runs.site.parts import Parts
+from navspider.runs.site.bookkeeper import Bookkeeper
+from navspider.runs.site.dispatcher import Dispatcher
+from navspider.runs.site.ending import ClosedRun, Ending
+from navspider.runs.site.facts import RunFacts
+from navspider.runs.site.follower import Follower
+from navspider.runs.site.forum_updates import ForumUpdates
+from navspider.runs.site.messages import CrawlRequest, CrawlResponse, redirect_of
+from navspider.runs.site.opening import Opening
+from navspider.runs.site.outages import SiteHealth, status_if_everywhere
+from navspider.runs.site.reader import Download, Reading, ResponseReader
+from navspider.runs.site.retries import Retries
+from navspider.runs.site.revisits import Revisits, revisit_key
+from navspider.runs.site.section import Section
+from navspider.runs.site.subdomains import Subdomains
+from navspider.runs.site.unread import described
+from navspider.runs.site.url_filter import UrlFilter
 from navspider.store.outcome import Outcome, Progress
 from navspider.store.state import SiteState
+from navspider.traps.traps import Traps
+
+logger = logging.getLogger(__name__)
 
 
 class SiteCrawl(BaseCrawl):
+    """A response goes one way: the reader says what it is, the bookkeeper enters it in the account, the follower
+    queues what it leads to, and its records go out. Each component keeps its own tables of the site's state.
+    """
+
     def __init__(
         self,
         seed: Seed,
@@ -31,162 +54,290 @@ class SiteCrawl(BaseCrawl):
         claims: dict[str, str],
         crawled: Container[str],
     ) -> None:
+        """`claims` tells which seed crawls each site: two start URLs may redirect to one."""
         super().__init__(seed, state, options)
-        self._parts = Parts(seed, state, options, strategy, crawled)
-        self._opener = Opener(self._parts, claims)
-        self._arrivals = Arrivals(self._parts)
+        self._kind = kind = target_class(options.target if seed.examples else seed.settings.target or options.target)
+        exhaustive = options.thorough or kind.exhaustive
+        self.facts, self.health = RunFacts(state), SiteHealth(state)
+        self._identity, self._claims = state.table("site", lasting=True), claims
+        self._traps = traps = Traps(state, exhaustive, options.models)
+        self._url_filter = url_filter = UrlFilter(state, seed.settings, traps, kind.shuns)
+        self._revisits = revisits = Revisits(state)
+        self._section = Section(state) if options.scope == "section" else None
+        self._news: ForumUpdates | None = None
+        if kind.dated_rows and not exhaustive:
+            self._news = ForumUpdates(state, url_filter.key, any(known.shows for known in revisits.known.values()))
+        self._navigator = navigator = Navigator(
+            state, kind.name, options.models, url_filter.admit, exhaustive, strategy
+        )
+        self._frontier, self._stop_rule = navigator.frontier, navigator.stop_rule
+        self._account = account = Account(state, navigator)
+        self._retries = Retries(state, account, navigator)
+        self._subdomains = Subdomains(state, navigator.aliases, crawled)
+        self._dispatcher = Dispatcher(
+            seed.key, navigator, url_filter, traps, revisits, self._news, account, self._retries, self.health
+        )
+        self._follower = Follower(navigator, url_filter, traps, account)
+        self._fresh_links = FreshLinks()
+        self._first_downloads: dict[str, Download] = {}
+        if not self._frontier.done and not self._frontier.queue:
+            navigator.prioritize(Purpose.START, seed.start[0], Purpose.START)
+            for url in seed.examples:
+                navigator.prioritize(f"{Purpose.EXAMPLE} {url}", url, Purpose.EXAMPLE)
+
+    @cached_property
+    def _target(self) -> Target:
+        """Not before the start page has named the site."""
+        return self._kind(self.name, self.seed, self.state, self.options.models)
+
+    @cached_property
+    def _reader(self) -> ResponseReader:
+        layouts, listings = Layouts(self.state), self._navigator.listings
+        return ResponseReader(self._target, self._url_filter, layouts, listings, self._revisits, not self._section)
+
+    @cached_property
+    def _bookkeeper(self) -> Bookkeeper:
+        return Bookkeeper(
+            self._target, self._account, self.health, self._navigator, self._url_filter, self._revisits, self.facts
+        )
 
     @property
     def name(self) -> str:
-        return self._parts.name
-
-    @property
-    def health(self) -> Health:
-        return self._parts.health
-
-    @property
-    def listings(self) -> int:
-        return int(self._parts.facts.get("listings", 0))
+        return str(self._identity.get("name", self.seed.key))
 
     @property
     def done(self) -> bool:
-        return not self._parts.dispatcher.in_flight and (self.out_of_budget or not self._has_next())
+        return not self._dispatcher.in_flight and (self.out_of_budget or not self._has_next())
 
-    def promise(self) -> float:
+    def next_gain(self) -> float:
         """The expected gain of the next request."""
-        if self._parts.health.verdict:
+        if self.health.verdict:
             return 0.0
-        return 1.0 if self._parts.revisits else self._parts.navigator.promise()
+        return 1.0 if self._revisits else self._navigator.next_gain()
 
     def next_request(self) -> CrawlRequest | None:
-        if len(self._parts.dispatcher.in_flight) < self.concurrency and not self.out_of_budget and self._has_next():
+        if len(self._dispatcher.in_flight) < self.concurrency and not self.out_of_budget and self._has_next():
             self.spend()
-            return self._parts.dispatcher.send()
+            return self._dispatcher.send()
         return None
 
     def receive(self, request: CrawlRequest, response: CrawlResponse) -> list[Finding]:
-        parts = self._parts
-        key = parts.dispatcher.in_flight.pop(request)
+        key = self._dispatcher.in_flight.pop(request)
         if response.robots:
-            parts.gate.robots[origin_of(request.url)] = response.robots
+            self._url_filter.robots[origin_of(request.url)] = response.robots
         if response.refusal:
             self.refund()
-            parts.gate.count_refusal(response.refusal)
+            self._url_filter.count_refusal(response.refusal)
         findings: list[Finding] = []
         try:
             if key is None:
-                parts.traps.probed(request.url, response.status, response.page)
-            elif key not in parts.frontier.leads:
-                pass  # a redirect has shown the same page in the meantime
-            elif not self._arrivals.redirected(key, response):
-                responses = {key: response} if parts.opened else self._opener.take(key, response)
-                findings = [finding for arrived in responses.items() for finding in self._arrivals.arrive(*arrived)]
+                self._traps.probed(request.url, response.status, response.page)
+            elif link := self._frontier.queue.get(key):  # else a redirect has shown the same page in the meantime
+                purpose, location = self._navigator.purpose(link), redirect_of(link.url, response)
+                download = Download(key, link, purpose, response, location)
+                if not self._follower.redirect(download, self.facts.opened):
+                    downloads = [download] if self.facts.opened else self._open(download)
+                    findings = [finding for one in downloads for finding in self._process(one)]
         except Exception as error:
-            if key and (lead := parts.frontier.leads.get(key)):
-                cause, promise = f"an error in reading it ({type(error).__name__})", parts.navigator.promises.of(lead)
-                parts.account.enter(
-                    key, None, Entry(lead.asked, Came.FAILED, cause, promise=promise or Promise.LISTING)
-                )
-                parts.navigator.drop(key)
+            if key and (queued := self._frontier.queue.get(key)):
+                cause = f"an error in reading it ({type(error).__name__})"
+                expected = self._navigator.expectations.of(queued) or Expected.LISTING
+                self._account.enter(key, None, AccountEntry(queued.asked, Received.FAILED, cause, promise=expected))
+                self._navigator.drop(key)
             raise
-        emitted = self._emit(parts.traps.admit(findings))
-        parts.navigator.chart.mark(self.requests, parts.navigator.stop_rule.targets)
+        emitted = self._emit(self._traps.admit(findings))
+        self._navigator.graph.mark(self.requests, self._stop_rule.targets)
         return emitted
 
     def close(self) -> list[Finding]:
-        parts = self._parts
+        findings = self._close()
+        if logger.isEnabledFor(logging.DEBUG):
+            outcome = self.outcome()
+            for left in outcome.skipped:
+                logger.debug("The stop rule left %d links such as %r: %s.", left.links, left.example, left.reason)
+            logger.debug("Stopped %r as %s: %r", self.name, outcome.status, outcome.reason)
+        return findings
+
+    def _close(self) -> list[Finding]:
         self.closed = True
-        parts.facts["unfinished"] = unfinished = bool(parts.dispatcher.in_flight) or self._has_next()
-        if not parts.opened:
+        self.facts.unfinished = unfinished = bool(self._dispatcher.in_flight) or self._has_next()
+        if not self.facts.opened:
             return []
-        findings = self._emit([*parts.traps.admit(parts.target.finish()), *parts.traps.finish()])
-        if parts.health.verdict:
+        findings = self._emit([*self._traps.admit(self._target.finish()), *self._traps.finish()])
+        if self.health.verdict:
             return findings
-        owed = parts.account.statement(self.records).outstanding
-        if parts.news:
-            unread = {debt.entry.record for debt in owed}
-            quiet = parts.revisits.unchanged(parts.news.is_quiet, self.name)
+        owed = self._account.statement(self.records).outstanding
+        if self._news:
+            unread = {miss.entry.record for miss in owed}
+            quiet = self._revisits.unchanged(self._news.is_quiet, self.name)
             findings += self._emit([finding for finding in quiet if finding.id not in unread])
-            if not unfinished and not any(debt.state == "failed" for debt in owed):
-                parts.news.commit(parts.navigator.shown_by, parts.navigator.useful_pages())
-            parts.revisits.keep(parts.news.listings(), fetched=True)
-        parts.revisits.keep(parts.navigator.useful_pages(), fetched=True)
-        failed = (debt.entry for debt in owed if debt.state == "failed" and debt.promise == Promise.LISTING)
-        parts.revisits.keep((entry.url for entry in failed), fetched=False)
+            if not unfinished and not any(miss.state == "failed" for miss in owed):
+                self._news.commit(self._navigator.shown_by, self._navigator.useful_pages())
+            self._revisits.keep(self._news.listings(), fetched=True)
+        self._revisits.keep(self._navigator.useful_pages(), fetched=True)
+        failed = (miss.entry for miss in owed if miss.state == "failed" and miss.promise == Expected.LISTING)
+        self._revisits.keep((entry.url for entry in failed), fetched=False)
         if unfinished:
-            parts.revisits.keep(parts.navigator.promising_links(), fetched=False)
+            self._revisits.keep(self._navigator.promising_links(), fetched=False)
         return [*findings, *self._gone(unfinished)]
 
     def unrecorded(self, finding: Finding, cause: str) -> None:
         if finding.kind != "gone":
             super().unrecorded(finding, cause)
-            self._parts.revisits.forget_reading(finding.id)
-        self._parts.account.enter(finding.id, None, Entry(finding.url, Came.FAILED, cause, promise=Promise.TARGET))
+            self._revisits.forget_reading(finding.id)
+        self._account.enter(
+            finding.id, None, AccountEntry(finding.url, Received.FAILED, cause, promise=Expected.TARGET)
+        )
 
     def progress(self) -> Progress:
-        queued = len(self._parts.frontier.leads) + len(self._parts.revisits)
+        queued = len(self._frontier.queue) + len(self._revisits)
         return Progress(
-            self.name, self._ending().status, self.requests, self.records, len(self._parts.traps.reports()), queued
+            self.name, self._ending().status, self.requests, self.records, len(self._traps.reports()), queued
         )
 
     def outcome(self) -> Outcome:
-        parts = self._parts
-        chart, ending = parts.navigator.chart, self._ending()
-        cut_short = parts.health.verdict or parts.facts.get("unfinished", True)
+        graph, ending = self._navigator.graph, self._ending()
+        cut_short = self.health.verdict or self.facts.unfinished
         return Outcome(
             self.name,
             ending.status,
             ending.reason,
             self.requests,
             self.records,
-            refusals=dict(parts.gate.refusals),
-            notes=[*ending.notes, *(parts.target.notes() if parts.opened else [])],
-            traps=parts.traps.reports(),
-            skipped=[] if cut_short else skipped_links(parts.frontier, parts.navigator.yields),
-            clusters=chart.clusters(),
-            routes=chart.routes(),
-            curve=sorted({*chart.curve(), (self.requests, parts.navigator.stop_rule.targets)}),
+            refusals=dict(self._url_filter.refusals),
+            notes=[*ending.notes, *(self._target.notes() if self.facts.opened else [])],
+            traps=self._traps.reports(),
+            skipped=[] if cut_short else skipped_links(self._frontier, self._navigator.yields),
+            clusters=graph.clusters(),
+            routes=graph.routes(),
+            curve=sorted({*graph.curve(), (self.requests, self._stop_rule.targets)}),
             missing=ending.missing,
             unread=ending.unread,
         )
 
     def _has_next(self) -> bool:
-        return not self._parts.health.verdict and self._parts.dispatcher.has_next(self._parts.opened)
+        return not self.health.verdict and self._dispatcher.has_next(self.facts.opened)
+
+    def _open(self, download: Download) -> list[Download]:
+        """Nothing is judged before the start page and all examples are in. Then gives them, if the crawl can go on."""
+        self._first_downloads[download.key] = download
+        if len(self._first_downloads) < len(self._frontier.queue):
+            return []
+        arrived, self._first_downloads = dict(sorted(self._first_downloads.items(), reverse=True)), {}
+        opening = Opening(arrived[Purpose.START], [one for key, one in arrived.items() if key != Purpose.START])
+        if opening.alive or "name" not in self._identity:
+            self._identity["name"] = site_of(opening.home)
+        if not self._section and self._claims.setdefault(self.name, self.seed.key) != self.seed.key:
+            self.health.stop("complete", f"It is the same site as {self._claims[self.name]}, and is crawled there.")
+            return []
+        if self.seed.examples and (opening.alive or len(opening.dead_examples) < len(opening.examples)):
+            self._target.learn_examples(opening.example_pages())
+            self.facts.dead_examples = opening.dead_examples
+        elif len(self.seed.start) == 1 and (unread := opening.failure):
+            reason = f"The start URL {opening.home} could not be read: {described(unread)}."
+            self.health.stop(status_if_everywhere(unread), reason)
+            return []
+        self.facts.has_menus, self.facts.dead_end = not opening.is_bare, opening.dead_end or ""
+        self.facts.opened = True
+        self._plan(opening)
+        return list(arrived.values())
+
+    def _plan(self, opening: Opening) -> None:
+        navigator, key_of = self._navigator, self._url_filter.key
+        for url in (opening.home, *self.seed.start):
+            self._url_filter.include(url)
+        if opening.alive and self.name == self.seed.key:
+            self._revisits.move_to_origin(origin_of(opening.home), key_of)
+        navigator.set_languages(opening.languages)
+        for known in self._revisits.known.values():
+            if known.type and not known.page and (key := key_of(known.url)):
+                navigator.know(key, known.url, known.shows)
+        for url in self.seed.start[1:]:
+            navigator.prioritize(key_of(url) or url, url, Purpose.START)
+        if not self._section and not (self._news and self._news.compares):
+            if opening.home != opening.root:
+                navigator.suggest(opening.root)
+            navigator.queuer.queue_sitemap_urls(opening.sitemaps, None)
+
+    def _process(self, download: Download) -> list[Finding]:
+        reading = self._reader.read(download)
+        verdict = reading.verdict
+        if verdict.listing:
+            self.facts.listings += 1
+        if reading.page and (verdict.listing or not self._stop_rule.targets):
+            self._subdomains.note(reading.page, verdict.listing)
+        booking = self._bookkeeper.note(reading)
+        if booking.recovered:
+            self._retries.note_recovery()
+        if booking.check_health:
+            self._dispatcher.check_health()
+        self._follower.learn(reading)
+        self._follower.follow(reading, self._links_in_scope(reading), booking.excused)
+        findings = [*verdict.findings, *self._follower.request_needs(reading, self._target)]
+        if download.purpose == Purpose.REVISIT and not reading.is_wall_or_error:
+            name = download.revisited or download.link.asked
+            findings += self._revisits.answered(name, download.response.status == 304, self.name)
+        return findings
+
+    def _links_in_scope(self, reading: Reading) -> list[Link]:
+        page, verdict, takes_any_page = reading.page, reading.verdict, self._kind.exhaustive
+        if not page or reading.is_wall_or_error:
+            return []
+        if verdict.shows and not (self._section or takes_any_page or self._news):
+            return self._fresh_links.of(page, reading.layout)
+        links, is_start = page.links, reading.download.purpose == Purpose.START
+        if self._section:
+            if verdict.shows and not (is_start or verdict.listing or takes_any_page):
+                return []
+            is_listing = verdict.listing or (takes_any_page and not is_start)
+            links = self._section.links(page, reading.download.link.asked, is_start, is_listing)
+        return self._dispatcher.queue_forum_updates(page, links, verdict.listing, is_start)
 
     def _ending(self) -> Ending:
-        if self.closed:
-            return ending_of(self, self._parts)
-        return Ending(*self._parts.health.verdict or ("running", ""))
+        if not self.closed:
+            return Ending(*self.health.verdict or ("running", ""))
+        return ClosedRun(
+            self,
+            self._kind,
+            self.facts,
+            self.health,
+            self._account,
+            self._navigator,
+            self._frontier,
+            self._revisits,
+            self._subdomains,
+            self._url_filter.refusals,
+            is_section=self._section is not None,
+            fetched_updates_only=bool(self._news and self._news.compares),
+        ).ending()
 
     def _gone(self, unfinished: bool) -> list[Finding]:
         """Only at the end of a run, because a record may turn up under a new URL."""
-        parts = self._parts
-        debts = parts.account.debts()
-        lost = [debt for debt in debts if debt.entry.record in parts.revisits.known]
+        misses = self._account.misses()
+        lost = [miss for miss in misses if miss.entry.record in self._revisits.known]
         # A page must have worked since, or the whole site may have begun to answer so.
-        absent = [d.entry.record for d in lost if d.state == "absent" and d.entry.answers_before < parts.health.answers]
+        absent = [d.entry.record for d in lost if d.state == "absent" and d.entry.answers_before < self.health.answers]
         listings_were_read = not unfinished and not any(
-            d.promise == Promise.LISTING and d.state != "absent" for d in debts
+            d.promise == Expected.LISTING and d.state != "absent" for d in misses
         )
-        listed = parts.navigator.totals.listed() if lost and listings_were_read else set()
-        unsure = (debt.entry for debt in lost if debt.state == "failed" and not debt.entry.has_failed)
+        listed = self._navigator.totals.listed() if lost and listings_were_read else set()
+        unsure = (miss.entry for miss in lost if miss.state == "failed" and not miss.entry.has_failed)
         delisted = [
             entry.record
             for entry in unsure
-            if listed and listed.isdisjoint((parts.revisits.shows(entry.record), parts.gate.key(entry.url)))
+            if listed and listed.isdisjoint((self._revisits.shows(entry.record), self._url_filter.key(entry.url)))
         ]
-        gone = parts.revisits.gone(absent, delisted, self.name)
-        for name in (*(finding.id for finding in gone), *parts.revisits.forget_emptied_pages()):
-            parts.account.settle(revisit_key(name))
+        gone = self._revisits.gone(absent, delisted, self.name)
+        for name in (*(finding.id for finding in gone), *self._revisits.forget_emptied_pages()):
+            self._account.settle(revisit_key(name))
         return gone
 
     def _emit(self, findings: list[Finding]) -> list[Finding]:
-        parts = self._parts
         fresh = []
         for finding in findings:
-            if finding.id not in parts.revisits.emitted:
-                parts.revisits.remember(finding, parts.frontier.done.get(parts.gate.key(finding.url) or "", ""))
-                parts.account.settle(revisit_key(finding.id))
+            if finding.id not in self._revisits.emitted:
+                self._revisits.remember(finding, self._frontier.done.get(self._url_filter.key(finding.url) or "", ""))
+                self._account.settle(revisit_key(finding.id))
                 self.count("records")
                 fresh.append(finding)
         return fresh

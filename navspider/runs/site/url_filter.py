@@ -1,5 +1,6 @@
 """Which URLs a site's crawl may fetch, and which of them are the same."""
 
+import logging
 from collections.abc import Callable
 
 from navspider.options.options import SiteSettings
@@ -9,6 +10,8 @@ from navspider.store.state import SiteState
 from navspider.traps.traps import Traps
 from navspider.traps.url_rules import hard_refusal
 from navspider.words import words
+
+logger = logging.getLogger(__name__)
 
 
 def is_file(url: str) -> bool:
@@ -35,10 +38,11 @@ class UrlFilter:
         return self._traps.key(url if origin == origin_of(url) else origin + url[len(origin_of(url)) :])
 
     def admit(self, url: str) -> str | None:
-        """The key of a link that is worth filing."""
+        """The key of a link that is worth queueing."""
         if site_of(url) not in self._origins or is_file(url) or self._shuns(url):
             return None
         if reason := hard_refusal(url) or (None if self.permits(url) else "site-settings"):
+            logger.debug("Skipped %r: %s.", url, reason)
             self.count_refusal(reason)
             return None
         return self.key(url)

@@ -13,9 +13,9 @@ from navspider.page import Page
 from navspider.page.urls import site_of
 from navspider.runs.site.base import BaseCrawl
 from navspider.runs.site.domains import AUDIT, TRIAL_WORTH, Domains
-from navspider.runs.site.evidence import MAX_UNREAD
 from navspider.runs.site.messages import CrawlRequest, CrawlResponse
 from navspider.runs.site.site import SiteCrawl
+from navspider.runs.site.unread import MAX_UNREAD
 from navspider.runs.site.url_filter import is_file
 from navspider.store.outcome import Outcome, Progress, Status
 from navspider.store.state import SiteState
@@ -71,10 +71,10 @@ class WebCrawl(BaseCrawl):
         name, site, _ = self._in_flight.pop(request)
         if response.refusal:
             self.refund()
-        listings = site.listings
+        listings = site.facts.listings
         try:
             findings = site.receive(request, response)
-            self._domains.note(name, len(findings), site.listings > listings)
+            self._domains.note(name, len(findings), site.facts.listings > listings)
         finally:
             self._rerank(name)
         self.count("records", len(findings))
@@ -168,7 +168,7 @@ class WebCrawl(BaseCrawl):
         site = self._sites.get(host)
         if site is None:
             return -TRIAL_WORTH / 4
-        return -site.promise() if site.records else -TRIAL_WORTH / (site.requests or 1)
+        return -site.next_gain() if site.records else -TRIAL_WORTH / (site.requests or 1)
 
     def _rerank(self, name: str) -> None:
         self._domains.rank(name, -min(map(self._precedence, self._domains.known[name].hosts)))

@@ -46,7 +46,7 @@ class Firm:
 
 @pytest.fixture(autouse=True)
 def people(monkeypatch):
-    monkeypatch.setattr("navspider.runs.site.parts.target_class", lambda name: People)
+    monkeypatch.setattr("navspider.runs.site.site.target_class", lambda name: People)
 
 
 @pytest.fixture

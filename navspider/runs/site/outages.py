@@ -12,7 +12,7 @@ def status_if_everywhere(unread: Unread) -> Status:
     return "blocked" if unread.state == "refused" else "failed"
 
 
-class Health:
+class SiteHealth:
     def __init__(self, state: SiteState) -> None:
         self._facts = state.table("health")
         self._streak = 0
@@ -29,7 +29,7 @@ class Health:
         return int(self._facts.get("answers", 0))
 
     @property
-    def witness(self) -> str | None:
+    def working_url(self) -> str | None:
         """A page that worked, a target if there has been one."""
         return self._facts.get("witness")
 
@@ -40,17 +40,17 @@ class Health:
     def worked(self, url: str, wanted: bool) -> None:
         self._streak = 0
         self._facts["answers"] = self.answers + 1
-        if wanted or not self.witness:
-            if self.witness not in (None, url):
-                self._facts["second witness"] = self.witness
+        if wanted or not self.working_url:
+            if self.working_url not in (None, url):
+                self._facts["second witness"] = self.working_url
             self._facts["witness"] = url
 
-    def troubled(self) -> bool:
-        """Whether it is time to ask the witness."""
+    def note_bad_answer(self) -> bool:
+        """Whether it is time to ask again for a page that worked."""
         self._streak += 1
         return self._streak % SUSPICIOUS_STREAK == 0
 
-    def witness_failed(self, unread: Unread, reason: str) -> None:
+    def check_failed(self, unread: Unread, reason: str) -> None:
         """One page may break by itself, and an outage may be over soon: only a wall is believed at once."""
         if unread.state == "refused" or "second witness" not in self._facts:
             self.stop(status_if_everywhere(unread), reason)

@@ -1,4 +1,4 @@
-"""What a reply shows when it is not the page that was asked for."""
+"""What a response shows when it is not the page that was asked for."""
 
 from typing import Literal
 
@@ -58,6 +58,6 @@ def described(unread: Unread) -> str:
 
 
 def why_no_page(url: str, response: CrawlResponse) -> Unread:
-    """Of a reply that gave no page to go on from, after all its redirects."""
+    """Of a response that gave no page to go on from, after all its redirects."""
     cause = "redirects without end" if 300 <= response.status < 400 else "not a web page"
     return evidence_of(url, response) or Unread(url, "failed", cause, response.status)

@@ -23,7 +23,7 @@ MAX_STICKY_PAGES = 5
 
 
 @dataclass(slots=True)
-class Row:
+class SeenRow:
     """How listings showed a board, a thread or their own next page."""
 
     listed_on: str
@@ -46,13 +46,13 @@ class MainList:
     has_news: bool = False
 
 
-class News:
+class ForumUpdates:
     """A row that reads as it did last time vouches for its page, and for the threads that the page listed."""
 
     def __init__(self, state: SiteState, key: Callable[[str], str | None], knows_records: bool) -> None:
         self._key = key
-        self._before = state.table("rows", Row, lasting=True)
-        self._now = state.table("rows", Row)
+        self._before = state.table("rows", SeenRow, lasting=True)
+        self._now = state.table("rows", SeenRow)
         self._bumping = state.table("rows-bumping", lasting=True)  # boards on which a reply has moved a thread up
         self._read = state.table("rows-read")
         self._by_shows: dict[str, list[str]] = {}
@@ -94,15 +94,15 @@ class News:
             )
             for key, url in links.items():
                 fresh = not same or len(row.counts) < (THREAD_COUNTS if self.subject_of(key) else BOARD_COUNTS)
-                self._note(key, Row(here, place, [row.digest], "", fresh, latest.get(row.digest, ""), not same))
+                self._note(key, SeenRow(here, place, [row.digest], "", fresh, latest.get(row.digest, ""), not same))
                 if fresh and key in self._before:
                     changed[key] = url
         unknown = {url for key, url in strange.items() if key not in changed and key not in quiet}
         if (onward := pager(page).next) and (key := self._key(onward)):
-            way_in = self._now.get(here, Row(""))
+            way_in = self._now.get(here, SeenRow(""))
             board, unexplained = way_in.board or here, way_in.changed and not listed.has_news
             rests = self._is_latest_first(here, board, listed) and not unexplained and self._ends_quiet(key, listed)
-            self._note(key, Row(here, fresh=not rests, changed=unexplained, board=board))
+            self._note(key, SeenRow(here, fresh=not rests, changed=unexplained, board=board))
             if rests:
                 self._push_on(here, key, listed.same)
             elif key in self._before:
@@ -137,7 +137,9 @@ class News:
                 still_true = self._before[key].digests if key in self._before and not row.fresh else []
                 digests = list(dict.fromkeys([*row.digests, *still_true]))[:MAX_DIGESTS]
                 latest = row.latest or (self._before[key].latest if key in self._before else "")
-                self._before[key] = Row(row.listed_on, row.place, digests, shows or self.subject_of(key), latest=latest)
+                self._before[key] = SeenRow(
+                    row.listed_on, row.place, digests, shows or self.subject_of(key), latest=latest
+                )
         # The link to what was a thread's last post.
         listed = {self.subject_of(key) for key in self._now} - {""}
         for key in [key for key, row in self._before.items() if row.shows in listed and key not in self._now]:
@@ -154,7 +156,7 @@ class News:
         self._vouched.update(dict.fromkeys(path, quiet))
         return quiet
 
-    def _note(self, key: str, row: Row) -> None:
+    def _note(self, key: str, row: SeenRow) -> None:
         """The first page that lists a link answers for it."""
         if first := self._now.get(key):
             digests = list(dict.fromkeys([*first.digests, *row.digests]))[:MAX_DIGESTS]
@@ -204,4 +206,4 @@ class News:
         for listing, place in lowest.items():
             for key in self._by_listing.get(listing, ()):
                 if key not in self._now and self._before[key].place > place:
-                    self._now[key] = Row(onward, place=-1)
+                    self._now[key] = SeenRow(onward, place=-1)
