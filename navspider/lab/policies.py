@@ -9,7 +9,7 @@ from typing import Protocol, runtime_checkable
 from navspider.errors import UserError
 from navspider.lab.answer_key import AnswerKey
 from navspider.lab.replay import Replayer
-from navspider.navigate.navigator import Strategy
+from navspider.navigate.site_navigator import Strategy
 from navspider.options.options import Options
 from navspider.page import Page
 from navspider.page.urls import site_of

@@ -8,7 +8,7 @@ from navspider.kinds.target import Finding
 from navspider.middlewares.robots_rules import Robots
 from navspider.page.urls import origin_of
 from navspider.runs.site.all_sites import Crawl
-from navspider.runs.site.base import BaseCrawl
+from navspider.runs.site.base_crawl import BaseCrawl
 from navspider.runs.site.messages import CrawlRequest, CrawlResponse
 
 # From a URL and the request's headers.

@@ -5,7 +5,7 @@ from functools import lru_cache
 from navspider.navigate.frontier import Centrality, Frontier
 from navspider.navigate.link_features import SeenLink
 from navspider.navigate.places import BOILERPLATE, Region, words_in
-from navspider.navigate.referrers import Referrer
+from navspider.navigate.referring_pages import Referrer
 from navspider.navigate.yields import LinkKind
 from navspider.page.url_parts import SplitUrl, is_dispatcher
 from navspider.store.state import SiteState

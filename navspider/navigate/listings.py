@@ -7,7 +7,7 @@ from navspider.kinds.identity.aliases import Aliases
 from navspider.navigate.frontier import Frontier
 from navspider.navigate.places import BOILERPLATE, Places
 from navspider.navigate.queueing import LinkQueuer, SourcePage
-from navspider.navigate.referrers import Referrer, Referrers
+from navspider.navigate.referring_pages import Referrer, ReferringPages
 from navspider.navigate.totals import SHORTFALL, WHOLE_SHARE, ListingPage, Totals, result_count
 from navspider.navigate.yields import PAGINATION, LinkKind, Yields
 from navspider.page import Page
@@ -31,7 +31,7 @@ class Listings:
         self,
         state: SiteState,
         frontier: Frontier,
-        referrers: Referrers,
+        referrers: ReferringPages,
         yields: Yields,
         queuer: LinkQueuer,
         aliases: Aliases,

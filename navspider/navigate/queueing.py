@@ -14,7 +14,7 @@ from navspider.navigate.link_features import Role, SeenLink
 from navspider.navigate.link_kinds import LinkKinds, centrality_of, level_of
 from navspider.navigate.places import Places, Region, words_in
 from navspider.navigate.prior import Prior, seen_links
-from navspider.navigate.referrers import Referrer
+from navspider.navigate.referring_pages import Referrer
 from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.yields import LIKELY_TARGET, PAGINATION, LinkKind, Yields
 from navspider.page import Link, Page

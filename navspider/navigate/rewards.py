@@ -3,12 +3,12 @@
 from navspider.navigate.estimates import DETOUR_SHARE
 from navspider.navigate.frontier import Centrality, Frontier, QueuedLink
 from navspider.navigate.listings import LEAST_LISTED, Listings
-from navspider.navigate.referrers import Referrer, Referrers
+from navspider.navigate.referring_pages import Referrer, ReferringPages
 from navspider.navigate.yields import LinkKind, Yields
 
 
 class Rewards:
-    def __init__(self, frontier: Frontier, yields: Yields, referrers: Referrers, listings: Listings) -> None:
+    def __init__(self, frontier: Frontier, yields: Yields, referrers: ReferringPages, listings: Listings) -> None:
         self._frontier, self._yields, self._referrers, self._listings = frontier, yields, referrers, listings
         self.outdate_ranking = False  # a credit also raises the groups that share its pattern or place
 

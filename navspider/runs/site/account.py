@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from navspider.navigate.expectations import Expected, GroupFailures
 from navspider.navigate.frontier import QueuedLink
-from navspider.navigate.navigator import Navigator
+from navspider.navigate.site_navigator import SiteNavigator
 from navspider.page.url_parts import address_of
 from navspider.runs.site.unread import ROBOTS_FORBID
 from navspider.store.outcome import Unread
@@ -84,7 +84,7 @@ class MissingPages:
 class Account:
     """What was read leaves it. Whether the rest was wanted is decided last, when most is known of the site."""
 
-    def __init__(self, state: SiteState, navigator: Navigator) -> None:
+    def __init__(self, state: SiteState, navigator: SiteNavigator) -> None:
         self.entries = state.table("account", AccountEntry)
         self._navigator = navigator
 

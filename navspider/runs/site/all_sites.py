@@ -3,12 +3,12 @@
 from collections import deque
 
 from navspider.kinds.target import Finding
-from navspider.navigate.navigator import Strategy
 from navspider.navigate.prior import Prior
+from navspider.navigate.site_navigator import Strategy
 from navspider.options.options import Options, Seed
 from navspider.page import Page
 from navspider.page.classifier.page_type import page_type
-from navspider.runs.site.base import BaseCrawl
+from navspider.runs.site.base_crawl import BaseCrawl
 from navspider.runs.site.messages import CrawlRequest, CrawlResponse
 from navspider.runs.site.site import SiteCrawl
 from navspider.store.state import SiteState

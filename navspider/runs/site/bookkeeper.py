@@ -9,14 +9,14 @@ from navspider.kinds.identity.url_keys import address_key, slug_of
 from navspider.kinds.target import Target
 from navspider.navigate.expectations import Expected
 from navspider.navigate.frontier import Purpose
-from navspider.navigate.navigator import Navigator
+from navspider.navigate.site_navigator import SiteNavigator
 from navspider.page import Page
 from navspider.page.content import content_text, heading_of
 from navspider.page.walls import is_bare
 from navspider.runs.site.account import Account, AccountEntry, Received
 from navspider.runs.site.facts import RunFacts
 from navspider.runs.site.messages import PERMANENT_REDIRECTS
-from navspider.runs.site.outages import SITE_WIDE_REFUSALS, SiteHealth, status_if_everywhere
+from navspider.runs.site.outages import SITE_WIDE_REFUSALS, OutageWatch, status_if_everywhere
 from navspider.runs.site.reader import Download, Reading
 from navspider.runs.site.revisits import Revisits
 from navspider.runs.site.unread import BARE, described, title_of, why_no_page
@@ -47,8 +47,8 @@ class Bookkeeper:
         self,
         target: Target,
         account: Account,
-        health: SiteHealth,
-        navigator: Navigator,
+        health: OutageWatch,
+        navigator: SiteNavigator,
         url_filter: UrlFilter,
         revisits: Revisits,
         facts: RunFacts,

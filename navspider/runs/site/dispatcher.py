@@ -4,13 +4,13 @@ import logging
 from collections import deque
 
 from navspider.navigate.frontier import Purpose, QueuedLink
-from navspider.navigate.navigator import Navigator
+from navspider.navigate.site_navigator import SiteNavigator
 from navspider.navigate.stopping import PROMISING
 from navspider.page import Link, Page
 from navspider.runs.site.account import Account, AccountEntry, Received
 from navspider.runs.site.forum_updates import ForumUpdates
 from navspider.runs.site.messages import CrawlRequest
-from navspider.runs.site.outages import SiteHealth
+from navspider.runs.site.outages import OutageWatch
 from navspider.runs.site.retries import Retries
 from navspider.runs.site.revisits import Revisits, revisit_key, revisited_record
 from navspider.runs.site.unread import ROBOTS_FORBID
@@ -32,14 +32,14 @@ class Dispatcher:
     def __init__(
         self,
         site: str,
-        navigator: Navigator,
+        navigator: SiteNavigator,
         url_filter: UrlFilter,
         traps: Traps,
         revisits: Revisits,
         news: ForumUpdates | None,
         account: Account,
         retries: Retries,
-        health: SiteHealth,
+        health: OutageWatch,
     ) -> None:
         self.in_flight: dict[CrawlRequest, str | None] = {}  # each request's key; a probe has none
         self._site, self._navigator, self._url_filter, self._traps = site, navigator, url_filter, traps

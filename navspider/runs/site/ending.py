@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from navspider.kinds.target import Target
 from navspider.navigate.expectations import ENOUGH_PAGES, Expected
 from navspider.navigate.frontier import Frontier
-from navspider.navigate.navigator import Navigator
+from navspider.navigate.site_navigator import SiteNavigator
 from navspider.navigate.totals import Shortfall
 from navspider.runs.site.account import Account, MissingPage, MissingPages, Received
-from navspider.runs.site.base import BaseCrawl
+from navspider.runs.site.base_crawl import BaseCrawl
 from navspider.runs.site.facts import RunFacts
-from navspider.runs.site.outages import SiteHealth
+from navspider.runs.site.outages import OutageWatch
 from navspider.runs.site.revisits import Revisits
 from navspider.runs.site.subdomains import Subdomains
 from navspider.runs.site.unread import MAX_UNREAD, ROBOTS_FORBID, described
@@ -38,9 +38,9 @@ class ClosedRun:
     crawl: BaseCrawl
     kind: type[Target]
     facts: RunFacts
-    health: SiteHealth
+    health: OutageWatch
     account: Account
-    navigator: Navigator
+    navigator: SiteNavigator
     frontier: Frontier
     revisits: Revisits
     subdomains: Subdomains

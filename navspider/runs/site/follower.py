@@ -4,7 +4,7 @@ import logging
 
 from navspider.kinds.target import Finding, Target
 from navspider.navigate.frontier import Purpose
-from navspider.navigate.navigator import Navigator
+from navspider.navigate.site_navigator import SiteNavigator
 from navspider.navigate.yields import LinkKind
 from navspider.page import Link
 from navspider.runs.site.account import Account
@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 class Follower:
-    def __init__(self, navigator: Navigator, url_filter: UrlFilter, traps: Traps, account: Account) -> None:
+    def __init__(self, navigator: SiteNavigator, url_filter: UrlFilter, traps: Traps, account: Account) -> None:
         self._navigator, self._frontier = navigator, navigator.frontier
         self._url_filter, self._traps, self._account = url_filter, traps, account
 

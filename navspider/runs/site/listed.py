@@ -11,7 +11,7 @@ from navspider.kinds.registry import target_class
 from navspider.kinds.target import Finding
 from navspider.options.options import Options, Seed
 from navspider.page.walls import is_bare, says_outage
-from navspider.runs.site.base import BaseCrawl
+from navspider.runs.site.base_crawl import BaseCrawl
 from navspider.runs.site.messages import MAX_REDIRECTS, CrawlRequest, CrawlResponse, redirect_of
 from navspider.runs.site.outages import status_if_everywhere
 from navspider.runs.site.unread import BARE, MAX_UNREAD, evidence_of, is_empty, title_of

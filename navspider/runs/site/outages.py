@@ -12,7 +12,7 @@ def status_if_everywhere(unread: Unread) -> Status:
     return "blocked" if unread.state == "refused" else "failed"
 
 
-class SiteHealth:
+class OutageWatch:
     def __init__(self, state: SiteState) -> None:
         self._facts = state.table("health")
         self._streak = 0

@@ -7,7 +7,7 @@ from zlib import crc32
 
 from navspider.navigate.expectations import Expected
 from navspider.navigate.frontier import QueuedLink
-from navspider.navigate.navigator import Navigator
+from navspider.navigate.site_navigator import SiteNavigator
 from navspider.runs.site.account import Account, MissingPage, Received
 from navspider.store.state import SiteState
 
@@ -24,7 +24,7 @@ BUSY = 503
 class Retries:
     """Scrapy's own retries come within seconds of each other, so a short outage outlasts them."""
 
-    def __init__(self, state: SiteState, account: Account, navigator: Navigator) -> None:
+    def __init__(self, state: SiteState, account: Account, navigator: SiteNavigator) -> None:
         self._account, self._navigator = account, navigator
         self._frontier, self._totals, self._key_of = navigator.frontier, navigator.totals, navigator.queuer.key_of
         self._counts = state.table("retries")

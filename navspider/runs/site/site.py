@@ -9,14 +9,14 @@ from navspider.kinds.target import Finding, Target
 from navspider.navigate.expectations import Expected
 from navspider.navigate.frontier import Purpose
 from navspider.navigate.layouts import Layouts
-from navspider.navigate.navigator import Navigator, Strategy
 from navspider.navigate.queueing import FreshLinks
 from navspider.navigate.site_graph import skipped_links
+from navspider.navigate.site_navigator import SiteNavigator, Strategy
 from navspider.options.options import Options, Seed
 from navspider.page import Link
 from navspider.page.urls import origin_of, site_of
 from navspider.runs.site.account import Account, AccountEntry, Received
-from navspider.runs.site.base import BaseCrawl
+from navspider.runs.site.base_crawl import BaseCrawl
 from navspider.runs.site.bookkeeper import Bookkeeper
 from navspider.runs.site.dispatcher import Dispatcher
 from navspider.runs.site.ending import ClosedRun, Ending
@@ -25,7 +25,7 @@ from navspider.runs.site.follower import Follower
 from navspider.runs.site.forum_updates import ForumUpdates
 from navspider.runs.site.messages import CrawlRequest, CrawlResponse, redirect_of
 from navspider.runs.site.opening import Opening
-from navspider.runs.site.outages import SiteHealth, status_if_everywhere
+from navspider.runs.site.outages import OutageWatch, status_if_everywhere
 from navspider.runs.site.reader import Download, Reading, ResponseReader
 from navspider.runs.site.retries import Retries
 from navspider.runs.site.revisits import Revisits, revisit_key
@@ -58,7 +58,7 @@ class SiteCrawl(BaseCrawl):
         super().__init__(seed, state, options)
         self._kind = kind = target_class(options.target if seed.examples else seed.settings.target or options.target)
         exhaustive = options.thorough or kind.exhaustive
-        self.facts, self.health = RunFacts(state), SiteHealth(state)
+        self.facts, self.health = RunFacts(state), OutageWatch(state)
         self._identity, self._claims = state.table("site", lasting=True), claims
         self._traps = traps = Traps(state, exhaustive, options.models)
         self._url_filter = url_filter = UrlFilter(state, seed.settings, traps, kind.shuns)
@@ -67,7 +67,7 @@ class SiteCrawl(BaseCrawl):
         self._news: ForumUpdates | None = None
         if kind.dated_rows and not exhaustive:
             self._news = ForumUpdates(state, url_filter.key, any(known.shows for known in revisits.known.values()))
-        self._navigator = navigator = Navigator(
+        self._navigator = navigator = SiteNavigator(
             state, kind.name, options.models, url_filter.admit, exhaustive, strategy
         )
         self._frontier, self._stop_rule = navigator.frontier, navigator.stop_rule

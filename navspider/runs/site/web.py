@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from navspider.errors import UserError
 from navspider.kinds.target import Finding
-from navspider.navigate.navigator import Strategy
 from navspider.navigate.places import BOILERPLATE, Places
+from navspider.navigate.site_navigator import Strategy
 from navspider.options.options import Options, Seed
 from navspider.options.site_settings import Sites
 from navspider.page import Page
 from navspider.page.urls import site_of
-from navspider.runs.site.base import BaseCrawl
+from navspider.runs.site.base_crawl import BaseCrawl
 from navspider.runs.site.domains import AUDIT, TRIAL_WORTH, Domains
 from navspider.runs.site.messages import CrawlRequest, CrawlResponse
 from navspider.runs.site.site import SiteCrawl

@@ -16,7 +16,7 @@ from navspider.navigate.listings import Listings
 from navspider.navigate.places import Places
 from navspider.navigate.prior import Prior
 from navspider.navigate.queueing import LinkQueuer, SourcePage
-from navspider.navigate.referrers import Referrer, Referrers
+from navspider.navigate.referring_pages import Referrer, ReferringPages
 from navspider.navigate.rewards import Rewards
 from navspider.navigate.site_graph import SiteGraph
 from navspider.navigate.sitemaps import Sitemap
@@ -47,7 +47,7 @@ class Strategy:
     learning: bool = True
 
 
-class Navigator:
+class SiteNavigator:
     def __init__(
         self,
         state: SiteState,
@@ -61,7 +61,7 @@ class Navigator:
         self.frontier = Frontier(state, partial(expected_gain, self.yields))
         self.stop_rule = StopRule(state, enabled=not exhaustive)
         self.graph = SiteGraph(state)
-        self.referrers = Referrers(state)
+        self.referrers = ReferringPages(state)
         self.aliases = Aliases(state)
         prior = Prior(target, models) if strategy.prior else None
         self.queuer = LinkQueuer(state, self.frontier, self.yields, self.aliases, prior, admit, target)

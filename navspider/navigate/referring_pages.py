@@ -39,7 +39,7 @@ class Referrer:
         return bool(self.found) or self.lists_targets or self.is_hub
 
 
-class Referrers:
+class ReferringPages:
     def __init__(self, state: SiteState) -> None:
         self.pages = state.table("trails", Referrer)
 
