@@ -40,7 +40,7 @@ class Verdict:
     shows: str | None = None  # names the wanted content, if any: the same for each URL of a product or a thread's page
     new: bool = False  # no page of this run has shown it before
     listing: bool = False  # looks like a list of targets, or of such lists
-    findings: list[Finding] = field(default_factory=list)  # now whole; each id comes once in a run
+    findings: list[Finding] = field(default_factory=list)  # now whole; the crawl drops those that it has had
     needs: list[str] = field(default_factory=list)  # fetched before all else, to finish a record
     aliases: list[str] = field(default_factory=list)  # certain to show nothing more, so never fetched
 

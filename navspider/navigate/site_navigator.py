@@ -83,6 +83,14 @@ class SiteNavigator:
             self.frontier.in_flight.discard(key)  # it may have been parked
             self.frontier.add(key, QueuedLink(url, group, source=source, standing=Centrality.MENU, urgent=True))
 
+    def follow(self, key: str, url: str, source: str | None) -> None:
+        """Puts a link of the user's before the navigator's own choices, unless it has been sent."""
+        if key not in self.frontier.done and key not in self._in_flight:
+            group = self.yields.group(LinkKind.LINK, place="followed")
+            queued = self.frontier.queue.get(key) or QueuedLink(url, group, source=source)
+            self.frontier.in_flight.discard(key)  # it may have been postponed
+            self.frontier.add(key, replace(queued, urgent=True, is_followed=True))
+
     def suggest(self, url: str) -> None:
         """A page that nothing may link to, and that is likely to lead everywhere."""
         if key := self.queuer.key_of(url):

@@ -95,6 +95,13 @@ def test_a_link_that_the_spider_and_the_navigator_both_want_is_fetched_once(tmp_
     assert len(having("title", done.records)) == 12 + 2 + 2
 
 
+def test_a_followed_link_that_fails_makes_the_site_partial(tmp_path):
+    shop = Shop(3)
+    with serving(lambda hit: Answer(status=500) if hit.path == "/unlinked" else shop(hit)) as server:
+        done = run(tmp_path, "every-link", start=server.url)
+    assert ("partial" in done.log, "/unlinked (HTTP 500" in said(done)) == (True, True), done.log
+
+
 def test_start_may_give_items_and_requests_which_follow_redirects_and_reach_errbacks(tmp_path):
     shop = Shop(2)
     with serving(lambda hit: Answer("", 302, {"Location": "/"}) if hit.path == "/moved" else shop(hit)) as server:
@@ -153,6 +160,12 @@ def test_an_error_in_a_middleware_makes_the_site_partial(tmp_path):
     with serving(Shop(3)) as server:
         done = crawl(tmp_path, {"SPIDER_MIDDLEWARES": {f"{USERS}.Breaking": 500}}, HASTY, start=server.url)
     assert (len(done.records), "partial" in done.log, "KeyError: 'weight'" in done.log) == (2, True, True), done.log
+
+
+def test_a_pipelines_field_named_input_costs_no_record(tmp_path):
+    with serving(Shop(3)) as server:
+        crawl(tmp_path, {"ITEM_PIPELINES": {f"{USERS}.Voltage": 200}}, HASTY, start=server.url)
+    assert [record["own_input"] for record in stored(tmp_path / "navspider.db")] == ["230 V"] * 3
 
 
 def test_a_pipeline_reaches_the_page(tmp_path):

@@ -40,7 +40,7 @@ class CustomTarget(Target):
         if len(self._sample_urls) < MAX_SAMPLE_URLS:
             self._sample_urls[page.url] = True
         shows = findings[0].id if len(findings) == 1 else _digest(sorted(finding.id for finding in findings))
-        return Verdict(shows, new=bool(fresh), listing=bool(pager(page)), findings=fresh)
+        return Verdict(shows, new=bool(fresh), listing=bool(pager(page)), findings=findings)
 
     def read_alone(self, page: Page) -> list[Finding]:
         records = self._by_id(page, parsed_records(self.kind, page, self.seed.settings.locale))

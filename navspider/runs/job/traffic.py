@@ -15,6 +15,7 @@ from navspider.runs.job.recorder import Recorder
 from navspider.runs.job.store_link import StoreLink
 from navspider.runs.site.all_sites import Crawl
 from navspider.runs.site.messages import CrawlRequest, CrawlResponse
+from navspider.runs.site.outages import SITE_WIDE_REFUSALS
 from navspider.store.interface import StoreError
 
 logger = logging.getLogger(__name__)
@@ -152,7 +153,8 @@ class Traffic:
         site.own_requests.answered(request)
         if response.refusal:
             site.crawl.refund()
-        if cause := response.error or response.refusal:
+        is_left_on_purpose = response.refusal not in (None, "robots", *SITE_WIDE_REFUSALS)  # such as a trap
+        if (cause := response.error or response.refusal) and not is_left_on_purpose:
             site.own_requests.failures[request.url] = cause
         return []
 

@@ -77,7 +77,8 @@ class Bookkeeper:
             return Booking(excused=True)
         if response.refusal in SITE_WIDE_REFUSALS and self._key_of(link.url):
             self._health.stop(status_if_everywhere(unread), _outage_reason(unread))
-        if download.purpose:  # wanted, whatever the links like it turn out to be
+        has_failed_the_user = link.is_followed and entry.came == Received.FAILED
+        if download.purpose or has_failed_the_user:  # wanted, whatever the links like it turn out to be
             entry.promise = Expected.TARGET if record or download.purpose == Purpose.NEEDED else Expected.LISTING
         expected = entry.promise or self._expectations.of(link)
         if self._may_be_wanted(download, entry):

@@ -107,13 +107,14 @@ class Dispatcher:
         return working_url is not None
 
     def _request(self, key: str, queued: QueuedLink) -> CrawlRequest:
+        request = CrawlRequest(queued.url, self._site, queued.group, queued.source, is_followed=queued.is_followed)
         if queued.via:
-            return CrawlRequest(queued.url, self._site, queued.group, queued.via[-1])
-        known = self._revisits.known.get(revisited_record(key))
-        chosen_by_user = self._navigator.purpose(queued) in (Purpose.START, Purpose.EXAMPLE)
-        return CrawlRequest(
-            queued.url, self._site, queued.group, queued.source, known.conditions if known else {}, chosen_by_user
-        )
+            request.referer = queued.via[-1]
+        else:
+            known = self._revisits.known.get(revisited_record(key))
+            request.headers = known.conditions if known else {}
+            request.chosen_by_user = self._navigator.purpose(queued) in (Purpose.START, Purpose.EXAMPLE)
+        return request
 
     def _choose(self, opened: bool) -> str | None:
         navigator = self._navigator
@@ -134,7 +135,9 @@ class Dispatcher:
                 continue
             # Without a stop rule, only the order keeps filter pages from looking like the way to new targets.
             if navigator.stop_rule.enabled or queued.urgent or not self._traps.postpones(queued.url):
-                why = "a retry or redirect" if queued.urgent else "the best" if best[1] >= PROMISING else "the audit"
+                why = "the best" if best[1] >= PROMISING else "the audit"
+                if queued.urgent:
+                    why = "your spider asked for it" if queued.is_followed else "a retry or redirect"
                 logger.debug("Chose %r from group %r, expecting %.2f: %s.", queued.url, queued.group, best[1], why)
                 return key
             logger.debug("Postponed %r: it can be judged better after all other links.", queued.url)

@@ -149,6 +149,12 @@ class SiteCrawl(BaseCrawl):
         self._navigator.graph.mark(self.requests, self._stop_rule.targets)
         return emitted
 
+    def follow(self, url: str, source: str | None) -> bool:
+        key = self._url_filter.admit(url) if self.facts.opened else None
+        if key:
+            self._navigator.follow(key, url, source)
+        return key is not None or not self._url_filter.permits(url)
+
     def close(self) -> list[Finding]:
         findings = self._close()
         if logger.isEnabledFor(logging.DEBUG):

@@ -59,10 +59,11 @@ def test_values_are_converted_and_every_declared_field_is_there(site):
 
 
 @pytest.mark.parametrize("ann", [{"name": "Ann"}, {"id": 7, "name": "Ann"}])
-def test_a_record_on_two_pages_comes_once(site, ann, caplog):
+def test_a_record_on_two_pages_has_one_id_and_is_new_once(site, ann, caplog):
     caplog.set_level(logging.DEBUG, "navspider.kinds.custom")
     first, again = site.judge([ann, ann]), site.judge([ann], "/all")
-    assert (len(first.findings), again.findings, again.new, again.shows) == (1, [], False, first.shows)
+    assert (len(first.findings), again.new, again.shows) == (1, False, first.shows)
+    assert [finding.id for finding in again.findings] == [first.findings[0].id]
     assert "'https://a.example/all' gave 1 records, of which 0 are new" in caplog.text
 
 

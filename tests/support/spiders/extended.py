@@ -138,3 +138,8 @@ class Types:
     def close_spider(self):
         with open("types.json", "w") as file:
             json.dump(sorted(self.names), file)
+
+
+class Voltage:
+    def process_item(self, item):
+        return item | {"input": "230 V"}
