@@ -40,17 +40,17 @@ class Fetcher:
         self._sites = parse_sites(crawler.settings.get("NAVSPIDER_SITES"))
         self._scripts: OrderedDict[tuple[str, str], asyncio.Future[Fetched]] = OrderedDict()
 
-    async def fetch(self, asked: BrowserRequest, visit: CrawlRequest) -> Fetched:
+    async def fetch(self, asked: BrowserRequest, planned: CrawlRequest) -> Fetched:
         """May be awaited in the browser's thread: the work is done in Scrapy's."""
-        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._fetch(asked, visit), self._loop))
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._fetch(asked, planned), self._loop))
 
-    async def _fetch(self, asked: BrowserRequest, visit: CrawlRequest) -> Fetched:
+    async def _fetch(self, asked: BrowserRequest, planned: CrawlRequest) -> Fetched:
         if asked.resource_type != "script":
-            return await self._download(asked, visit)
-        key = (site_of(visit.url), asked.url)
+            return await self._download(asked, planned)
+        key = (site_of(planned.url), asked.url)
         if key not in self._scripts:
             self._forget_old_scripts()
-            self._scripts[key] = asyncio.ensure_future(self._download(asked, visit))
+            self._scripts[key] = asyncio.ensure_future(self._download(asked, planned))
         self._scripts.move_to_end(key)
         fetched = await asyncio.shield(self._scripts[key])
         if fetched is FAILED or fetched.status >= 500:
@@ -65,15 +65,15 @@ class Fetcher:
             if room < 0:
                 del self._scripts[key]
 
-    async def _download(self, asked: BrowserRequest, visit: CrawlRequest) -> Fetched:
+    async def _download(self, asked: BrowserRequest, planned: CrawlRequest) -> Fetched:
         """Follows redirects itself: the browser would follow them past us."""
         url, method, body = asked.url, asked.method, asked.post_data_buffer
         headers = {name: value for name, value in asked.headers.items() if not name.startswith(_NOT_SENT)}
         for _ in range(MAX_REDIRECTS + 1):
-            if self._uses_foreign_login(url, visit):
+            if self._uses_foreign_login(url, planned):
                 return FAILED
             try:
-                meta = {SERVES: visit, "dont_redirect": True}
+                meta = {SERVES: planned, "dont_redirect": True}
                 request = Request(url, NO_CALLBACK, method, headers, body, meta=meta)
                 response = await self._crawler.engine.download_async(request)
             except Exception as error:
@@ -88,8 +88,8 @@ class Fetcher:
             url = target
         return FAILED
 
-    def _uses_foreign_login(self, url: str, visit: CrawlRequest) -> bool:
+    def _uses_foreign_login(self, url: str, planned: CrawlRequest) -> bool:
         """A stranger's script must not act with the headers or cookies that the user gave for another domain."""
         own = self._sites.of(url)
-        foreign = registered_domain(site_of(url)) != registered_domain(site_of(visit.url))
+        foreign = registered_domain(site_of(url)) != registered_domain(site_of(planned.url))
         return foreign and bool(own.headers or own.cookies)

@@ -20,7 +20,7 @@ from scrapy.crawler import Crawler
 from navspider.browser.elements import words_of
 from navspider.browser.fetcher import FORBIDDEN, Fetcher
 from navspider.engine.downloader import is_closing
-from navspider.middlewares.exchange import VISIT
+from navspider.middlewares.exchange import CRAWL_REQUEST
 from navspider.page.urls import site_of
 from navspider.traps.url_rules import hard_refusal
 
@@ -59,7 +59,7 @@ class Tab:
         }
         self._crawler = crawler
         self._fetcher = fetcher
-        self._visit = request.meta[VISIT]
+        self._planned = request.meta[CRAWL_REQUEST]
         self._document: str | None = html
         self._asked: Counter[tuple[str, bytes | None]] = Counter()  # since the page was last asked for more
         self._pending = 0
@@ -144,7 +144,7 @@ class Tab:
     async def _relay(self, route: Route) -> None:
         self._pending += 1
         try:
-            fetched = await self._fetcher.fetch(route.request, self._visit)
+            fetched = await self._fetcher.fetch(route.request, self._planned)
             if site_of(route.request.url) == site_of(self.url) and not 0 < fetched.status < 500:
                 cause = "robots.txt forbids" if fetched is FORBIDDEN else "The site failed to deliver"
                 self._note = f"{cause} scripts or data that some pages ask for, so those pages may be incomplete."

@@ -17,7 +17,7 @@ from scrapy.utils.httpobj import urlparse_cached
 from navspider.engine.compat import DownloaderBase, wake_engine
 from navspider.engine.pace import BUSY_STATUSES, Pace, retry_after
 from navspider.middlewares.base import is_the_crawls_choice, refuse
-from navspider.middlewares.exchange import BUSY_RETRIES_LEFT, GATE, headers_of, request_origin, visit_of
+from navspider.middlewares.exchange import BUSY_RETRIES_LEFT, GATE, crawl_request_of, headers_of, request_origin
 from navspider.options.site_settings import NO_SETTINGS, parse_sites
 from navspider.page.urls import site_of
 
@@ -151,8 +151,8 @@ class PacedDownloader(DownloaderBase):
             return
         headers = headers_of(response)
         asked = retry_after(headers.get("retry-after", ""), headers.get("date", ""))
-        was_waiting, visit = now < pace.quiet_until, visit_of(request)
-        can_wait = visit is not None and not visit.chosen_by_user and is_the_crawls_choice(request)
+        was_waiting, planned = now < pace.quiet_until, crawl_request_of(request)
+        can_wait = planned is not None and not planned.chosen_by_user and is_the_crawls_choice(request)
         queue = self.slots[key].queue if key in self.slots else deque()
         queued = (other.url for other, _ in queue)
         if not pace.was_busy(request.url, response.status, asked, sent_at, now, can_wait=can_wait, queued=queued):

@@ -13,7 +13,7 @@ from scrapy.crawler import Crawler
 from navspider.engine.compat import wake_engine
 from navspider.engine.feeds.delivery import Delivery
 from navspider.engine.worker import worker_of
-from navspider.middlewares.exchange import GATE, NAVIGATOR_META, UNSENT, VISIT, visit_of
+from navspider.middlewares.exchange import CRAWL_REQUEST, GATE, NAVIGATOR_META, UNSENT, crawl_request_of
 from navspider.middlewares.navigation import NavigationMiddleware, OverBudget, Withheld
 from navspider.middlewares.spider_requests import as_scrapy_request, spelling_of
 from navspider.pipelines.processor import Processor
@@ -55,7 +55,7 @@ class Scheduler(BaseScheduler):
 
     def enqueue_request(self, request: Request) -> bool:
         """Retries and redirects come back here, and are charged when they leave again. A closing crawl keeps them."""
-        planned = visit_of(request)
+        planned = crawl_request_of(request)
         if planned is None:  # from `engine.crawl`
             self._traffic.has_user_code = True
             self._user_code.adopt(request)
@@ -86,7 +86,7 @@ class Scheduler(BaseScheduler):
             conditions = {} if self._user_code.parse else planned.headers
             headers = {"Referer": planned.referer, **conditions} if planned.referer else conditions
             request = Request(planned.url, headers=headers, meta=NAVIGATOR_META)
-        request.meta[VISIT] = planned
+        request.meta[CRAWL_REQUEST] = planned
         if self._traffic.needs_clearance(planned):
             request.meta[GATE] = partial(self._clear, planned)
         return request
@@ -108,7 +108,7 @@ class Scheduler(BaseScheduler):
         self._wake()
 
     def _charged(self, request: Request) -> Request:
-        planned = visit_of(request)
+        planned = crawl_request_of(request)
         if planned and not self._traffic.may_repeat(planned):
             request.meta[GATE] = _refuse_over_budget
         return request

@@ -13,7 +13,7 @@ from scrapy.settings import Settings
 from navspider.browser.renderer import Renderer
 from navspider.errors import UserError
 from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
-from navspider.middlewares.exchange import NOTE, VISIT, Refused, headers_of, reply_of
+from navspider.middlewares.exchange import CRAWL_REQUEST, NOTE, Refused, crawl_response_of, headers_of
 from navspider.middlewares.failures import describe_failure
 from navspider.page.urls import site_of
 from navspider.report.text import printable
@@ -29,9 +29,9 @@ class UrlFetcher:
         self.on_reply: Callable[[str, CrawlResponse], None] = lambda url, reply: None  # hears of robots.txt too
         crawler.signals.connect(self._received, signals.response_received)
 
-    async def fetch(self, visit: CrawlRequest) -> CrawlResponse:
-        meta = {VISIT: visit, "dont_redirect": True, "verbatim_url": True}
-        request = Request(visit.url, headers={"Referer": visit.referer} if visit.referer else None, meta=meta)
+    async def fetch(self, planned: CrawlRequest) -> CrawlResponse:
+        meta = {CRAWL_REQUEST: planned, "dont_redirect": True, "verbatim_url": True}
+        request = Request(planned.url, headers={"Referer": planned.referer} if planned.referer else None, meta=meta)
         try:
             response = await self._engine.download_async(request)
             response = await self._renderer.finished(response.request or request, response)
@@ -39,10 +39,10 @@ class UrlFetcher:
             return CrawlResponse(refusal=refused.reason, error=str(refused))
         except Exception as error:
             return CrawlResponse(error=describe_failure(error))
-        reply = reply_of(response)
+        reply = crawl_response_of(response)
         if note := response.meta.get(NOTE):
             logger.warning(printable(note))
-        self.on_reply(visit.url, reply)
+        self.on_reply(planned.url, reply)
         return reply
 
     async def arrive(
@@ -56,13 +56,13 @@ class UrlFetcher:
         return hops
 
     async def _follow(self, url: str, requests: int) -> list[tuple[str, CrawlResponse]]:
-        visit = CrawlRequest(url, site_of(url), chosen_by_user=True)
+        planned = CrawlRequest(url, site_of(url), chosen_by_user=True)
         hops: list[tuple[str, CrawlResponse]] = []
         while len(hops) < min(requests, MAX_REDIRECTS + 1):
-            hops.append((visit.url, await self.fetch(visit)))
+            hops.append((planned.url, await self.fetch(planned)))
             if not (onward := redirect_of(*hops[-1])):
                 break
-            visit = CrawlRequest(onward, visit.site, referer=visit.url)
+            planned = CrawlRequest(onward, planned.site, referer=planned.url)
         return hops
 
     def _received(self, response: Response, request: Request) -> None:

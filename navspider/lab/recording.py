@@ -15,7 +15,7 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeadersParser
 
 from navspider.errors import UserError
-from navspider.middlewares.exchange import reply_of
+from navspider.middlewares.exchange import crawl_response_of
 from navspider.runs.site.messages import CrawlResponse, read_headers
 
 ARCHIVES = ("*.warc", "*.warc.gz", "*.warc.xz")
@@ -68,7 +68,7 @@ class Recording:
     def reply(self, url: str) -> CrawlResponse:
         """A URL that was not recorded gets a 404."""
         recorded = self.responses.get(self.recorded_url(url) or "", Recorded(404, {}, b""))
-        return reply_of(Response(url, recorded.status, recorded.headers, recorded.body))
+        return crawl_response_of(Response(url, recorded.status, recorded.headers, recorded.body))
 
     @cached_property
     def _respelled(self) -> dict[str, str]:

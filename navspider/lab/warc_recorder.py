@@ -73,10 +73,10 @@ class WarcRecorder:
         named = (reply.robots.sitemaps if reply.robots else None) or ["/sitemap.xml"]
         self._sitemaps += self._new(filter(None, (resolve(origin_of(home), url) for url in named)), home, SITEMAP)
         self._follow_links(CrawlRequest(home, self._site), reply)
-        while self.requests < self._budget and (visit := self._next()):
-            reply = await fetcher.fetch(visit)
+        while self.requests < self._budget and (planned := self._next()):
+            reply = await fetcher.fetch(planned)
             self.requests += not reply.refusal
-            self._follow_links(visit, reply)
+            self._follow_links(planned, reply)
             self._on_request(self)
 
     def _next(self) -> CrawlRequest | None:
@@ -89,32 +89,32 @@ class WarcRecorder:
             self._linked += self._new([url], sitemap)
         return self._linked.popleft() if self._linked else None
 
-    def _follow_links(self, visit: CrawlRequest, reply: CrawlResponse) -> None:
+    def _follow_links(self, planned: CrawlRequest, reply: CrawlResponse) -> None:
         if not reply.status:
             self._gate.count_refusal(reply.refusal or reply.error or "no response")
-        elif onward := redirect_of(visit.url, reply):
-            queue = self._sitemaps if visit.group == SITEMAP else self._linked
-            queue.extendleft(self._new([onward], visit.url, visit.group))
+        elif onward := redirect_of(planned.url, reply):
+            queue = self._sitemaps if planned.group == SITEMAP else self._linked
+            queue.extendleft(self._new([onward], planned.url, planned.group))
         elif reply.status != 200:
             return
-        elif visit.group == SITEMAP and (sitemap := read_sitemap(reply.body, visit.url)):
+        elif planned.group == SITEMAP and (sitemap := read_sitemap(reply.body, planned.url)):
             if sitemap.is_index:
-                self._sitemaps += self._new(sitemap.urls, visit.url, SITEMAP)
+                self._sitemaps += self._new(sitemap.urls, planned.url, SITEMAP)
             else:
-                self._listed += ((url, visit.url) for url in sitemap.urls)
+                self._listed += ((url, planned.url) for url in sitemap.urls)
         elif reply.page:
             self.pages += 1
-            self._linked += self._new((link.url for link in reply.page.links), visit.url)
+            self._linked += self._new((link.url for link in reply.page.links), planned.url)
 
     def _new(self, urls: Iterable[str], referer: str, group: str = "") -> list[CrawlRequest]:
-        visits = []
+        requests = []
         for url in urls:
             key = self._gate.key(url)
             if key and key not in self._seen and "@" not in origin_of(url):
                 self._seen.add(key)
                 if group == SITEMAP or self._gate.admit(url):
-                    visits.append(CrawlRequest(url, self._site, group, referer))
-        return visits
+                    requests.append(CrawlRequest(url, self._site, group, referer))
+        return requests
 
     def _write(self, url: str, reply: CrawlResponse) -> None:
         """Scrapy has undone any compression of the body."""

@@ -12,7 +12,7 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import Deferred
 
 from navspider.middlewares.base import Middleware, refuse
-from navspider.middlewares.exchange import SERVES, request_origin, visit_of
+from navspider.middlewares.exchange import SERVES, crawl_request_of, request_origin
 from navspider.options.seeds import WEB
 from navspider.page.urls import site_of
 from navspider.runs.site.messages import CrawlRequest
@@ -29,20 +29,20 @@ class AddressGuardMiddleware(Middleware):
         self._start_sites: set[str] = set()
 
     def process_request(self, request: Request) -> Awaitable[None] | None:
-        visit: CrawlRequest | None = visit_of(request) or request.meta.get(SERVES)
-        if visit is None:
+        planned: CrawlRequest | None = crawl_request_of(request) or request.meta.get(SERVES)
+        if planned is None:
             return None
-        if visit.chosen_by_user:
-            self._start_sites.add(site_of(visit.url))
+        if planned.chosen_by_user:
+            self._start_sites.add(site_of(planned.url))
         site = site_of(request_origin(request))
-        return None if site == visit.site or site in self._start_sites else self._check(request, visit)
+        return None if site == planned.site or site in self._start_sites else self._check(request, planned)
 
-    async def _check(self, request: Request, visit: CrawlRequest) -> None:
+    async def _check(self, request: Request, planned: CrawlRequest) -> None:
         proxied = bool(request.meta.get("proxy"))
         if not await _resolves_to_private(request.url, proxied):
             return
         try:
-            source = _source(request, visit)
+            source = _source(request, planned)
             source_is_private = source is not None and await _resolves_to_private(source, proxied)
         except CannotResolveHostError:
             source_is_private = False
@@ -50,11 +50,11 @@ class AddressGuardMiddleware(Middleware):
             raise refuse(self.crawler, request, "private-address", "a public site points to a private address")
 
 
-def _source(request: Request, visit: CrawlRequest) -> str | None:
+def _source(request: Request, planned: CrawlRequest) -> str | None:
     """Where the address came from. A private source has passed the guard, so it goes back to the user's choice."""
-    if SERVES in request.meta and site_of(visit.url) != site_of(request.url):
-        return visit.url
-    return visit.referer or (None if visit.site == WEB else f"//{visit.site}")
+    if SERVES in request.meta and site_of(planned.url) != site_of(request.url):
+        return planned.url
+    return planned.referer or (None if planned.site == WEB else f"//{planned.site}")
 
 
 async def _resolves_to_private(url: str, proxied: bool) -> bool:

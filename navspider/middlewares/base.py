@@ -6,7 +6,7 @@ from typing import Self
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from navspider.middlewares.exchange import Refused, refusal, visit_of
+from navspider.middlewares.exchange import Refused, crawl_request_of, refusal
 
 logger = logging.getLogger(__name__)
 
@@ -28,5 +28,5 @@ def refuse(crawler: Crawler, request: Request, reason: str, detail: str = "") ->
 
 def is_the_crawls_choice(request: Request) -> bool:
     """False for a request that a user's spider or middleware made, which may well want a PDF or another language."""
-    visit = visit_of(request)
-    return visit is not None and not (visit.group == "own" or visit.is_followed)
+    planned = crawl_request_of(request)
+    return planned is not None and not (planned.group == "own" or planned.is_followed)

@@ -16,7 +16,7 @@ from scrapy.utils.httpobj import urlparse_cached
 from navspider.engine.compat import CookiesMiddlewareBase
 from navspider.errors import UserError
 from navspider.middlewares.base import is_the_crawls_choice
-from navspider.middlewares.exchange import SERVES, request_origin, visit_of
+from navspider.middlewares.exchange import SERVES, crawl_request_of, request_origin
 from navspider.page.urls import registered_domain, site_of
 
 logger = logging.getLogger(__name__)
@@ -28,8 +28,8 @@ MAX_CHOICE_LENGTH = 8
 class OfflineCookiesMiddleware(CookiesMiddlewareBase):
     def store_cookies(self, cookies: Iterable[Cookie], *, jar: CookieJar, request: Request) -> None:
         """Scrapy's own version downloads the list of public suffixes from the internet."""
-        host, visit = urlparse_cached(request).hostname or "", visit_of(request)
-        is_a_followed_link = visit and not visit.chosen_by_user and is_the_crawls_choice(request)
+        host, planned = urlparse_cached(request).hostname or "", crawl_request_of(request)
+        is_a_followed_link = planned and not planned.chosen_by_user and is_the_crawls_choice(request)
         for cookie in cookies:
             if is_a_followed_link and _is_switch(cookie, request.url):
                 logger.debug("Ignoring the cookie %r: the link %r switches a choice with it", cookie.name, request.url)
@@ -73,10 +73,10 @@ class DefaultCookieMiddleware:
         return cls(header)
 
     def process_request(self, request: Request) -> None:
-        visit = visit_of(request) or request.meta.get(SERVES)
+        planned = crawl_request_of(request) or request.meta.get(SERVES)
         pairs = _pairs(request.headers.get(b"Cookie") or b"")
         request.headers.pop(b"Cookie", None)
-        if visit and visit.site == site_of(request_origin(request)):
+        if planned and planned.site == site_of(request_origin(request)):
             renewed = {_name(pair) for pair in pairs}  # as in a browser, the site may renew a cookie
             pairs = [pair for pair in self._given if _name(pair) not in renewed] + pairs
         else:

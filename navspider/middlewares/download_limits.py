@@ -11,7 +11,7 @@ from scrapy.exceptions import DownloadTimeoutError, StopDownload
 from scrapy.http import Headers
 
 from navspider.middlewares.base import Middleware, is_the_crawls_choice
-from navspider.middlewares.exchange import visit_of
+from navspider.middlewares.exchange import crawl_request_of
 from navspider.middlewares.failures import GivenUp
 from navspider.middlewares.robots_rules import MAX_ROBOTS_BYTES
 
@@ -94,8 +94,8 @@ class DownloadLimitsMiddleware(Middleware):
 
 
 def _is_for_sitemap(request: Request) -> bool:
-    visit = visit_of(request)
-    return visit is not None and "sitemap" in visit.group
+    planned = crawl_request_of(request)
+    return planned is not None and "sitemap" in planned.group
 
 
 def is_media_type(content_type: bytes) -> bool:

@@ -19,9 +19,9 @@ from navspider.runs.site.messages import (
     read_status,
 )
 
-VISIT = "navspider_visit"  # the Visit that a navigator's request carries out; other spiders' requests have none
+CRAWL_REQUEST = "navspider_request"  # the CrawlRequest that it carries out; other spiders' requests have none
 ROBOTS = "navspider_robots"  # the RobotRules of the request's origin, put there by the robots middleware
-SERVES = "navspider_serves"  # on a request for robots.txt or a page's script: the Visit that needs it, or None
+SERVES = "navspider_serves"  # on a request for robots.txt or a page's script: the CrawlRequest that needs it, or None
 NOTE = "navspider_note"  # a sentence from a middleware for the outcome of the request's site
 GATE = "navspider_gate"  # awaited after every wait, just before sending; it may raise IgnoreRequest
 BUSY_RETRIES_LEFT = "navspider_busy_retries_left"  # for a 429 or 503; they do not use up RETRY_TIMES
@@ -59,8 +59,8 @@ def redirect_target(response: Response) -> str | None:
     return resolve(response.url, location) if location else None
 
 
-def visit_of(request: Request) -> CrawlRequest | None:
-    return request.meta.get(VISIT)
+def crawl_request_of(request: Request) -> CrawlRequest | None:
+    return request.meta.get(CRAWL_REQUEST)
 
 
 def headers_of(response: Response) -> dict[str, str]:
@@ -78,7 +78,7 @@ def page_of(response: Response) -> Page | None:
     return page
 
 
-def reply_of(response: Response) -> CrawlResponse:
+def crawl_response_of(response: Response) -> CrawlResponse:
     page = page_of(response)
     headers = page.headers if page else headers_of(response)
     robots = response.request.meta.get(ROBOTS) if response.request else None

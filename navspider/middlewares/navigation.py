@@ -17,7 +17,7 @@ from navspider.browser.renderer import Renderer
 from navspider.engine.downloader import Closing
 from navspider.engine.worker import worker_of
 from navspider.items import Record
-from navspider.middlewares.exchange import CALLBACKS, NOTE, ROBOTS, Refused, reply_of, visit_of
+from navspider.middlewares.exchange import CALLBACKS, NOTE, ROBOTS, Refused, crawl_request_of, crawl_response_of
 from navspider.middlewares.failures import describe_failure
 from navspider.middlewares.user_code import UserCode, outputs_of
 from navspider.options.addresses import may_use_http
@@ -87,7 +87,7 @@ class NavigationMiddleware:
         yield
 
     async def process_spider_output(self, response: Response | None, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
-        planned = visit_of(response.request) if response is not None and response.request else None
+        planned = crawl_request_of(response.request) if response is not None and response.request else None
         if planned and (received := self._received.pop(planned, None)):
             await self._hand_over(planned, received, result)
         else:  # such as what a middleware gives in place of an exception
@@ -99,7 +99,7 @@ class NavigationMiddleware:
     async def _callback(self, response: Response, **arguments: Any) -> Iterator[Any] | None:
         request = response.request
         assert request
-        planned = visit_of(request)
+        planned = crawl_request_of(request)
         assert planned
         try:
             response = await self._renderer.finished(request, response)
@@ -139,7 +139,7 @@ class NavigationMiddleware:
             raise received.error  # for Scrapy's log, signal and stats
 
     async def _failed(self, request: Request, failure: Failure) -> None:
-        traffic, planned, error = self._worker.job.traffic, visit_of(request), failure.value
+        traffic, planned, error = self._worker.job.traffic, crawl_request_of(request), failure.value
         assert planned and error
         if isinstance(error, Withheld | Closing):
             traffic.withdraw(planned)
@@ -170,7 +170,7 @@ def _name_of(planned: CrawlRequest) -> str:
 
 def _answer(response: Response) -> CrawlResponse:
     try:
-        return reply_of(response)
+        return crawl_response_of(response)
     except Exception as error:
         logger.exception("Could not decode %s; the crawl goes on without it.", response.url)
         why = f"the response could not be decoded ({type(error).__name__})"

@@ -19,9 +19,9 @@ from navspider.middlewares.exchange import (
     ROBOTS,
     SERVES,
     Refused,
+    crawl_request_of,
     redirect_target,
     request_origin,
-    visit_of,
 )
 from navspider.middlewares.failures import describe_failure
 from navspider.middlewares.robots_rules import MAX_CRAWL_DELAY, Robots
@@ -66,7 +66,7 @@ class RobotsMiddleware(Middleware):
     def _check(self, request: Request, cached: _CachedRules) -> None:
         if (rules := cached.rules) is None:
             raise refuse(self.crawler, request, "robots-unavailable", cached.failure)
-        if visit_of(request):
+        if crawl_request_of(request):
             request.meta[ROBOTS] = rules
         if not rules.allows(request.url):
             raise refuse(self.crawler, request, "robots", "robots.txt forbids it")
@@ -118,7 +118,7 @@ class RobotsMiddleware(Middleware):
 
     async def _download(self, url: str, request: Request) -> Response:
         meta = {
-            SERVES: visit_of(request) or request.meta.get(SERVES),
+            SERVES: crawl_request_of(request) or request.meta.get(SERVES),
             BUSY_RETRIES_LEFT: BUSY_RETRIES,
             "dont_obey_robotstxt": True,
             "is_robotstxt_request": True,

@@ -7,7 +7,7 @@ from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.utils.request import request_from_dict
 
-from navspider.middlewares.exchange import CALLBACKS, NAVIGATOR_META, visit_of
+from navspider.middlewares.exchange import CALLBACKS, NAVIGATOR_META, crawl_request_of
 from navspider.page.urls import resolve
 from navspider.runs.job.own_requests import OwnRequest
 
@@ -19,7 +19,7 @@ def without_our_meta(request: Request) -> Request:
     if CALLBACKS not in request.meta:
         return request
     meta = {name: value for name, value in request.meta.items() if not name.startswith("navspider_")}
-    if not isinstance(visit_of(request), OwnRequest):
+    if not isinstance(crawl_request_of(request), OwnRequest):
         meta = {name: value for name, value in meta.items() if name not in NAVIGATOR_META}
     is_a_copy = getattr(request.callback, "__module__", "").startswith("navspider.middlewares")
     callback, errback = request.meta[CALLBACKS] if is_a_copy else (request.callback, request.errback)

@@ -8,7 +8,7 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from navspider.middlewares.base import Middleware, refuse
-from navspider.middlewares.exchange import SERVES, page_of, visit_of
+from navspider.middlewares.exchange import SERVES, crawl_request_of, page_of
 from navspider.page.urls import resolve, site_of
 from navspider.runs.site.messages import read_status
 from navspider.store.state import SiteState
@@ -35,7 +35,7 @@ class TrapMiddleware(Middleware):
             raise refuse(self.crawler, request, reason)
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if visit_of(request) or SERVES in request.meta or not (url := _checked_url(request)):
+        if crawl_request_of(request) or SERVES in request.meta or not (url := _checked_url(request)):
             return response
         traps = self._traps_of(url)
         referer = (request.headers.get(b"Referer") or b"").decode("latin-1")
@@ -49,8 +49,8 @@ class TrapMiddleware(Middleware):
     def _reason_to_refuse(self, request: Request, url: str) -> str | None:
         if SERVES in request.meta:  # a page's scripts have long addresses, but must not act either
             return "action" if hard_refusal(url) == "action" else None
-        if visit := visit_of(request):
-            return None if visit.chosen_by_user else hard_refusal(url)
+        if planned := crawl_request_of(request):
+            return None if planned.chosen_by_user else hard_refusal(url)
         traps = self._traps_of(url)
         if hops := request.meta.get("redirect_urls"):
             traps.redirected(resolve(url, hops[-1]) or url, url)
@@ -88,5 +88,5 @@ def _checked_url(request: Request) -> str | None:
     """As a browser would spell it. None for what a spider does on purpose, such as posting a form."""
     if request.method not in ("GET", "HEAD") or request.meta.get(EXEMPT):
         return None
-    visit = visit_of(request)
-    return visit.url if visit else resolve(request.url, request.url)
+    planned = crawl_request_of(request)
+    return planned.url if planned else resolve(request.url, request.url)

@@ -18,7 +18,7 @@ from twisted.python.failure import Failure
 
 from navspider.engine.worker import worker_of
 from navspider.items import Record
-from navspider.middlewares.exchange import visit_of
+from navspider.middlewares.exchange import crawl_request_of
 from navspider.middlewares.spider_requests import as_own_request, is_a_plain_link, spelling_of, without_our_meta
 from navspider.page.urls import resolve, site_of
 from navspider.runs.job.output import Origin, SpiderOutput
@@ -98,7 +98,7 @@ class UserCode:
         method = "process_spider_output" if planned.referer or not planned.chosen_by_user else "process_start"
         outputs = [output async for output in self._through(method, [request], planned.referer or planned.url)]
         requests = [output for output in outputs if isinstance(output, Request)]
-        kept = next((one for one in requests if visit_of(one) is planned), None)
+        kept = next((one for one in requests if crawl_request_of(one) is planned), None)
         for replacement in () if kept else requests:
             self._add(replacement, planned.site, planned.referer)
         return kept

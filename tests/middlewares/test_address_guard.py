@@ -8,7 +8,7 @@ import pytest
 from scrapy import Request
 
 from navspider.middlewares import address_guard
-from navspider.middlewares.exchange import VISIT, Refused
+from navspider.middlewares.exchange import CRAWL_REQUEST, Refused
 from navspider.page.urls import resolve
 from navspider.runs.site.messages import CrawlRequest
 from tests.support.fetching import fetch
@@ -34,7 +34,7 @@ def refuses(monkeypatch):
         url = resolve("http://shop.example/", f"http://{host}/")
         try:
             if judging := guard.process_request(
-                Request(url, meta={VISIT: CrawlRequest(url, site, **more), "proxy": proxy})
+                Request(url, meta={CRAWL_REQUEST: CrawlRequest(url, site, **more), "proxy": proxy})
             ):
                 asyncio.run(judging)
         except Refused as refusal:

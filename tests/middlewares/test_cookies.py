@@ -3,7 +3,7 @@ from scrapy import Request
 from scrapy.http import Response
 
 from navspider.middlewares.cookies import OfflineCookiesMiddleware
-from navspider.middlewares.exchange import VISIT
+from navspider.middlewares.exchange import CRAWL_REQUEST
 from navspider.page.urls import site_of
 from navspider.runs.site.messages import CrawlRequest
 from tests.support.crawling import crawl
@@ -13,7 +13,9 @@ from tests.support.server import Answer, serving
 
 def is_kept(path, cookie, chosen_by_user=False):
     url, cookies = f"http://shop.example{path}", OfflineCookiesMiddleware()
-    request = Request(url, meta={VISIT: CrawlRequest(url=url, site="shop.example", chosen_by_user=chosen_by_user)})
+    request = Request(
+        url, meta={CRAWL_REQUEST: CrawlRequest(url=url, site="shop.example", chosen_by_user=chosen_by_user)}
+    )
     cookies.process_response(request, Response(url, headers={"Set-Cookie": f"{cookie}; Path=/"}))
     return bool(list(cookies.jars[None]))
 

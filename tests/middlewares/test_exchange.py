@@ -7,7 +7,7 @@ from scrapy.http import Headers
 from scrapy.responsetypes import responsetypes
 
 from navspider.lab.recording import Recording
-from navspider.middlewares.exchange import reply_of
+from navspider.middlewares.exchange import crawl_response_of
 from navspider.runs.site.messages import redirect_of
 from tests.support.crawling import crawl
 from tests.support.server import Answer, serving
@@ -26,7 +26,7 @@ def read(request, tmp_path):
         headers = Headers()
         for line in lines:
             headers.appendlist(*line)
-        return reply_of(responsetypes.from_args(headers, URL, body=body)(URL, status, headers, body))
+        return crawl_response_of(responsetypes.from_args(headers, URL, body=body)(URL, status, headers, body))
 
     def recorded(status, lines, body):
         raw = b"HTTP/1.1 %d OK\r\n%s\r\n%s" % (status, b"".join(b"%s: %s\r\n" % line for line in lines), body)

@@ -90,7 +90,7 @@ class Job:
         return [*self._closed.values(), *(site.outcome() for site in self.traffic.sites.values())]
 
     async def work(self, wake: Callable[[], None]) -> None:
-        """Returns when the run is over, or soon after `traffic.is_stopping`. `wake` says that there may be visits."""
+        """Returns when the run is over, or soon after `traffic.is_stopping`. `wake` says that there may be requests."""
         self._renewing = asyncio.create_task(self._lease.keep())
         try:
             for key in sorted(self._closed.keys() & self._seeds.keys()):

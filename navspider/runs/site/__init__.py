@@ -1,1 +1,1 @@
-"""A crawl with no network in it: hands out visits and digests replies."""
+"""A crawl with no network in it: it hands out requests and receives responses."""

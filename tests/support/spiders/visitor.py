@@ -6,7 +6,7 @@ from scrapy import Request, Spider
 
 from navspider.browser.renderer import Renderer
 from navspider.middlewares.defaults import NAVIGATOR_SETTINGS
-from navspider.middlewares.exchange import NOTE, ROBOTS, VISIT, headers_of
+from navspider.middlewares.exchange import CRAWL_REQUEST, NOTE, ROBOTS, headers_of
 from navspider.middlewares.failures import describe_failure
 from navspider.page.urls import site_of
 from navspider.runs.site.messages import CrawlRequest
@@ -27,7 +27,7 @@ class Visitor(Spider):
                 break
 
     def request(self, visit):
-        meta = {VISIT: visit, "dont_redirect": True, "handle_httpstatus_all": True}
+        meta = {CRAWL_REQUEST: visit, "dont_redirect": True, "handle_httpstatus_all": True}
         return Request(
             visit.url, method=self.settings.get("VISIT_METHOD", "GET"), meta=meta, errback=self.failed, dont_filter=True
         )
