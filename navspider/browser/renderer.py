@@ -52,7 +52,7 @@ class Renderer:
         crawler.signals.connect(self._close, signals.spider_closed)
 
     async def finished(self, request: Request, response: Response) -> Response:
-        """For the response to one of the crawl's requests. Raises Closing if the crawl does not wait for the browser."""
+        """For a page that the crawl asked for. Raises Closing if the crawl does not wait for the browser."""
         if read_status(response.status) != 200 or not (page := page_of(response)):
             return response
         mode, group = self._sites.of(request.url).render or self._mode, None
