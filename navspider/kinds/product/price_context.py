@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from navspider.kinds.product.focus import ELSEWHERE, Focus, focus_of
 from navspider.kinds.product.hints import Hints
+from navspider.kinds.product.price_labels import labels_after, labels_before
 from navspider.kinds.product.shown_prices import ShownPrice
 from navspider.page import Page, per_page
-from navspider.page.phrases import phrases
 from navspider.page.shown import ShownText
 from navspider.page.tree import lineage
 
@@ -56,8 +56,7 @@ def _labels(focus: Focus, price: ShownPrice, previous_end: int, next_start: int)
     start, runs_on = _label_start(focus, price, previous_end)
     end = _label_end(focus, price, next_start)
     after = shown.folded[price.end : end].lstrip(" \n*(,")[:MAX_LABEL_LENGTH].replace("/ ", "/").replace("/\n", "/")
-    labels = {found.kind for found in phrases("price_labels_after").find(after) if found.start <= 2}
-    labels |= _leading(shown, start, price.start, runs_on)
+    labels = labels_after(after) | _leading(shown, start, price.start, runs_on)
     before = shown.text[start : price.start].strip(" \n(")
     # A dash between two amounts makes a range; at the start of a line it is a minus.
     is_minus = before in ("-", "−") and (start > previous_end + 1 or shown.text.endswith("\n-", 0, price.start))
@@ -102,9 +101,9 @@ def _leading(shown: ShownText, start: int, end: int, runs_on: bool) -> Hints:
     if not runs_on:
         # "Save 17 %" and "Free delivery" above an amount are complete without it.
         before = _AFTER_LAST_NUMBER.split(before)[-1]
-        kinds = phrases("price_labels_before").kinds(before)
+        kinds = labels_before(before)
         return kinds - {"shipping"} if "free" in kinds else kinds
-    kinds = phrases("price_labels_before").kinds(before)
+    kinds = labels_before(before)
     return kinds | {"shipping"} if "free" in kinds else kinds
 
 
