@@ -87,6 +87,10 @@ class Target(ABC):
         """The site's run is over: hand in whatever is still open."""
         return []
 
+    def review(self, findings: list[Finding], is_last: bool) -> list[Finding]:
+        """The last step before the pipelines. A target may hold findings back, and give them in a later call."""
+        return findings
+
     def notes(self) -> list[str]:
         """Sentences for the summary."""
         return []

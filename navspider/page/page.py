@@ -1,6 +1,7 @@
 """A response, parsed once."""
 
 from collections.abc import Callable, Hashable, Mapping
+from copy import copy
 from datetime import UTC, datetime
 from functools import wraps
 from operator import attrgetter
@@ -18,6 +19,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _UNKNOWN = object()
+_KEPT_AS: dict[object, str] = {}  # the attribute that holds the result of each `per_page` function
 
 
 class Page:
@@ -142,6 +144,27 @@ class Page:
     def resolve(self, href: str) -> str | None:
         return resolve(self.base_url, href, self.encoding)
 
+    def assume(self, function: Callable[["Page"], T], result: T) -> None:
+        """Gives a `per_page` function its result, where that is known from other pages."""
+        setattr(self, _KEPT_AS[function], result)
+
+    def forgetting(self, function: Callable[["Page"], object]) -> "Page":
+        """A copy on the same tree, which computes that `per_page` function again, and all that take arguments."""
+        view = copy(self)
+        view.memo = self._notes()
+        vars(view).pop(_KEPT_AS[function], None)
+        return view
+
+    def unparsed(self) -> "Page":
+        """A copy of which nothing has been computed."""
+        fresh = Page(self.html, self.url, encoding=self.encoding, headers=self.headers, fetched_at=self.fetched_at)
+        fresh.memo = self._notes()
+        return fresh
+
+    def _notes(self) -> dict[Hashable, Any]:
+        """What callers have put into the memo, without the results of functions."""
+        return {key: value for key, value in self.memo.items() if not isinstance(key, tuple)}
+
     @lazy
     def _unshown(self) -> dict[object, list[Node]]:
         """The elements that hold metadata and scripts, by tag."""
@@ -162,7 +185,9 @@ def per_page(function: Callable[Concatenate[Page, P], T]) -> Callable[Concatenat
         # A page makes some hundred such calls. As an attribute, a known result is found without running any Python.
         name = f"{function.__module__} {function.__qualname__}".replace(".", " ")
         setattr(Page, name, lazy(function, name))
-        return cast("Callable[..., T]", attrgetter(name))
+        getter = attrgetter(name)
+        _KEPT_AS[getter] = name
+        return cast("Callable[..., T]", getter)
 
     def with_arguments(page: Page, /, *args: P.args, **kwargs: P.kwargs) -> T:
         key = (function, *args, *kwargs.items())

@@ -1,6 +1,7 @@
 """Product pages, and a run that judges them one by one."""
 
 import json
+from copy import deepcopy
 
 from navspider.kinds.product.target import ProductTarget
 from navspider.options.options import Seed
@@ -38,7 +39,7 @@ class Run:
 
     def __init__(self, saved=None):
         self.saved = saved or {}
-        self.state = SiteState(self.saved)
+        self.state = SiteState(deepcopy(self.saved))
         self.target = ProductTarget("shop.example", Seed("shop.example", (f"{SITE}/",)), self.state, None)
         self.judge(Page('<html lang="en"><h1>Welcome</h1>', f"{SITE}/"), layout=99)
 

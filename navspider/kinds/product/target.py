@@ -1,5 +1,6 @@
 """Finds a shop's products."""
 
+from functools import partial
 from math import exp, log
 
 from navspider.kinds.identity.distinct import DistinctTarget
@@ -7,9 +8,12 @@ from navspider.kinds.identity.fingerprint import product_evidence
 from navspider.kinds.identity.signs import is_side_page
 from navspider.kinds.product.candidates import winner
 from navspider.kinds.product.fields import product_fields
+from navspider.kinds.product.learning import learn, said_on_start_page
+from navspider.kinds.product.lesson import skip_search, taught
 from navspider.kinds.product.name import title_node
 from navspider.kinds.product.price import price_candidates
-from navspider.kinds.target import Fields, Verdict
+from navspider.kinds.target import Fields, Finding, Verdict
+from navspider.kinds.teacher import Lesson, Pupil, Teacher
 from navspider.options.options import Seed
 from navspider.page import Page
 from navspider.page.classifier.templates import Templates
@@ -31,21 +35,48 @@ class ProductTarget(DistinctTarget):
         super().__init__(site, seed, state, models)
         self._votes: Table[list[float]] = state.table("product.layouts")  # pages, and the sum of their probabilities
         self._templates = Templates(models, self._confirms)
+        self._teacher = Teacher(state, "product", self._learn)
+        self._start_page: Table[list[int]] = state.table("product.start_page")
 
     def judge(self, page: Page, layout: int) -> Verdict:
         self.note_language(page)
+        skip_search(page, self._teacher.lesson_for(page))
         shares = self._templates.page_type(page, layout).probabilities
         own = shares["product"]
         if own > SURELY_NOT and (is_side_page(page) or (own < SURELY and says_not_found(page))):
             return self.reject(page, "it is a side page of a product, or says 'not found'")
         probability = page.memo[ProductTarget] = self._with_layout_prior(own, layout)
         if probability < 0.5:
+            if not self._start_page:
+                self._start_page["said"] = said_on_start_page(page)
             listing = shares["category"] >= MIN_LISTING
             return self.reject(page, "it is a product with probability %.2f", probability, listing=listing)
         return self.wanted(product_evidence(page))
 
     def fields_of(self, page: Page) -> Fields:
-        return {**product_fields(page, self.seed.settings.locale), "probability": round(page.memo[ProductTarget], 3)}
+        return self._read(page, self._teacher.lesson_for(page), page.memo[ProductTarget])
+
+    def review(self, findings: list[Finding], is_last: bool) -> list[Finding]:
+        """A template's first records wait for its lesson."""
+        ready: list[Finding] = []
+        for finding in findings:
+            if page := finding.page:
+                # The trap rules may have held it, and let go of all but its HTML and its fields.
+                probability = page.memo.get(ProductTarget) or finding.read()["probability"]
+                ready += map(self._finding, self._teacher.admit(Pupil(finding.id, page, probability)))
+            else:
+                ready.append(finding)
+        return [*ready, *map(self._finding, self._teacher.finish() if is_last else ())]
+
+    def _finding(self, pupil: Pupil) -> Finding:
+        read = partial(self._read, pupil.page, self._teacher.lesson_for(pupil.page), pupil.note)
+        return Finding(pupil.id, self.kind.record_type, pupil.page.url, self.site, read, pupil.page)
+
+    def _read(self, page: Page, lesson: Lesson, probability: float) -> Fields:
+        return {**product_fields(taught(page, lesson), self.seed.settings.locale), "probability": round(probability, 3)}
+
+    def _learn(self, pages: list[Page]) -> Lesson:
+        return learn(pages, set(self._start_page.get("said", ())))
 
     def _confirms(self, page: Page, kind: str) -> bool:
         """A product shows a name and a price of its own. A listing is one if products have another template."""

@@ -171,6 +171,11 @@ class Revisits:
         known.is_unfinished, known.page = not finding.is_whole, self._page_of.get(finding.id, "")
         self.known[finding.id] = known
 
+    def set_validators(self, name: str, page: Page | None) -> None:
+        etag, modified = _validators(page)
+        if known := self.known.get(name):
+            self.known[name] = replace(known, etag=etag, modified=modified)
+
     def forget_reading(self, name: str) -> None:
         """No record came of it, so no 304 or quiet listing may vouch for it."""
         if name in self.emitted:

@@ -145,7 +145,7 @@ class SiteCrawl(BaseCrawl):
                 self._account.enter(key, None, AccountEntry(queued.asked, Received.FAILED, cause, promise=expected))
                 self._navigator.drop(key)
             raise
-        emitted = self._emit(self._traps.admit(findings))
+        emitted = self._reviewed(self._emit(self._traps.admit(findings)))
         self._navigator.graph.mark(self.requests, self._stop_rule.targets)
         return emitted
 
@@ -156,7 +156,7 @@ class SiteCrawl(BaseCrawl):
         return key is not None or not self._url_filter.permits(url)
 
     def close(self) -> list[Finding]:
-        findings = self._close()
+        findings = self._reviewed(self._close(), is_last=True)
         if logger.isEnabledFor(logging.DEBUG):
             outcome = self.outcome()
             for left in outcome.skipped:
@@ -337,6 +337,19 @@ class SiteCrawl(BaseCrawl):
         for name in (*(finding.id for finding in gone), *self._revisits.forget_emptied_pages()):
             self._account.settle(revisit_key(name))
         return gone
+
+    def _reviewed(self, findings: list[Finding], is_last: bool = False) -> list[Finding]:
+        """While the target holds a record back it is not stored, so no 304 may vouch for it in a later run."""
+        if not self.facts.opened or not (findings or is_last):
+            return findings
+        ready = self._target.review(findings, is_last)
+        given, passed = {finding.id for finding in findings}, {finding.id for finding in ready}
+        for name in given - passed:
+            self._revisits.set_validators(name, None)
+        for finding in ready:
+            if finding.id not in given:
+                self._revisits.set_validators(finding.id, finding.page)
+        return ready
 
     def _emit(self, findings: list[Finding]) -> list[Finding]:
         fresh = []

@@ -71,13 +71,13 @@ class WebCrawl(BaseCrawl):
         name, site, _ = self._in_flight.pop(request)
         if response.refusal:
             self.refund()
-        listings = site.facts.listings
+        listings, records = site.facts.listings, site.records
         try:
             findings = site.receive(request, response)
-            self._domains.note(name, len(findings), site.facts.listings > listings)
+            self._domains.note(name, site.records - records, site.facts.listings > listings)
         finally:
             self._rerank(name)
-        self.count("records", len(findings))
+        self.count("records", site.records - records)
         if response.good_page:
             self._note_links_out(response.good_page)
         return findings

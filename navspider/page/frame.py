@@ -1,0 +1,75 @@
+"""Compares the pages of one template: where a value stands on them, and what they all say alike."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable
+from typing import TypeVar
+
+from navspider.page.layout import class_name
+from navspider.page.page import Page
+from navspider.page.tree import Node, lineage
+
+T = TypeVar("T", bound=Hashable)
+
+# Enough to tell a product's price from a teaser's. Wrappers further up change with the page's state.
+PLACE_LEVELS = 4
+# Two pages may agree by chance.
+MIN_PAGES = 3
+
+# Names an element by its tag and class and those of its closest ancestors: `div.product>p.price>span.`.
+Place = str
+# An element's place and its own text, with a line break between them.
+Saying = str
+
+
+def place_of(node: Node) -> Place:
+    return ">".join(map(_step, reversed(lineage(node, PLACE_LEVELS))))
+
+
+def nodes_at(page: Page, place: Place) -> list[Node]:
+    last = place.rpartition(">")[2]
+    tagged = page.root.iter(last.partition(".")[0] or "*")
+    return [node for node in tagged if _step(node) == last and place_of(node) == place]
+
+
+def own_words(node: Node) -> str:
+    """Without its children's text. A META tag says its content."""
+    pieces = [node.get("content")] if node.tag == "meta" else [node.text, *(child.tail for child in node)]
+    return " ".join(" ".join(filter(None, pieces)).split())
+
+
+def saying_of(node: Node) -> Saying:
+    return f"{place_of(node)}\n{own_words(node)}"
+
+
+def nodes_saying(page: Page, saying: Saying) -> list[Node]:
+    place, _, words = saying.partition("\n")
+    return [node for node in nodes_at(page, place) if own_words(node) == words]
+
+
+def without(page: Page, frame: Collection[Saying]) -> Page:
+    """The page as if those elements said nothing. It is parsed anew, since the page's tree is shared."""
+    if not frame:
+        return page
+    edited = page.unparsed()
+    for node in [node for saying in frame for node in nodes_saying(edited, saying)]:
+        node.text = None
+        node.attrib.pop("content", "")
+        for child in node:
+            child.tail = None
+    return edited
+
+
+def repeated(values: Iterable[T | None], pages: float = 0) -> list[T]:
+    """Given one value for each page: those that so many pages have, the commonest first."""
+    counts = Counter(value for value in values if value)
+    return [value for value, count in counts.most_common() if count >= max(pages, MIN_PAGES)]
+
+
+def varies(values: Collection[Hashable]) -> bool:
+    """Given one value for each page: whether most pages have one, and it is not nearly always the same."""
+    present = [value for value in values if value]
+    return 2 * len(present) > len(values) and len(set(present)) >= MIN_PAGES
+
+
+def _step(node: Node) -> str:
+    return f"{node.tag!s}.{class_name(node.get(b'class') or node.get(b'id') or '').replace('>', '')}"
