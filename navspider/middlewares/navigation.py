@@ -1,12 +1,13 @@
 """Takes each response or failure to the user's callback and to the crawl, and all that comes of it to the job."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Self
 
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
@@ -65,7 +66,9 @@ class NavigationMiddleware:
         self._worker = worker_of(crawler)
         self._renderer = Renderer(crawler)
         self._received: dict[CrawlRequest | None, _Received] = {}
+        self._rescues: set[asyncio.Task[None]] = set()
         self.user_code = UserCode(crawler)
+        crawler.signals.connect(self._rescue, signals.spider_error)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -114,6 +117,16 @@ class NavigationMiddleware:
 
     async def _errback(self, failure: Failure) -> None:
         await self._failed(failure.request, failure)  # type: ignore[attr-defined]
+
+    def _rescue(self, failure: Failure, response: Response | Failure | None) -> None:
+        """A middleware that cannot even be called keeps a response from getting here, and its site from ending."""
+        planned = crawl_request_of(response.request) if isinstance(response, Response) and response.request else None
+        if planned and self._worker.job.traffic.awaits(planned):
+            self._received.pop(planned, None)
+            answer = CrawlResponse(error=f"an error in a spider middleware ({type(failure.value).__name__})")
+            task = asyncio.create_task(self._worker.job.traffic.receive(planned, answer, Origin(planned.url)))
+            self._rescues.add(task)
+            task.add_done_callback(self._rescues.discard)
 
     def _callback_for(
         self, request: Request, planned: CrawlRequest, answer: CrawlResponse

@@ -14,6 +14,7 @@ from scrapy.http import HtmlResponse
 from scrapy.utils.asyncgen import as_async_generator
 from scrapy.utils.deprecate import argument_is_required
 from scrapy.utils.misc import arg_to_iter
+from scrapy.utils.url import url_is_from_any_domain
 from twisted.python.failure import Failure
 
 from navspider.engine.worker import worker_of
@@ -116,8 +117,23 @@ class UserCode:
 
     def _add(self, request: Request, site: str, source: str | None) -> None:
         traffic, request = self._worker.job.traffic, without_our_meta(request)
-        if not (is_a_plain_link(request, self._spider) and traffic.follow(site, spelling_of(request), source)):
+        url, is_plain = spelling_of(request), is_a_plain_link(request, self._spider)
+        if is_plain and traffic.follow(site, url, source):
+            return
+        if self._is_offsite(request, url, site, is_plain):
+            logger.debug("Skipped %r: it is on another site.", url)
+        else:
             traffic.add_own(as_own_request(request, self._crawler, site, source), request.dont_filter)
+
+    def _is_offsite(self, request: Request, url: str, site: str, is_plain: bool) -> bool:
+        """By `allowed_domains`, as in Scrapy. Without them, following every link must not lead across the web."""
+        open_site = self._worker.job.traffic.sites.get(site)
+        is_at_home = site_of(url) in (site, open_site and open_site.crawl.name)
+        if is_at_home or request.dont_filter or request.meta.get("allow_offsite"):
+            return False
+        if domains := getattr(self._spider, "allowed_domains", None):
+            return not url_is_from_any_domain(url, domains)
+        return is_plain and self._worker.options.scope != "web"
 
     def _through(self, name: str, outputs: Iterable[Any], url: str) -> AsyncIterator[Any]:
         """An empty response stands in for the page at that URL, which is no longer in memory."""

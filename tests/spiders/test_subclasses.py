@@ -102,6 +102,33 @@ def test_a_followed_link_that_fails_makes_the_site_partial(tmp_path):
     assert ("partial" in done.log, "/unlinked (HTTP 500" in said(done)) == (True, True), done.log
 
 
+@pytest.mark.parametrize(
+    ("arguments", "sent"),
+    [
+        ({}, {"friend.test/api", "stranger.test/api"}),
+        ({"domain": "friend.test"}, {"friend.test/api", "friend.test/link"}),
+    ],
+)
+def test_allowed_domains_hold_and_without_them_a_plain_link_stays_on_its_site(tmp_path, arguments, sent):
+    with serving(Shop(1)) as proxy:
+        crawl(
+            tmp_path,
+            SPIDERS,
+            HASTY | {"http_proxy": proxy.url},
+            spider="elsewhere",
+            start="http://shop.test",
+            **arguments,
+        )
+    assert {path.removeprefix("http://") for path in proxy.paths if path.endswith(("/api", "/link"))} == sent
+
+
+@pytest.mark.parametrize("middleware", ["Misdeclared", "Returning"])
+def test_a_middleware_that_cannot_be_used_fails_the_crawl_and_does_not_hang_it(tmp_path, middleware):
+    with serving(Shop(1)) as server:
+        done = crawl(tmp_path, {"SPIDER_MIDDLEWARES": {f"{USERS}.{middleware}": 500}}, HASTY, start=server.url)
+    assert (done.status, "an error in a spider middleware" in said(done)) == (1, True), done.log
+
+
 def test_start_may_give_items_and_requests_which_follow_redirects_and_reach_errbacks(tmp_path):
     shop = Shop(2)
     with serving(lambda hit: Answer("", 302, {"Location": "/"}) if hit.path == "/moved" else shop(hit)) as server:

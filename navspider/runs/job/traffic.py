@@ -73,6 +73,9 @@ class Traffic:
         self.exhausted.discard(site)
         return request
 
+    def awaits(self, request: CrawlRequest) -> bool:
+        return request in self._in_flight
+
     def may_repeat(self, request: CrawlRequest) -> bool:
         site = self._in_flight[request]
         return not site.is_lost and self._crawl.spend(request)

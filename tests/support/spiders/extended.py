@@ -65,6 +65,22 @@ class EveryLink(Navigator):
         yield response.follow("/unlinked")
 
 
+class Elsewhere(Navigator):
+    name = "elsewhere"
+
+    def __init__(self, domain=None, **arguments):
+        super().__init__(**arguments)
+        self.allowed_domains = domain and [domain]
+
+    def parse(self, response):
+        for host in ("friend.test", "stranger.test"):
+            yield scrapy.Request(f"http://{host}/link")
+            yield scrapy.Request(f"http://{host}/api", self.ignore)
+
+    def ignore(self, response):
+        pass
+
+
 class Forms(Navigator):
     name = "forms"
     max_pages = 50
@@ -114,6 +130,16 @@ class Breaking:
             if isinstance(output, dict) and output["name"].endswith("No. 2"):
                 raise KeyError("weight")
             yield output
+
+
+class Misdeclared:
+    async def process_spider_output(self, outputs):
+        yield outputs
+
+
+class Returning:
+    def process_spider_input(self, response):
+        return response
 
 
 class Forgiving:
