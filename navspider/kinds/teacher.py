@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 
 from navspider.page import Page
 from navspider.page.frame import MIN_PAGES, nodes_at
-from navspider.page.layout import likeness
+from navspider.page.layout import Layout, likeness
 from navspider.store.state import SiteState, Table
 
 logger = logging.getLogger(__name__)
@@ -25,6 +25,7 @@ MAX_HELD_BYTES = 2_000_000
 MIN_LIKENESS = 0.6
 # Generated class names would make every page a template. Past this many in a run, pages are read by themselves.
 MAX_TEMPLATES = 8
+MAX_PARTS = 2_000
 _VALIDATORS = ("etag", "last-modified")
 
 # JSON data. If it lists "anchors", only a page with an element at one of those places is of the template.
@@ -37,6 +38,7 @@ _parsed_lately: deque[Page] = deque(maxlen=2 * SAMPLE)
 @dataclass(slots=True)
 class _Template:
     layout: list[str] = field(default_factory=list)  # of its first page
+    parts: list[str] = field(default_factory=list)  # of all its pages' layouts
     lesson: Lesson = field(default_factory=dict)
     pages: int = 0  # that the lesson was drawn from
     records: list[str] = field(default_factory=list)  # the ids that have been held, while it may yet learn better
@@ -61,12 +63,13 @@ class Pupil(NamedTuple):
 
 
 class Teacher:
-    """One site's. A lesson never changes once a full sample has taught it, so that records do not flip."""
+    """One site's. What a full sample has taught stands until the template changes, so that records do not flip."""
 
     def __init__(self, state: SiteState, name: str, learn: Callable[[list[Page]], Lesson]) -> None:
         self._learn = learn
         self._templates: Table[_Template] = state.table(f"{name}.templates", _Template, lasting=True)
-        self._used: Table[bool] = state.table(f"{name}.templates_used")
+        # For each template met in this run: the new parts that all its pages have had so far.
+        self._news: Table[list[str]] = state.table(f"{name}.new_parts")
         self._held: Table[_HeldPage] = state.table(f"{name}.held_pages", _HeldPage)
         self._parsed: WeakValueDictionary[str, Page] = WeakValueDictionary()
         self._layouts = {key: frozenset(self._templates[key].layout) for key in sorted(self._templates, key=int)}
@@ -80,19 +83,35 @@ class Teacher:
         key = self._template_of(pupil.page) or self._new_template(pupil.page)
         if not key:
             return [pupil]
-        if key not in self._used:
-            self._used[key] = True
-        if self._templates[key].pages >= SAMPLE or pupil.id in self._templates[key].records:
-            return [pupil]
+        template, was_in_doubt = self._templates[key], bool(self._news.get(key))
+        is_in_doubt = self._may_have_changed(key, pupil.page)
+        ready = list(self._settle(key)) if was_in_doubt and not is_in_doubt else []
+        if not is_in_doubt and (template.pages >= SAMPLE or pupil.id in template.records):
+            return [*ready, pupil]
         self._hold(key, pupil)
         is_too_much = sum(len(held.html) for held in self._held.values()) > MAX_HELD_BYTES
-        return list(self._settle(key)) if is_too_much or len(self._held_of(key)) >= SAMPLE else []
+        return [*ready, *(self._settle(key) if is_too_much or len(self._held_of(key)) >= SAMPLE else ())]
 
     def finish(self) -> list[Pupil]:
         ready: list[Pupil] = []
         while self._held:
             ready += self._settle(min((held.template for held in self._held.values()), key=int))
         return ready
+
+    def _may_have_changed(self, key: str, page: Page) -> bool:
+        """Whether all its pages in this run have a part that it never had, such as a new banner or legend."""
+        template = self._templates[key]
+        new = page.layout.difference(template.parts)
+        shared = self._news.get(key)
+        if shared != []:
+            self._news[key] = sorted(new.intersection(shared or new) if template.pages else ())
+        if new and not self._news[key] and len(template.parts) < MAX_PARTS:
+            self._note_parts(key, new)
+        return bool(self._news[key])
+
+    def _note_parts(self, key: str, parts: Layout) -> None:
+        self._templates[key].parts = sorted(parts.union(self._templates[key].parts))
+        self._templates.touch(key)
 
     def _template_of(self, page: Page) -> str:
         for key, layout in self._layouts.items():
@@ -103,7 +122,7 @@ class Teacher:
     def _new_template(self, page: Page) -> str:
         key = str(max(map(int, self._layouts), default=0) + 1)
         if len(self._layouts) >= MAX_TEMPLATES:
-            if not (outdated := next((old for old in self._layouts if old not in self._used), "")):
+            if not (outdated := next((old for old in self._layouts if old not in self._news), "")):
                 return ""
             del self._templates[outdated], self._layouts[outdated]
         self._templates[key], self._layouts[key] = _Template(sorted(page.layout)), page.layout
@@ -134,7 +153,8 @@ class Teacher:
         if len(pupils) >= max(template.pages, MIN_PAGES):
             template.lesson, template.pages = self._lesson_from(pupils), len(pupils)
         template.records = [] if template.pages >= SAMPLE else [*template.records, *(pupil.id for pupil in pupils)]
-        self._templates.touch(key)
+        self._note_parts(key, frozenset[str]().union(*(pupil.page.layout for pupil in pupils)))
+        self._news[key] = []
         for pupil in pupils:
             yield from [pupil] if _is_anchored(pupil.page, template.lesson) else self.admit(pupil)
 

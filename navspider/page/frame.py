@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from navspider.page.layout import class_name
 from navspider.page.page import Page
+from navspider.page.shown import shown_text
 from navspider.page.tree import Node, lineage
 
 T = TypeVar("T", bound=Hashable)
@@ -69,6 +70,19 @@ def varies(values: Collection[Hashable]) -> bool:
     """Given one value for each page: whether most pages have one, and it is not nearly always the same."""
     present = [value for value in values if value]
     return 2 * len(present) > len(values) and len(set(present)) >= MIN_PAGES
+
+
+def varying_places(pages: list[Page]) -> list[Place]:
+    """Those with one text on each page, and another on each, in the first page's order."""
+    texts: dict[Place, list[str]] = {}
+    for page in pages:
+        shown = shown_text(page)
+        places = [place_of(node) for node in shown.nodes]
+        counts = Counter(places)
+        for place, line in zip(places, shown.lines, strict=True):
+            if counts[place] == 1:
+                texts.setdefault(place, []).append(line)
+    return [place for place, lines in texts.items() if len(set(lines)) == len(pages)]
 
 
 def _step(node: Node) -> str:

@@ -86,3 +86,20 @@ def test_an_error_in_learning_loses_no_record(monkeypatch, caplog):
     monkeypatch.setattr(target, "learn", lambda pages, start_page: 1 / 0)
     assert [record["name"] for record in by_number(handed_in(Run(), shop(), True)).values()] == NAMES
     assert "each is read by itself" in caplog.text
+
+
+def test_a_part_that_all_pages_have_gained_renews_the_lesson():
+    run = Run()
+    handed_in(run, shop(), True)
+    again, pages = run.next(), shop(head=LOGO, after='<div class="share-bar">Share</div>')
+    assert handed_in(again, pages[:3]) == []
+    assert has_own_picture(handed_in(again, pages[3:])) == [True] * len(pages)
+    assert len(handed_in(again.next(), pages[:1])) == 1
+
+
+def test_a_part_that_one_page_has_gained_holds_it_only_until_the_next_comes():
+    run = Run()
+    handed_in(run, shop(head=LOGO), True)
+    again = run.next()
+    assert handed_in(again, [item(0, head=LOGO, after='<p class="badge">New</p>')]) == []
+    assert has_own_picture(handed_in(again, [item(1, head=LOGO)])) == [True, True]

@@ -17,8 +17,10 @@ from navspider.kinds.product.lesson import (
     is_bare,
     is_stated,
     is_sure,
+    name_at,
     name_place,
     sources_of,
+    take_name,
     title_nodes,
     without_default,
     wording_of,
@@ -26,11 +28,12 @@ from navspider.kinds.product.lesson import (
 from navspider.kinds.product.name import name_candidates, product_name
 from navspider.kinds.product.price import price_candidates, regular_price_candidates
 from navspider.kinds.product.similarity import overlap, share_in
-from navspider.kinds.product.titles import slug
+from navspider.kinds.product.titles import declared_name, slug
 from navspider.kinds.teacher import Lesson
 from navspider.page import Node, Page
 from navspider.page.frame import (
     MIN_PAGES,
+    Place,
     Saying,
     nodes_saying,
     own_words,
@@ -38,6 +41,7 @@ from navspider.page.frame import (
     repeated,
     saying_of,
     varies,
+    varying_places,
     without,
 )
 from navspider.page.shown import shown_text
@@ -46,6 +50,8 @@ from navspider.page.shown import shown_text
 MOST, NEARLY_ALL = 2 / 3, 3 / 4
 # The keys of a legend stand within so many lines of each other.
 LEGEND_LINES = 2
+# A key is a few words. "Tell me when it is back in stock" is none.
+MAX_LEGEND_KEY = 24
 # A start page has no more banners than this; the rest of its numbers are its products'.
 MAX_START_LINES = 200
 # A description is on the page if its start is.
@@ -63,11 +69,16 @@ def said_on_start_page(page: Page) -> list[int]:
 
 def learn(pages: list[Page], start_page: Container[int]) -> Lesson:
     """Each page shows another product. `start_page` is from `said_on_start_page`."""
-    frame = _false_names(pages)
-    pages = [without(page, frame) for page in pages]
+    frame, found_at = _false_names(pages)
+
+    def edited(page: Page) -> Page:
+        page = without(page, frame)
+        return take_name(page, name_at(page, found_at)) if found_at else page
+
+    originals, pages = pages, list(map(edited, pages))
     if more := [*_false_prices(pages, start_page), *_legends(pages)]:
         frame += more
-        pages = [without(page, frame) for page in pages]
+        pages = list(map(edited, originals))
     lesson: Lesson = {"frame": frame} if frame else {}
     if defaults := {name: found for name in DEFAULTED if (found := _defaults(pages, name, start_page))}:
         lesson["defaults"] = defaults
@@ -81,20 +92,36 @@ def learn(pages: list[Page], start_page: Container[int]) -> Lesson:
     return lesson
 
 
-def _false_names(pages: list[Page]) -> list[Saying]:
-    """One name for all is frame if another heading varies. A name that the URLs repeat is a family's."""
+def _false_names(pages: list[Page]) -> tuple[list[Saying], Place | None]:
+    """One name for all is frame if something else varies. With it, the name's place if no heading shows it."""
     frame: list[Saying] = []
     for _ in range(MAX_LAYERS + 1):
         read = [without(page, frame) for page in pages]
         names = [product_name(page) for page in read]
         if not (constant := repeated(names, NEARLY_ALL * len(pages))):
-            return frame if varies(names) else []
-        page = read[names.index(constant[0])]
-        if share_in(constant[0], slug(page)) == 1 and name_candidates(page)[0].source != "title":
+            if not frame or varies(names):
+                return frame, None
             break
-        sayings = map(saying_of, [*sources_of(page, name_candidates(page)[0]), *title_nodes(page)])
+        page = read[names.index(constant[0])]
+        best = name_candidates(page)[0]
+        # A family of products: the URLs or the markup call each of them so.
+        if best.source != "title" and (share_in(best.value, slug(page)) == 1 or best.value == declared_name(page)):
+            return [], None
+        sayings = map(saying_of, [*sources_of(page, best), *title_nodes(page)])
         frame += [one for one in dict.fromkeys(sayings) if _is_on(read, one, NEARLY_ALL) and one not in frame]
-    return []
+    place = next((place for place in varying_places(pages) if _may_be_names(pages, place)), None)
+    return (frame, place) if place else ([], None)
+
+
+def _may_be_names(pages: list[Page], place: Place) -> bool:
+    """Whether most pages repeat its text in their URL or as a picture's description, and it is not their code."""
+    names = ((page, name.value) for page in pages if (name := name_at(page, place)))
+    echoed = [
+        name
+        for page, name in names
+        if share_in(name, slug(page)) == 1 or any(name == picture.get("alt") for picture in page.root.iter("img"))
+    ]
+    return len(echoed) >= MOST * len(pages) and any(" " in name or not NUMBER.search(name) for name in echoed)
 
 
 def _false_prices(pages: list[Page], start_page: Container[int]) -> list[Saying]:
@@ -141,7 +168,9 @@ def _other_notes(page: Page, saying: Saying, state: str) -> Iterator[Saying]:
     shown, note = shown_text(page), nodes_saying(page, saying)[0]
     line = shown.position(note)
     for near in shown.nodes[max(0, line - LEGEND_LINES) : line + LEGEND_LINES + 1]:
-        if near.tag == note.tag and read_stock(own_words(near)) not in (None, state):
+        other = read_stock(own_words(near)) if len(own_words(near)) <= MAX_LEGEND_KEY else None
+        is_opposite = near.tag == note.tag and "InStock" in (state, other)
+        if other not in (None, state) and (is_opposite or place_of(near) == place_of(note)):
             yield saying_of(near)
 
 

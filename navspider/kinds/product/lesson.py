@@ -17,7 +17,7 @@ from decimal import Decimal
 from typing import Any
 from zlib import crc32
 
-from navspider.kinds.product.availability import availability_candidates
+from navspider.kinds.product.availability import availability_candidates, read_stock
 from navspider.kinds.product.candidates import Candidate, chosen, winner
 from navspider.kinds.product.declared import main_product
 from navspider.kinds.product.details import description_candidates, image_candidates
@@ -28,9 +28,11 @@ from navspider.kinds.product.name import name_candidates, title_node
 from navspider.kinds.product.price import price_candidates, regular_price_candidates
 from navspider.kinds.product.shown_prices import ShownPrice, shown_prices
 from navspider.kinds.product.stated_prices import stated_prices
+from navspider.kinds.product.titles import declared_name
 from navspider.kinds.teacher import Lesson
 from navspider.page import Node, Page, text_of
 from navspider.page.frame import (
+    Place,
     nodes_at,
     own_words,
     place_of,
@@ -56,8 +58,8 @@ NUMBER = re.compile(r"\d(?:[\d.,' ]*\d)?")
 
 def skip_search(page: Page, lesson: Lesson) -> None:
     """Before the page is read. Only where the search found the same, as a record's id must not depend on a lesson."""
-    if lesson.get("is_name_sure"):
-        _take_name(page, lesson["name"])
+    if lesson.get("is_name_sure") and (name := name_at(page, lesson["name"])) and _is_repeated(page, name):
+        take_name(page, name)
 
 
 def taught(page: Page, lesson: Lesson) -> Page:
@@ -67,9 +69,12 @@ def taught(page: Page, lesson: Lesson) -> Page:
         if any(saying_of(node) in frame for best in read if best for node in sources_of(page, best)):
             logger.debug("Reading %r again without what all pages of its template say.", page.url)
             page = without(page, frame)
-    if "name" in lesson and name_place(page) != lesson["name"] and len(nodes_at(page, lesson["name"])) == 1:
-        page = without(page, frame) if frame else page.unparsed()
-        _take_name(page, lesson["name"])
+    if "name" in lesson and name_place(page) != lesson["name"] and name_at(page, lesson["name"]):
+        own = winner(name_candidates(page))
+        if not (own and own.node is not None and _is_repeated(page, own)):
+            page = without(page, frame) if frame else page.unparsed()
+            take_name(page, name_at(page, lesson["name"]))
+            logger.debug("The name of %r is taken from its place on other pages.", page.url)
     if "price" in lesson and (found := _price_by_place(page, lesson["price"])) is not None:
         page = _with_prices(page, found)
         logger.debug("The price of %r is %s, going by other pages.", page.url, chosen(price_candidates(page)))
@@ -78,12 +83,24 @@ def taught(page: Page, lesson: Lesson) -> Page:
     return page
 
 
-def _take_name(page: Page, place: str) -> None:
+def name_at(page: Page, place: Place) -> Candidate[str] | None:
     nodes = nodes_at(page, place)
     if len(nodes) == 1 and 1 < len(name := heading_text(page, nodes[0])) <= MAX_NAME_LENGTH:
-        best = Candidate(name, "template", AT_ITS_PLACE, nodes[0])
-        page.assume(name_candidates, [best])
-        page.assume(title_node, best.node)
+        return Candidate(name, "template", AT_ITS_PLACE, nodes[0])
+    return None
+
+
+def take_name(page: Page, name: Candidate[str] | None) -> Page:
+    """For a page of which no field has been read."""
+    if name:
+        page.assume(name_candidates, [name])
+        page.assume(title_node, name.node)
+    return page
+
+
+def _is_repeated(page: Page, name: Candidate[str]) -> bool:
+    """The page's own word for its name outweighs a lesson, which may be from before a change."""
+    return name.value in page.title or name.value == declared_name(page)
 
 
 def sources_of(page: Page, best: Candidate[Any]) -> list[Node]:
@@ -133,7 +150,7 @@ def _price_by_place(page: Page, places: dict[str, list[str]]) -> list[ShownPrice
     own = [(node, wording_of(node) in wordings) for node, wordings in found if _is_plainly_shown(page, node)]
     worded = [node for node, is_as_usual in own if is_as_usual]
     # "Price on request": markup and other amounts are then left over from something else.
-    if own and all(text_of(node) and not NUMBER.search(text_of(node)) for node, _ in own):
+    if own and not worded and all(_says_no_price(node) for node, _ in own):
         return [] if best and not _is_beside(best.node, own[0][0]) else None
     if best and (best.node is None or is_sure(page, best)):
         return None
@@ -157,6 +174,11 @@ def _with_prices(page: Page, prices: list[ShownPrice]) -> Page:
 def _is_plainly_shown(page: Page, node: Node) -> bool:
     focus = focus_of(page)
     return focus.hints(node).isdisjoint(("hidden", "struck")) and not focus.is_elsewhere(node)
+
+
+def _says_no_price(node: Node) -> bool:
+    """An empty place waits for a script, and a product that is sold out still has its price."""
+    return bool(text_of(node)) and not NUMBER.search(wording_of(node)) and not read_stock(text_of(node))
 
 
 def _is_beside(node: Node | None, place: Node) -> bool:

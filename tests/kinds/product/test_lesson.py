@@ -182,3 +182,23 @@ def test_the_colours_of_one_product_keep_their_common_code():
         before="<p>MPN: TR-100</p>",
     )
     assert set(column(pages, "mpn")) == {"TR-100"}
+
+
+def test_under_one_title_a_name_without_a_heading_is_the_text_that_varies_and_names_the_picture():
+    pages = shop(title="Fine tools", heading=lambda n: f'<div class="c">No. {n}</div><div class="t">{NAMES[n]}</div>')
+    assert set(alone(pages, "name")) == {"Fine tools"}
+    assert column(pages, "name") == NAMES
+    assert column(pages, "price") == PRICES
+
+
+def test_a_lesson_does_not_overrule_a_name_that_the_title_repeats():
+    run = Run()
+    handed_in(run, shop(), True)
+    moved = shop(heading=lambda n: f"<h1>Our range</h1><h2>{NAMES[n]}</h2>")
+    assert column(moved, "name", run.next()) == alone(moved, "name") == NAMES
+
+
+def test_sold_out_in_the_prices_place_leaves_the_declared_price():
+    pages = shop()
+    pages[15] = item(15, price='<p class="price">Sold out</p>', head=declared(name=NAMES[15], offers={"price": "8.90"}))
+    assert column(pages, "price")[15] == "8.90"
