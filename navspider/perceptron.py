@@ -49,7 +49,7 @@ class Network:
 
 def read_network(name: str, folder: str | None = None) -> Network:
     """The network of that name in the user's folder, or the shipped one if the folder has none."""
-    source = _source(name, folder)
+    source = model_file(f"{name}.npz", folder)
     try:
         with source.open("rb") as stream, np.load(stream) as arrays:
             layers = range(max(sum(name.startswith("weights") for name in arrays), 1))
@@ -64,11 +64,17 @@ def load_network(name: str, inputs: int, folder: str | None = None) -> Network:
     """Reads it once, and refuses it unless it has so many inputs."""
     network = read_network(name, folder)
     if network.weights[0].shape[:1] != (inputs,):
-        source = _source(name, folder)
+        source = model_file(f"{name}.npz", folder)
         raise UserError(f"{source} was trained on other features than this version's; run 'navspider train' again.")
     return network
 
 
-def _source(name: str, folder: str | None) -> Traversable:
-    own = Path(folder, f"{name}.npz") if folder else None
-    return own if own and own.exists() else files("navspider.models") / f"{name}.npz"
+def model_file(name: str, folder: str | None) -> Traversable:
+    own = Path(folder, name) if folder else None
+    return own if own and own.exists() else _shipped() / name
+
+
+def _shipped() -> Traversable:
+    """A checkout uses its own models, whichever copy of the package is installed."""
+    root = Path(__file__).parents[1]
+    return root / "models" if (root / "models" / "page_type.npz").exists() else files("navspider.models")

@@ -11,6 +11,7 @@ from navspider.kinds.custom.parsing import parsed_records
 from navspider.kinds.overrides import apply_overrides, check_overrides
 from navspider.kinds.product.candidates import Candidate, winner
 from navspider.kinds.product.fields import Best
+from navspider.kinds.product.ranker import use_models
 from navspider.kinds.registry import kind_named, target_names
 from navspider.navigate.link_features import Role
 from navspider.navigate.prior import link_distances
@@ -30,7 +31,7 @@ ROLES: tuple[Role, ...] = ("target", "listing")  # in the order of a kind's `pag
 
 
 def explain(page: Page, own: SiteSettings, target: str | None, models: str | None, links: int) -> None:
-    judged = page_type(page, models)
+    judged = page_type(use_models(page, models), models)
     shares = sorted(judged.probabilities.items(), key=lambda entry: -entry[1])
     print(printable(page.url))
     print(f"Page type: {judged.kind} ({', '.join(f'{kind} {share:.2f}' for kind, share in shares)})")

@@ -1,4 +1,4 @@
-"""`navspider train`: learns the distance model from recordings, and the page-type model from labelled pages."""
+"""`navspider train`: learns the distance model, the page-type model and the weights of product fields."""
 
 import argparse
 from pathlib import Path
@@ -6,13 +6,17 @@ from pathlib import Path
 from navspider.cli.lab import add_data_arguments, data_in
 from navspider.errors import UserError
 from navspider.lab.train_distance import train_distance
+from navspider.lab.train_fields import MIN_SITES, train_fields
 from navspider.lab.train_page_type import train_page_type
+
+MODELS = ("page_type", "distance", "fields")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser)
     parser.add_argument("-o", "--out", type=Path, required=True, metavar="FOLDER", help="where the models go")
     parser.add_argument("--leave-out", action="append", default=[], metavar="NAME", help="a recording to do without")
+    parser.add_argument("--only", action="append", choices=MODELS, help="a model to train (default: all)")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -20,11 +24,22 @@ def run(args: argparse.Namespace) -> int:
     if unknown := set(args.leave_out) - {folder.name for folder in recordings}:
         raise UserError(f"No recording is called {', '.join(sorted(unknown))}.")
     args.out.mkdir(parents=True, exist_ok=True)
-    if labelled:
+    wanted, trained = args.only or MODELS, 0
+    if labelled and "page_type" in wanted:
         train_page_type(args.folders, args.out, args.leave_out)
+        trained += 1
         print(f"Trained the page-type model; its card is {args.out / 'page_type.md'}.", flush=True)
-    if recordings:
+    if recordings and "distance" in wanted:
         train_distance(args.folders, args.out, args.leave_out, args.target)
-        print(f"Trained the distance model; its card is {args.out / 'distance.md'}.")
-    print(f"To crawl with {'them' if labelled and recordings else 'it'}: -s NAVSPIDER_MODELS={args.out.resolve()}")
+        trained += 1
+        print(f"Trained the distance model; its card is {args.out / 'distance.md'}.", flush=True)
+    if "fields" in wanted and train_fields(args.folders, args.out, args.leave_out):
+        trained += 1
+        print(f"Fitted the weights of product fields; their card is {args.out / 'fields.md'}.")
+    if not trained:
+        raise UserError(
+            "page_type needs labelled pages, distance needs recordings, "
+            f"and fields needs labelled products from {MIN_SITES} sites."
+        )
+    print(f"To crawl with {'them' if trained > 1 else 'it'}: -s NAVSPIDER_MODELS={args.out.resolve()}")
     return 0

@@ -53,7 +53,7 @@ class _Tally:
         for field in FIELDS:
             if wanted.get(field) in (None, ""):
                 continue
-            got, right = found.get(field), _comparable(field, found.get(field)) == _comparable(field, wanted[field])
+            got, right = found.get(field), comparable(field, found.get(field)) == comparable(field, wanted[field])
             self._count(field, True, got is not None, right)
             if field == "price" and unmarked:
                 self._count(UNMARKED_PRICE, True, got is not None, right)
@@ -69,7 +69,7 @@ class _Tally:
         self.right[name] += labelled and found and right
 
 
-def _comparable(field: str, value: object) -> object:
+def comparable(field: str, value: object) -> object:
     if field.endswith("price"):
         with suppress(InvalidOperation):
             return Decimal(str(value))

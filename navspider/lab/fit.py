@@ -1,6 +1,7 @@
 """Fits a multilayer perceptron with torch, repeatably."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -19,14 +20,18 @@ class Hyperparameters:
     smoothing: float  # of the labels
 
 
-def fit(rows: Matrix, labels: list[int], classes: int, weights: Matrix, how: Hyperparameters, seed: int = 0) -> Network:
-    """`labels` holds each row's class, and `weights` how much the row counts."""
+def repeatable_torch() -> Any:
     try:
         import torch
     except ImportError as error:
         raise UserError("Training needs torch: install navspider with its 'train' extra.") from error
-
     torch.set_num_threads(1)  # sums in one order give the same weights every time
+    return torch
+
+
+def fit(rows: Matrix, labels: list[int], classes: int, weights: Matrix, how: Hyperparameters, seed: int = 0) -> Network:
+    """`labels` holds each row's class, and `weights` how much the row counts."""
+    torch = repeatable_torch()
     torch.manual_seed(seed)
     smoothed = np.eye(classes, dtype=np.float32)[labels] * (1 - how.smoothing) + how.smoothing / classes
     inputs, wanted, counts = (torch.from_numpy(array) for array in (rows, smoothed, weights / weights.mean()))

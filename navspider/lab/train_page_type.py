@@ -29,7 +29,7 @@ def train_page_type(folders: list[Path], out: Path, leave_out: Collection[str] =
     samples = real + samples_of(plain_pages(PLAIN_PAGES))
     out.mkdir(parents=True, exist_ok=True)
     fit_page_type(samples).save(out / f"{MODEL}.npz")
-    (out / f"{MODEL}.md").write_text(_card(real, _cross_validated(samples), _credits(folders)), encoding="utf-8")
+    (out / f"{MODEL}.md").write_text(_card(real, _cross_validated(samples), credits_in(folders)), encoding="utf-8")
 
 
 def _cross_validated(samples: list[Sample]) -> dict[int, list[Judged]]:
@@ -84,7 +84,7 @@ def _figures(by_fold: dict[int, list[Judged]]) -> str:
         if pages:
             table = type_table(title, pages)
             parts += [f"{title} (expected calibration error {calibration_error(pages):.3f}):"]
-            parts += [_markdown(table.header, table.rows)]
+            parts += [markdown_table(table.header, table.rows)]
     return "\n\n".join(parts)
 
 
@@ -94,10 +94,10 @@ def _data(samples: list[Sample], credits: dict[str, list[str]]) -> str:
         [name, *(str(counts[name, kind] or "") for kind in KINDS), *credits.get(name, [NOT_STATED] * len(CREDITS))]
         for name in dict.fromkeys(sample.source for sample in samples)
     ]
-    return _markdown(["Name", *KINDS, *CREDITS], rows)
+    return markdown_table(["Name", *KINDS, *CREDITS], rows)
 
 
-def _credits(folders: list[Path]) -> dict[str, list[str]]:
+def credits_in(folders: list[Path]) -> dict[str, list[str]]:
     """A recording's are in its `truth.json`; a file's are in its row of a table in its folder's README."""
     credits = {}
     for readme in (folder / "README.md" for folder in folders):
@@ -116,5 +116,5 @@ def _credits(folders: list[Path]) -> dict[str, list[str]]:
     return credits
 
 
-def _markdown(header: list[str], rows: list[list[str]]) -> str:
+def markdown_table(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in [header, ["---"] * len(header), *rows])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from navspider.kinds.product.candidates import Candidate, chosen, ranked, weigh, winner
+from navspider.kinds.product.candidates import Candidate, chosen, ranked, winner
 from navspider.kinds.product.codes import MAX_CODE_LENGTH, plain_code, valid_gtin
 from navspider.kinds.product.controls import buy_controls
 from navspider.kinds.product.declared import GTIN_PROPERTIES, declared_offers, main_product, text
@@ -12,43 +12,22 @@ from navspider.kinds.product.embedded import near_name
 from navspider.kinds.product.focus import focus_of
 from navspider.kinds.product.labelled import LabelledValue, labelled_values
 from navspider.kinds.product.name import product_name
+from navspider.kinds.product.ranker import Ranker
 from navspider.kinds.product.similarity import share_in
 from navspider.kinds.product.titles import is_shop_name, slug
 from navspider.kinds.product.variants import chosen_variant, variants
 from navspider.page import Page, per_page
 from navspider.page.phrases import fold, phrases
 
-WEIGHTS = {
-    "called_sku": 3.5,
-    "called_item": 3.0,
-    "called_code": 2.3,
-    "called_model": 1.0,
-    "called_mpn": 0.3,
-    "called_barcode": 1.0,
-    "called_so": 2.0,
-    "right_check_digit": 1.0,
-    "marked_as_sku": 2.0,
-    "declared": 2.5,
-    "declared_as_id": 1.0,
-    "of_a_variant": 1.0,
-    "of_chosen_variant": 5.0,
-    "also_stated": 1.0,
-    "near_title": 2.0,
-    "in_url": 1.2,
-    "unproven": -1.0,
-    "no_separator": -0.5,
-    "mid_sentence": -1.5,
-    "no_digit": -1.0,
-    "hidden": -1.0,
-    "in_review": -1.0,
-    "elsewhere": -5.0,
-    "in_script": 0.5,
-    "in_buy_form": 2.0,
-    "is_a_measure": -4.0,
-    "in_a_chooser": -5.0,
-    "also_shown": 2.0,
-}
-_BEST_OF_MARKED = WEIGHTS["marked_as_sku"] + WEIGHTS["near_title"] + WEIGHTS["unproven"]
+CODE = Ranker(
+    "code",
+    settles="of_chosen_variant",
+    supports="""called_sku called_item called_code called_model called_mpn called_barcode called_so right_check_digit
+        marked_as_sku declared declared_as_id of_a_variant also_stated near_title in_url in_script in_buy_form
+        also_shown""",
+    opposes="unproven no_separator mid_sentence no_digit hidden in_review stated_one_differs",
+    rules_out="elsewhere is_a_measure in_a_chooser",
+)
 _SKU_SIGNS = {
     "sku": "called_sku",
     "item": "called_item",
@@ -92,6 +71,7 @@ def sku_candidates(page: Page) -> list[Candidate[str]]:
             code,
             **{_SKU_SIGNS[found.kind]: True},
             also_stated=code in codes,
+            stated_one_differs=bool(codes) and code not in codes and found.kind not in ("sku", "item"),
             in_url=code.lower() in page.url.lower(),
         )
         for found in labelled_values(page)
@@ -100,7 +80,8 @@ def sku_candidates(page: Page) -> list[Candidate[str]]:
         if found.kind != "gtin" or (code[0].isalpha() and _DIGIT.search(code) and (found.punctuated or found.in_table))
     )
     found = ranked([*labelled, *stated])
-    if found and found[0].score > _BEST_OF_MARKED:
+    best_of_marked = sum(CODE.weigh(page, marked_as_sku=True, near_title=True, unproven=True).values())
+    if found and found[0].score > best_of_marked:
         return found
     found = ranked([*found, *_marked_skus(page)])
     return found if winner(found) else ranked([*found, *_form_skus(page), *_script_skus(page)])
@@ -109,7 +90,7 @@ def sku_candidates(page: Page) -> list[Candidate[str]]:
 @per_page
 def mpn_candidates(page: Page) -> list[Candidate[str]]:
     stated = _stated(
-        "markup", plain_code(_declared(page, "mpn") or page.meta.get("product:mfr_part_no")), declared=True
+        page, "markup", plain_code(_declared(page, "mpn") or page.meta.get("product:mfr_part_no")), declared=True
     )
     labelled = (
         _shown(page, found, code, called_so=True)
@@ -122,11 +103,11 @@ def mpn_candidates(page: Page) -> list[Candidate[str]]:
 @per_page
 def gtin_candidates(page: Page) -> list[Candidate[str]]:
     variant = chosen_variant(page) or (variants(page)[0] if len(variants(page)) == 1 else None)
-    stated = _stated("variant", variant.gtin if variant else None, of_chosen_variant=True)
+    stated = _stated(page, "variant", variant.gtin if variant else None, of_chosen_variant=True)
     for name in filter(_declared_names(page).__contains__, GTIN_PROPERTIES):
-        stated += _stated("markup", valid_gtin(_declared(page, name)), declared=True)
+        stated += _stated(page, "markup", valid_gtin(_declared(page, name)), declared=True)
     for written in filter(None, map(page.meta.get, _META_GTINS)):
-        stated += _stated("meta", valid_gtin(written), declared=True)
+        stated += _stated(page, "meta", valid_gtin(written), declared=True)
     labelled = (
         _shown(page, found, code, called_so=True, right_check_digit=True)
         for found in labelled_values(page)
@@ -141,23 +122,23 @@ def _stated_skus(page: Page) -> list[Candidate[str]]:
     product_id = text(main_product(page), "productID", "identifier", "productGroupID")
     in_meta = next(filter(None, map(page.meta.get, _META_SKUS)), None)
     return [
-        *_stated("variant", plain_code(variant.sku if variant else None), of_chosen_variant=True),
-        *_stated("markup", _unlabelled(_declared(page, "sku")), declared=True),
-        *_stated("markup", _unlabelled(product_id), declared_as_id=True),
-        *_stated("meta", plain_code(in_meta), declared_as_id=True),
-        *_stated("variant", plain_code(offered[0].sku if offered else None), of_a_variant=True),
+        *_stated(page, "variant", plain_code(variant.sku if variant else None), of_chosen_variant=True),
+        *_stated(page, "markup", _unlabelled(_declared(page, "sku")), declared=True),
+        *_stated(page, "markup", _unlabelled(product_id), declared_as_id=True),
+        *_stated(page, "meta", plain_code(in_meta), declared_as_id=True),
+        *_stated(page, "variant", plain_code(offered[0].sku if offered else None), of_a_variant=True),
     ]
 
 
 def _form_skus(page: Page) -> Iterator[Candidate[str]]:
     for code in islice(_form_codes(page), 3):
-        yield from _stated("form", code, in_buy_form=True, also_shown=code in focus_of(page).shown.text)
+        yield from _stated(page, "form", code, in_buy_form=True, also_shown=code in focus_of(page).shown.text)
 
 
 def _script_skus(page: Page) -> Iterator[Candidate[str]]:
     for match in islice(near_name(page, _SCRIPT_SKU), 3):
         code = plain_code(match[1])
-        yield from _stated("script", code, in_script=True, also_shown=match[1] in focus_of(page).shown.text)
+        yield from _stated(page, "script", code, in_script=True, also_shown=match[1] in focus_of(page).shown.text)
 
 
 def _marked_skus(page: Page) -> Iterator[Candidate[str]]:
@@ -225,14 +206,14 @@ def _code(found: LabelledValue) -> str | None:
     return plain_code(code) if whole and (found.punctuated or code.isupper()) and not is_word else None
 
 
-def _stated(source: str, code: str | None, **signs: float) -> list[Candidate[str]]:
-    return [Candidate(code, source, weigh(WEIGHTS, **signs))] if code else []
+def _stated(page: Page, source: str, code: str | None, **signs: float) -> list[Candidate[str]]:
+    return [Candidate(code, source, CODE.weigh(page, **signs))] if code else []
 
 
 def _shown(page: Page, found: LabelledValue, code: str, **signs: float) -> Candidate[str]:
     focus = focus_of(page)
-    evidence = weigh(
-        WEIGHTS,
+    evidence = CODE.weigh(
+        page,
         **signs,
         unproven=True,
         near_title=focus.nearness(found.line),

@@ -5,9 +5,10 @@ from itertools import islice
 
 from lxml import etree
 
-from navspider.kinds.product.candidates import Candidate, chosen, ranked, weigh, winner
+from navspider.kinds.product.candidates import Candidate, chosen, ranked, winner
 from navspider.kinds.product.heading_text import INLINE, MAX_NAME_LENGTH, heading_text, is_marked_as_name
 from navspider.kinds.product.hints import InheritedHints, hints_of
+from navspider.kinds.product.ranker import Ranker
 from navspider.kinds.product.shown_prices import shown_prices
 from navspider.kinds.product.similarity import overlap, share_in, word_set
 from navspider.kinds.product.titles import declared_name, is_shop_name, name_in_title, slug, titles
@@ -18,39 +19,23 @@ from navspider.page.tree import link_at
 # The product's heading is among the first few of its rank; the rest head sections and teasers.
 MAX_PER_KIND = 12
 HALF_NEAR_PRICE = 12
-# An `h1` with this score agrees with the titles, and no other element need be looked at.
-CONVINCING = 4.8
-# Below this score a heading is a guess, and an element that is marked as the name may do better.
-PLAUSIBLE = 2.5
-WEIGHTS = {
-    "h1": 3.0,
-    "h2": 1.4,
-    "lower_heading": 0.8,
-    "marked_as_name": 1.2,
-    "like_declared_name": 2.0,
-    "is_declared_name": 1.0,
-    "like_page_title": 3.5,
-    "starts_page_title": 0.6,
-    "like_url": 1.0,
-    "price_follows": 1.5,
-    "ends_breadcrumbs": 1.5,
-    "names_a_picture": 1.5,
-    "unproven": -2.0,
-    "shop_name": -5.0,
-    "logo": -3.0,
-    "is_price": -4.0,
-    "byline": -1.5,
-    "question": -2.0,
-    "link": -2.0,
-    "breadcrumb": -2.5,
-    "hidden": -1.5,
-    "elsewhere": -1.5,
-    "declared": 3.0,
-    "page_title": 0.2,
-}
+# An `h1` that scores as much as this evidence agrees with the titles, and no other element need be looked at.
+CONVINCING = {"unproven": 1, "h1": 1, "like_page_title": 0.9, "price_follows": 0.9}
+# A heading that scores less than this is a guess, and an element that is marked as the name may do better.
+PLAUSIBLE = {"unproven": 1, "h2": 1, "like_page_title": 0.7, "price_follows": 0.7}
+NAME = Ranker(
+    "name",
+    settles="undisputed",
+    supports="""h1 h2 lower_heading marked_as_name like_declared_name is_declared_name like_page_title starts_page_title
+        like_url price_follows ends_breadcrumbs names_a_picture declared page_title""",
+    opposes="unproven unlike_titles logo byline question link breadcrumb hidden elsewhere",
+    rules_out="shop_name is_price",
+)
 _NAMED_ELEMENTS = etree.XPath(
     "descendant::*/@*[name() = 'class' or name() = 'id'][contains(., 'ame') or contains(., 'itle')]/.."
 )
+# Set in a page's memo, it turns the shortcuts off: training learns from the easy pages too.
+WEIGH_ALL = "weigh all names"
 _HEADINGS = ("h1", "h2", "h3", "h4")
 
 
@@ -66,13 +51,13 @@ def title_node(page: Page) -> Node | None:
 
 @per_page
 def name_candidates(page: Page) -> list[Candidate[str]]:
-    if (headings := _headings(page)) and headings[0].score >= CONVINCING:
+    if (headings := _headings(page)) and ("undisputed" in headings[0].evidence or _reaches(page, headings, CONVINCING)):
         return headings
     declared = declared_name(page)
-    stated = [Candidate(declared, "markup", weigh(WEIGHTS, declared=True))] if declared else []
+    stated = [Candidate(declared, "markup", NAME.weigh(page, declared=True))] if declared else []
     for title in titles(page):
         name = name_in_title(page, title)
-        stated.append(Candidate(name, "title", weigh(WEIGHTS, page_title=True, like_url=_like_url(page, name))))
+        stated.append(Candidate(name, "title", NAME.weigh(page, page_title=True, like_url=_like_url(page, name))))
     return ranked([*headings, *stated])
 
 
@@ -81,7 +66,7 @@ def _headings(page: Page) -> list[Candidate[str]]:
     """Looks further only while in doubt: most pages are settled by their `h1`."""
     first = list(islice(page.root.iter("h1"), MAX_PER_KIND))
     if len(first) == 1 and (name := heading_text(page, first[0])) and _is_beyond_doubt(page, first[0], name):
-        return [Candidate(name, "h1", weigh(WEIGHTS, h1=True, like_page_title=True), first[0])]
+        return [Candidate(name, "h1", NAME.weigh(page, undisputed=True), first[0])]
     inherited = InheritedHints()
     seen: set[Node] = set()
 
@@ -92,11 +77,11 @@ def _headings(page: Page) -> list[Candidate[str]]:
             seen.add(node)
 
     found = ranked(weighed(first))
-    if found and found[0].score >= CONVINCING:
+    if _reaches(page, found, CONVINCING):
         return found
     found += weighed([*islice(page.root.iter("h2"), MAX_PER_KIND), *islice(_title_repeats(page), MAX_PER_KIND)])
     found = ranked(_with_repeats(page, each, inherited) for each in found)
-    if found and found[0].score >= PLAUSIBLE:
+    if _reaches(page, found, PLAUSIBLE):
         return found
     marked = islice(filter(is_marked_as_name, _NAMED_ELEMENTS(page.root)), MAX_PER_KIND)
     further = weighed(
@@ -105,8 +90,14 @@ def _headings(page: Page) -> list[Candidate[str]]:
     return ranked([*found, *(_with_repeats(page, each, inherited) for each in further)])
 
 
+def _reaches(page: Page, ranking: list[Candidate[str]], bar: dict[str, float]) -> bool:
+    return bool(ranking) and not page.memo.get(WEIGH_ALL) and ranking[0].score >= sum(NAME.weigh(page, **bar).values())
+
+
 def _is_beyond_doubt(page: Page, only_h1: Node, name: str) -> bool:
     """A title has its very words, and the markup or the URL agrees. Most pages need no weighing."""
+    if page.memo.get(WEIGH_ALL):
+        return False
     if declared := declared_name(page):
         is_repeated = name == declared and any(name in title for title in titles(page))
     else:
@@ -125,8 +116,8 @@ def _evidence(page: Page, node: Node, name: str, inherited: InheritedHints) -> d
     own, around, line = inherited.own(node), inherited(node), shown.position(node)
     price = next(shown_prices(shown, line - 2, line + 4 * HALF_NEAR_PRICE), None)
     link = link_at(node)
-    return weigh(
-        WEIGHTS,
+    return NAME.weigh(
+        page,
         unproven=True,
         h1=node.tag == "h1" or node.get("aria-level") == "1",
         h2=node.tag == "h2",
@@ -141,6 +132,7 @@ def _evidence(page: Page, node: Node, name: str, inherited: InheritedHints) -> d
         shop_name=is_shop_name(page, name)
         or (_is_masthead(page, node) and not share_in(name, f"{slug(page)} {declared}")),
         logo="logo" in own,
+        unlike_titles=bool(titles(page)) and not share_in(name, " ".join([declared or "", slug(page), *titles(page)])),
         question=node.tag != "h1" and name.endswith("?"),
         is_price=price is not None and shown.text[price.start : price.end].replace("\n", " ") == name,
         byline=(node.tag != "h1" or link is not None) and not own.isdisjoint(("brand", "subtitle")),
@@ -161,9 +153,9 @@ def _with_repeats(page: Page, heading: Candidate[str], inherited: InheritedHints
         node is not heading.node and node.tag != "a" and "breadcrumb" in inherited(node) for node in repeats
     )
     is_copy = not heading.evidence.keys().isdisjoint(("link", "breadcrumb"))
-    doubt = 0 if is_copy else 1 - heading.evidence.get("like_page_title", 0) / WEIGHTS["like_page_title"]
-    more = weigh(
-        WEIGHTS,
+    doubt = 0 if is_copy else 1 - heading.evidence.get("like_page_title", 0) / NAME.weights(page)["like_page_title"]
+    more = NAME.weigh(
+        page,
         ends_breadcrumbs=in_breadcrumbs * doubt,
         names_a_picture=(heading.value in _picture_names(page)) * doubt,
     )

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from navspider.kinds.product.candidates import Candidate, ranked, weigh, winner
+from navspider.kinds.product.candidates import Candidate, ranked, winner
 from navspider.kinds.product.controls import buy_controls
 from navspider.kinds.product.focus import ELSEWHERE, focus_of, shown_amounts
 from navspider.kinds.product.price_context import NOT_THE_PRICE, PriceInContext, prices_in_context
+from navspider.kinds.product.ranker import Ranker
 from navspider.kinds.product.stated_prices import embedded_price, stated_prices
 from navspider.page import Page, per_page
 from navspider.page.shown import ShownText, nearness
@@ -19,47 +20,21 @@ MAX_REDUCTION = 10
 MAX_PAIR_GAP = 14
 MAX_STALENESS = 3
 HALF_NEAR_BUY = 10
-WEIGHTS = {
-    "unproven": -1.5,
-    "near_title": 4.0,
-    "near_buy_control": 1.5,
-    "marked_as_price": 1.2,
-    "marked_as_current": 0.8,
-    "called_price": 0.8,
-    "first_after_title": 1.2,
-    "stated": 3.5,
-    "of_chosen_variant": 6.0,
-    "follows_former_price": 0.7,
-    "with_tax": 0.7,
-    "no_currency": -1.0,
-    "struck": -6.0,
-    "called_former": -2.5,
-    "cheaper_beside": -1.5,
-    "not_the_price": -6.8,
-    "of_other_variant": -6.0,
-    "unlike_stated": -2.0,
-    "shown_as_other": -2.0,
-    "marked_as_other": -2.0,
-    "without_tax": -1.0,
-    "taxed_beside": -6.0,
-    "in_sentence": -2.5,
-    "hidden": -2.0,
-    "in_choice": -2.5,
-    "elsewhere": -3.5,
-    "in_card": -4.0,
-    "in_lone_teaser": -4.0,
-    "only_stated": 3.5,
-    "only_embedded": 1.5,
-}
-REGULAR_WEIGHTS = {
-    "unproven": -1.0,
-    "beside_price": 1.0,
-    "stated": 1.5,
-    "struck": 1.0,
-    "called_former": 1.0,
-    "right_before_price": 0.6,
-    "is_price_with_tax": -2.0,
-}
+PRICE = Ranker(
+    "price",
+    settles="undisputed of_chosen_variant",
+    supports="""near_title near_buy_control first_after_title marked_as_price marked_as_current called_price stated
+        follows_former_price with_tax only_stated only_embedded""",
+    opposes="""unproven no_currency called_former cheaper_beside unlike_stated shown_as_other marked_as_other
+        without_tax in_sentence hidden in_choice elsewhere stated_one_is_shown""",
+    rules_out="struck not_the_price of_other_variant taxed_beside in_card in_lone_teaser",
+)
+REGULAR_PRICE = Ranker(
+    "regular_price",
+    supports="beside_price stated struck called_former right_before_price",
+    opposes="unproven",
+    rules_out="is_price_with_tax",
+)
 
 
 @per_page
@@ -67,21 +42,21 @@ def price_candidates(page: Page) -> list[Candidate[Decimal]]:
     stated = stated_prices(page)
     # Where the page shows no other amount than the one that it states, there is nothing to weigh.
     if len(stated.leading) == 1 and shown_amounts(page) <= {0, *stated.leading} and (own := focus_of(page).own_price):
-        return [Candidate(own.amount, "text", weigh(WEIGHTS, stated=True, marked_as_price=True), own.node)]
+        return [Candidate(own.amount, "text", PRICE.weigh(page, undisputed=True), own.node)]
     candidates = list(_shown_candidates(page))
     not_payable = {each.value for each in candidates if "struck" in each.evidence or "taxed_beside" in each.evidence}
     candidates += [
         Candidate(
             amount,
             source,
-            weigh(
-                WEIGHTS, only_stated=True, of_chosen_variant=source == "variant", shown_as_other=amount in not_payable
+            PRICE.weigh(
+                page, only_stated=True, of_chosen_variant=source == "variant", shown_as_other=amount in not_payable
             ),
         )
         for amount, source in stated.leading.items()
     ]
     if not winner(ranked(candidates)) and (amount := embedded_price(page)):
-        candidates.append(Candidate(amount, "script", weigh(WEIGHTS, only_embedded=True)))
+        candidates.append(Candidate(amount, "script", PRICE.weigh(page, only_embedded=True)))
     return ranked(candidates)
 
 
@@ -91,7 +66,7 @@ def regular_price_candidates(page: Page) -> list[Candidate[Decimal]]:
     if paid is None:
         return []
     stated = stated_prices(page).former.get(paid.value, ())
-    candidates = [Candidate(amount, "markup", weigh(REGULAR_WEIGHTS, stated=True)) for amount in stated]
+    candidates = [Candidate(amount, "markup", REGULAR_PRICE.weigh(page, stated=True)) for amount in stated]
     if max(shown_amounts(page), default=0) > paid.value:
         candidates += _shown_regular_prices(page, paid.value)
     return ranked(candidate for candidate in candidates if paid.value < candidate.value <= paid.value * MAX_REDUCTION)
@@ -104,8 +79,8 @@ def _shown_regular_prices(page: Page, paid: Decimal) -> Iterator[Candidate[Decim
     for seen in dearer:
         lines_away = min((abs(seen.price.line - place.price.line) for place in places), default=3 * PAIR_LINES)
         if seen.is_plain and lines_away <= 2 * PAIR_LINES:
-            evidence = weigh(
-                REGULAR_WEIGHTS,
+            evidence = REGULAR_PRICE.weigh(
+                page,
                 unproven=True,
                 beside_price=nearness(lines_away, PAIR_LINES),
                 struck="struck" in seen.region,
@@ -125,6 +100,7 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
     first = next((seen for seen in payable if seen.price.line >= focus.line), None)
     is_variant = "variant" in stated.leading.values()
     stated_is_former = any(seen.is_former and seen.price.amount in stated.all for seen in plain)
+    shown_and_stated = {seen.price.amount for seen in payable if "net" not in seen.labels} & stated.leading.keys()
     buy_line = next(map(focus.shown.position, buy_controls(page)), None)
     for seen in prices_in_context(page):
         price, labels = seen.price, seen.labels
@@ -137,8 +113,8 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             if not other.is_former and "net" not in other.labels
             if "price" in other.labels or len(_between(focus.shown, seen, other)) <= MAX_PAIR_GAP
         ]
-        evidence = weigh(
-            WEIGHTS,
+        evidence = PRICE.weigh(
+            page,
             unproven=True,
             near_title=focus.nearness(price.line),
             near_buy_control=0 if buy_line is None else nearness(price.line - buy_line, HALF_NEAR_BUY),
@@ -163,12 +139,16 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             taxed_beside=any(_is_with_tax(other, seen) for other in payable)
             or ("net" in labels and any(_adds_tax(amount, price.amount) for amount in stated.leading)),
             unlike_stated=not stated_is_former and _is_unlike(price.amount, stated.all),
+            stated_one_is_shown=bool(shown_and_stated) and price.amount not in stated.all and "gross" not in labels,
             in_sentence="sentence" in labels,
             hidden="hidden" in seen.region,
             in_choice="choice" in seen.region,
             elsewhere=not seen.region.isdisjoint(ELSEWHERE),
             in_card=seen.in_card,
-            in_lone_teaser=not seen.in_card and price.amount not in stated.all and focus.in_lone_teaser(price.node),
+            in_lone_teaser=not seen.in_card
+            and price.amount not in stated.all
+            and not 0 <= price.line - focus.line <= PAIR_LINES
+            and focus.in_lone_teaser(price.node),
         )
         yield Candidate(price.amount, "text", evidence, price.node)
 

@@ -12,6 +12,7 @@ from navspider.kinds.product.learning import learn, said_on_start_page
 from navspider.kinds.product.lesson import skip_search, taught
 from navspider.kinds.product.name import title_node
 from navspider.kinds.product.price import price_candidates
+from navspider.kinds.product.ranker import use_models
 from navspider.kinds.target import Fields, Finding, Verdict
 from navspider.kinds.teacher import Lesson, Pupil, Teacher
 from navspider.options.options import Seed
@@ -39,7 +40,7 @@ class ProductTarget(DistinctTarget):
         self._start_page: Table[list[int]] = state.table("product.start_page")
 
     def judge(self, page: Page, layout: int) -> Verdict:
-        self.note_language(page)
+        self.note_language(use_models(page, self.models))
         skip_search(page, self._teacher.lesson_for(page))
         shares = self._templates.page_type(page, layout).probabilities
         own = shares["product"]
