@@ -1,6 +1,7 @@
 """One attempt at rendering a page: feeds it, waits for its scripts and asks for more, all within bounds."""
 
 import asyncio
+import logging
 from collections import Counter
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -19,10 +20,13 @@ from scrapy.crawler import Crawler
 
 from navspider.browser.elements import words_of
 from navspider.browser.fetcher import FORBIDDEN, Fetcher
+from navspider.browser.trackers import is_tracker
 from navspider.engine.downloader import is_closing
 from navspider.middlewares.exchange import CRAWL_REQUEST
 from navspider.page.urls import site_of
 from navspider.traps.url_rules import hard_refusal
+
+logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.1
 # The page is done when it has not grown, and has waited for nothing, for so many ticks.
@@ -126,7 +130,12 @@ class Tab:
                 await route.fulfill(status=204)  # the page stays where it is; going elsewhere is the crawl's choice
             elif asked.resource_type == "stylesheet":
                 await route.fulfill(content_type="text/css")  # bundlers give up on a page whose styles fail
-            elif asked.resource_type in ("script", "xhr", "fetch") and self._allows(asked):
+            elif asked.resource_type not in ("script", "xhr", "fetch"):
+                await route.abort()
+            elif is_tracker(asked.url, self.url, asked.headers.get("referer", "")):
+                logger.debug("Not loading %r: it is a tracker or a font.", asked.url)
+                await route.fulfill(content_type="text/javascript")  # a page may wait until it has loaded
+            elif self._allows(asked):
                 await self._relay(route)
             else:
                 await route.abort()

@@ -77,6 +77,7 @@ def unruly():
     with serving(lambda _: "internal") as inner:
         tries = f"""
             <img src="/photo.jpg"><video src="/film.mp4" autoplay></video><iframe src="/frame"></iframe>
+            <script src="http://analytics.vendor.test/x.js"></script><script src="/matomo.js"></script>
             <link rel="prefetch" href="{inner.url}/prefetch"><script>
             for (const url of ["/secret", "/own", "{inner.url}/", "http://cdn.test/x", "http://bank.test/"])
               fetch(url).catch(() => {{}});
