@@ -1,4 +1,4 @@
-"""Scrapy's feeds: CSV with the columns and cells of `navspider export`, and a quicker JSON Lines."""
+"""Scrapy's feeds: CSV with the columns and cells of `navspider export`."""
 
 import csv
 import logging
@@ -13,7 +13,7 @@ from typing import Any, Literal, Self, TextIO
 from itemadapter import ItemAdapter
 from scrapy import Field
 from scrapy.crawler import Crawler
-from scrapy.exporters import CsvItemExporter, JsonLinesItemExporter, XmlItemExporter
+from scrapy.exporters import CsvItemExporter, XmlItemExporter
 
 from navspider.engine.feeds.storages import ReportedError
 from navspider.engine.worker import worker_of
@@ -131,12 +131,3 @@ class XmlFeed(XmlItemExporter):
     def finish_exporting(self) -> None:
         with suppress(ReportedError):
             super().finish_exporting()
-
-
-class JsonLinesFeed(JsonLinesItemExporter):
-    def export_item(self, item: Any) -> None:
-        """A record is JSON data already, so Scrapy need not adapt it field by field."""
-        if type(item) is not dict or self.fields_to_export is not None:
-            super().export_item(item)
-        else:
-            self.file.write(f"{self.encoder.encode(item)}\n".encode(self.encoding or "utf-8", "backslashreplace"))

@@ -23,10 +23,6 @@ _FOR_USER_CODE = {
         "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware",
     ),
 }
-_OPTIONAL_EXTENSIONS = {
-    "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
-    "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
-}
 
 WIRING: dict[str, Any] = {
     "SCHEDULER": "navspider.engine.scheduler.Scheduler",
@@ -48,7 +44,6 @@ WIRING: dict[str, Any] = {
     "FEED_EXPORTERS": {
         "csv": "navspider.report.feeds.CsvFeed",
         "xml": "navspider.report.feeds.XmlFeed",
-        **dict.fromkeys(("jsonlines", "jsonl", "jl"), "navspider.report.feeds.JsonLinesFeed"),
     },
     "FEED_STORAGES": {
         **dict.fromkeys(("", "file"), "navspider.engine.feeds.storages.FileStorage"),
@@ -71,9 +66,8 @@ def wire(settings: BaseSettings) -> None:
                 _leave_out(settings, name, key)
             else:
                 settings[name].set(key, entry, priority="addon")
-    for switch, extension in _OPTIONAL_EXTENSIONS.items():
-        if not settings.getbool(switch):
-            _leave_out(settings, "EXTENSIONS", extension)
+    if not settings.getbool("REMOTE_CONTROL_ENABLED"):
+        _leave_out(settings, "EXTENSIONS", "scrapy.extensions.remote_control.RemoteControl")
 
 
 def leave_out_unused(settings: BaseSettings, is_a_subclass: bool) -> None:

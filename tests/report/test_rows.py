@@ -4,9 +4,8 @@ import io
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scrapy.exporters import JsonLinesItemExporter
 
-from navspider.report.feeds import CsvFeed, JsonLinesFeed
+from navspider.report.feeds import CsvFeed
 from navspider.report.rows import cell, columns
 
 
@@ -55,12 +54,3 @@ def test_a_feed_without_records_has_its_header():
 @given(st.text())
 def test_any_text_fills_exactly_one_cell_of_the_feed(text):
     assert fed([{"name": text, "id": "1"}], ["name", "id"])[1:] == [[cell(text), "1"]]
-
-
-@pytest.mark.parametrize("options", [{}, {"encoding": "utf-8"}, {"fields_to_export": ["name"]}])
-def test_json_lines_are_what_scrapy_would_write(options):
-    ours, stock = io.BytesIO(), io.BytesIO()
-    record = {"name": "=Café", "price": None, "variants": [{"options": {"size": "S"}}]}
-    JsonLinesFeed(ours, **options).export_item(record)
-    JsonLinesItemExporter(stock, **options).export_item(record)
-    assert ours.getvalue() == stock.getvalue()
