@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from enum import StrEnum
 from itertools import islice
 
 from lxml import etree
@@ -28,8 +29,16 @@ _FOLLOWS_HEADING = etree.XPath("boolean(preceding::*[self::h1 or self::h2][1])")
 _OWN_TEXT = etree.XPath(f"descendant::text()[normalize-space()][not({_UNFRAMED})]", smart_strings=False)
 
 
-def find_gap(page: Page, models: str | None = None) -> str | None:
-    """What the page seems to lack, in a few words."""
+class Gap(StrEnum):
+    """What a page seems to lack."""
+
+    CONTENT = "its content"
+    LISTING = "its listing"
+    PRICE = "its price"
+    MORE = "the rest of its listing"
+
+
+def find_gap(page: Page, models: str | None = None) -> Gap | None:
     if all("json" in script.get("type", "") for script in page.scripts):
         return None
     named: dict[str, list[Node]] = defaultdict(list)
@@ -38,14 +47,25 @@ def find_gap(page: Page, models: str | None = None) -> str | None:
             named[role].append(node)
     main = next(page.body.iter("main"), page.body)
     if _lacks_content(page, main):
-        return "its content"
+        return Gap.CONTENT
     prices = _own_prices(named["price"])
     has_price = any(_FIGURE.search(text_of(node)) for node in prices)
     if not has_price and _lacks_listing(main, named["listing"]):
-        return "its listing"
+        return Gap.LISTING
     if not has_price and _lacks_price(page, prices, models):
-        return "its price"
-    return "the rest of its listing" if loads_more(page, named["more"], models) else None
+        return Gap.PRICE
+    return Gap.MORE if loads_more(page, named["more"], models) else None
+
+
+def has_empty_grid(page: Page) -> bool:
+    boxes = (box for box in page.body.iter(*_BOXES) if "listing" in roles_of(box) and _is_for_products(box))
+    return any(is_placeholder(box) and not is_aside(box) for box in boxes)
+
+
+def has_pictures(page: Page) -> bool:
+    """More than a banner, outside the site's header and footer."""
+    main = next(page.body.iter("main"), page.body)
+    return sum(not is_in_frame(picture) for picture in main.iter("img")) > 1
 
 
 def shows_price(page: Page) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from navspider.browser.elements import has_link, is_aside, is_in_frame, is_link, words_of
-from navspider.page import Node, Page
+from navspider.page import Node, Page, text_of
 from navspider.page.classifier.page_type import page_type
 from navspider.page.pagination.pager import pager
 
@@ -18,6 +19,7 @@ REACH = 3
 # The last ones on the page, since the control follows its listing.
 MAX_CANDIDATES = 8
 MAX_LABEL = 200  # with the markup's indentation
+MIN_FOLDED_TEXT = 300  # a count of results, or a spinner's words, is shorter
 MAX_OWN_SCRIPT = 5_000  # longer ones are libraries, which all listen to scrolling
 
 _SCROLL = re.compile(r"IntersectionObserver|onscroll|['\"]scroll['\"]")
@@ -66,8 +68,14 @@ def _loads_on_scroll(script: str) -> bool:
 def _length_near(node: Node, reach: int) -> int:
     """Of the listing that is in the element, or just before it."""
     around = (node, *islice(node.iterancestors(), reach - 1))
-    before = (other for one in around for other in islice(one.itersiblings(preceding=True), 2))
+    before: Iterator[Node] = (other for one in around for other in islice(one.itersiblings(preceding=True), 2))
+    if reach < REACH:  # after a long text, "show more" unfolds that
+        before = takewhile(lambda box: not _is_prose(box), before)
     return next((length for box in (node, *before) if (length := _length(box)) >= MIN_BATCH), 0)
+
+
+def _is_prose(box: Node) -> bool:
+    return isinstance(box.tag, str) and len(text_of(box)) > MIN_FOLDED_TEXT and _length(box) < MIN_BATCH
 
 
 def _length(box: Node) -> int:

@@ -4,10 +4,12 @@ import logging
 from dataclasses import dataclass, field
 
 from navspider.browser.elements import is_aside
-from navspider.browser.gaps import find_gap, has_money, own_text, shows_price
+from navspider.browser.gaps import Gap, find_gap, has_empty_grid, has_money, has_pictures, own_text, shows_price
 from navspider.page import Page
+from navspider.page.classifier.page_type import page_type
 from navspider.page.layout import Layout, LayoutRange, likeness
 from navspider.page.urls import site_of
+from navspider.runs.site.messages import Doubt
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +24,8 @@ BIG_PAGE = 20_000
 SAME_TEMPLATE = 0.7
 # Menus are most of a layout, so pages must share more before one's lack of gaps spares another its check.
 CLOSE_TEMPLATE = 0.85
+# Below this probability, no other evidence makes a page a product.
+UNLIKELY = 0.03
 A_SENTENCE = 60
 MAX_GROUPS = 200
 MAX_TEMPLATES = 60
@@ -31,7 +35,7 @@ MAX_TEMPLATES = 60
 class PageGroup:
     """Pages of one template that lack the same thing."""
 
-    gap: str
+    gap: Gap
     layout: Layout
     pages: int = 0
     gains: int = 0
@@ -68,11 +72,13 @@ class RenderPolicy:
 
     def __init__(self, models: str | None = None) -> None:
         self._models = models
+        self._pages = 0
         self._groups: list[PageGroup] = []
         self._templates: list[_BigPages] = []
 
-    def group_to_render(self, page: Page) -> PageGroup | None:
+    def gap_of(self, page: Page) -> Gap | None:
         """None for a page that will do as it is."""
+        self._pages += 1
         template = self._template_of(page.layout) if len(page.html) > BIG_PAGE else None
         if template and template.may_skip(page.layout):
             return None
@@ -81,8 +87,21 @@ class RenderPolicy:
             template.has_gaps = True
         elif template:
             template.whole.add(page.layout)
-        if not gap:
+        return gap
+
+    def doubt_of(self, page: Page, gap: Gap) -> Doubt | None:
+        """None for a page that cannot wait: its record would lack something, or it is the first and leads nowhere."""
+        if gap == Gap.MORE:
+            return Doubt.MORE
+        guess = page_type(page, self._models)
+        may_be_a_product = gap == Gap.PRICE and guess.probabilities["product"] > UNLIKELY
+        if guess.kind == "product" or may_be_a_product or not (page.links or self._pages > 1):
             return None
+        if has_empty_grid(page):
+            return Doubt.GRID
+        return Doubt.BOX_AMONG_PICTURES if gap == Gap.CONTENT and has_pictures(page) else Doubt.BOX
+
+    def group_to_render(self, page: Page, gap: Gap) -> PageGroup | None:
         if (group := self._group_of(gap, page.layout)).wants_browser():
             return group
         logger.debug("Not rendering %r, which lacks %s: %d such pages gained nothing", page.url, gap, group.misses)
@@ -96,7 +115,7 @@ class RenderPolicy:
             self._templates.append(found := _BigPages(layout))
         return found
 
-    def _group_of(self, gap: str, layout: Layout) -> PageGroup:
+    def _group_of(self, gap: Gap, layout: Layout) -> PageGroup:
         is_full = len(self._groups) >= MAX_GROUPS
         for group in self._groups:
             if group.gap == gap and (is_full or likeness(group.layout, layout) >= SAME_TEMPLATE):

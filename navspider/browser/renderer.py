@@ -13,7 +13,7 @@ from navspider.browser.chromium import HOW_TO_INSTALL, find_chromium
 from navspider.browser.policy import PageGroup, RenderPolicy, has_gained
 from navspider.engine.downloader import Closing, is_closing
 from navspider.errors import UserError
-from navspider.middlewares.exchange import NOTE, page_of
+from navspider.middlewares.exchange import DOUBT, GAIN, NOTE, page_of
 from navspider.options.options import Render
 from navspider.options.site_settings import parse_sites
 from navspider.page import Page
@@ -51,13 +51,19 @@ class Renderer:
         self._browser: Browser | None = None
         crawler.signals.connect(self._close, signals.spider_closed)
 
-    async def finished(self, request: Request, response: Response) -> Response:
+    async def finished(self, request: Request, response: Response, may_wait: bool = False) -> Response:
         """For a page that the crawl asked for. Raises Closing if the crawl does not wait for the browser."""
         if read_status(response.status) != 200 or not (page := page_of(response)):
             return response
         mode, group = self._sites.of(request.url).render or self._mode, None
         if mode == "auto" and (b"<script" in response.body or b"<SCRIPT" in response.body):
-            group = self._policies[site_of(request.url)].group_to_render(page)
+            policy = self._policies[site_of(request.url)]
+            gap = policy.gap_of(page)
+            if gap and may_wait and (doubt := policy.doubt_of(page, gap)):
+                logger.debug("Not rendering %r for now: it may lack %s, or the site may do without.", page.url, gap)
+                request.meta[DOUBT] = doubt
+            elif gap:
+                group = policy.group_to_render(page, gap)
         if not group and mode != "always":
             return response
         if not self._chromium:
@@ -82,7 +88,8 @@ class Renderer:
             self._crawler.stats.inc_value("navspider/rendered")
             rendered = _with_html(response, rendering.html, plain.encoding)
         if group and (page := page_of(rendered)):
-            group.learn(has_gained(plain, page))
+            gained = request.meta[GAIN] = has_gained(plain, page)
+            group.learn(gained)
         return rendered
 
     async def _close(self) -> None:

@@ -23,6 +23,8 @@ CRAWL_REQUEST = "navspider_request"  # the CrawlRequest that it carries out; oth
 ROBOTS = "navspider_robots"  # the RobotRules of the request's origin, put there by the robots middleware
 SERVES = "navspider_serves"  # on a request for robots.txt or a page's script: the CrawlRequest that needs it, or None
 NOTE = "navspider_note"  # a sentence from a middleware for the outcome of the request's site
+DOUBT = "navspider_doubt"  # the Doubt of a page that was left unrendered for now
+GAIN = "navspider_gain"  # rendering has added something of worth to the page
 GATE = "navspider_gate"  # awaited after every wait, just before sending; it may raise IgnoreRequest
 BUSY_RETRIES_LEFT = "navspider_busy_retries_left"  # for a 429 or 503; they do not use up RETRY_TIMES
 UNSENT = "navspider_unsent"  # the request goes back to the scheduler because the crawl is closing: it costs nothing
@@ -81,5 +83,6 @@ def page_of(response: Response) -> Page | None:
 def crawl_response_of(response: Response) -> CrawlResponse:
     page = page_of(response)
     headers = page.headers if page else headers_of(response)
-    robots = response.request.meta.get(ROBOTS) if response.request else None
-    return CrawlResponse(read_status(response.status), headers, response.body, page, robots=robots)
+    meta = response.request.meta if response.request else {}
+    told = {"robots": meta.get(ROBOTS), "doubt": meta.get(DOUBT), "was_gain": meta.get(GAIN, False)}
+    return CrawlResponse(read_status(response.status), headers, response.body, page, **told)

@@ -105,7 +105,9 @@ class NavigationMiddleware:
         planned = crawl_request_of(request)
         assert planned
         try:
-            response = await self._renderer.finished(request, response)
+            # The user's `parse` is to get each page once, and whole.
+            may_wait = planned.may_wait and not (self.user_code.parse or planned.is_followed)
+            response = await self._renderer.finished(request, response, may_wait)
         except Exception as error:
             await self._failed(request, Failure(error))
             return None

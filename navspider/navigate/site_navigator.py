@@ -21,7 +21,7 @@ from navspider.navigate.rewards import Rewards
 from navspider.navigate.site_graph import SiteGraph
 from navspider.navigate.sitemaps import Sitemap
 from navspider.navigate.stopping import PROMISING, StopRule
-from navspider.navigate.totals import SHORTFALL, Totals
+from navspider.navigate.totals import SHORTFALL, WHOLE_SHARE, Totals
 from navspider.navigate.yields import LIKELY_TARGET, PAGINATION, LinkKind, Yields
 from navspider.page import Link, Page
 from navspider.page.content import heading_of
@@ -147,10 +147,16 @@ class SiteNavigator:
         alias = self.aliases.guess(address_of(queued.url), queued.text)
         return alias is not None and not alias.evidence.endswith("other-id")
 
+    def in_sitemaps(self) -> set[str]:
+        """The targets that the sitemaps name."""
+        return self.totals.in_sitemaps(chain(self.frontier.done, self.frontier.queue))
+
     def sitemaps_fill_in(self, found: set[str]) -> bool:
-        """Whether they have given what the listings hold back, as far as can be told."""
-        keys = chain(self.frontier.done, self.frontier.queue)
-        return self.totals.largest <= SHORTFALL * len(found) and self.totals.are_in_sitemaps(found, keys)
+        """Whether they name all that the listings showed, and more: what limits those does not limit them."""
+        if self.totals.largest > SHORTFALL * len(found):
+            return False
+        named = self.in_sitemaps()
+        return len(named) >= WHOLE_SHARE * len(found) and not named <= self.totals.listed()
 
     def expected_of_queue(self) -> Counter[Expected]:
         """What the links that wait would bring."""

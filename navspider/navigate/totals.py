@@ -77,13 +77,10 @@ class Totals:
         later = {page.next for page in self.pages.values()}
         return [key for key, page in self.pages.items() if page.is_first and page.items and key not in later]
 
-    def are_in_sitemaps(self, found: set[str], keys: Iterable[str]) -> bool:
-        """Whether the sitemaps name all that the listings showed, and more: what limits those does not limit them."""
+    def in_sitemaps(self, keys: Iterable[str]) -> set[str]:
+        """The targets of those keys that a sitemap names."""
         named = {text[at : at + 8] for text in self._sitemaps.values() for at in range(0, len(text), 8)}
-        in_sitemaps = (
-            {shown for key in keys if _digest(key) in named and (shown := self._shown_by(key))} if named else set()
-        )
-        return len(in_sitemaps) >= WHOLE_SHARE * len(found) and not in_sitemaps <= self.listed()
+        return {shown for key in keys if _digest(key) in named and (shown := self._shown_by(key))} if named else set()
 
     def shortfall(self, found: set[str], is_dead_end: Callable[[str], bool]) -> Shortfall | None:
         """Only listings that share no target are added up. What was found outside them may be what they hold back."""

@@ -13,11 +13,16 @@ def page(main, padding=0):
     return Page(SHOP.page("Tools", main) + script, "https://shop.example/tools")
 
 
+def group_of(policy, plain):
+    gap = policy.gap_of(plain)
+    return gap and policy.group_to_render(plain, gap)
+
+
 def rendered_of(policy, plain, gains):
     """The numbers of the pages that get a browser."""
     numbers = []
     for number, gained in enumerate(gains, 1):
-        if group := policy.group_to_render(plain):
+        if group := group_of(policy, plain):
             group.learn(gained)
             numbers.append(number)
     return numbers
@@ -38,14 +43,14 @@ def test_a_later_check_that_gains_brings_the_browser_back():
 def test_templates_are_judged_apart():
     policy = RenderPolicy()
     rendered_of(policy, page(EMPTY + '<i class="a"><i class="b"><i class="c"><i class="d">'), [False] * 4)
-    assert policy.group_to_render(page(EMPTY))
+    assert group_of(policy, page(EMPTY))
 
 
 def test_whole_pages_of_a_layout_do_not_hide_its_gapped_ones():
     policy, gapped = RenderPolicy(), page(EMPTY, BIG_PAGE)
     whole = page(EMPTY.replace("></", ">" + '<a href="/p">Plane</a>' * 3 + "</"), BIG_PAGE)
     assert whole.layout == gapped.layout
-    assert [bool(policy.group_to_render(one)) for one in [gapped, whole] * 5] == [True, False] * 5
+    assert [bool(group_of(policy, one)) for one in [gapped, whole] * 5] == [True, False] * 5
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from navspider.runs.site.outages import OutageWatch
 from navspider.runs.site.retries import Retries
 from navspider.runs.site.revisits import Revisits, revisit_key, revisited_record
 from navspider.runs.site.unread import ROBOTS_FORBID
+from navspider.runs.site.unrendered import Unrendered
 from navspider.runs.site.url_filter import UrlFilter
 from navspider.traps.traps import Traps
 
@@ -40,11 +41,12 @@ class Dispatcher:
         account: Account,
         retries: Retries,
         health: OutageWatch,
+        unrendered: Unrendered,
     ) -> None:
         self.in_flight: dict[CrawlRequest, str | None] = {}  # each request's key; a probe has none
         self._site, self._navigator, self._url_filter, self._traps = site, navigator, url_filter, traps
         self._revisits, self._news = revisits, news
-        self._account, self._retries, self._health = account, retries, health
+        self._account, self._retries, self._health, self._unrendered = account, retries, health, unrendered
         if news and news.compares:
             revisits.put_listings_first()
         self._frontier = navigator.frontier
@@ -108,6 +110,7 @@ class Dispatcher:
 
     def _request(self, key: str, queued: QueuedLink) -> CrawlRequest:
         request = CrawlRequest(queued.url, self._site, queued.group, queued.source, is_followed=queued.is_followed)
+        request.may_wait = self._unrendered.may_wait and not revisited_record(key)
         if queued.via:
             request.referer = queued.via[-1]
         else:
@@ -151,7 +154,9 @@ class Dispatcher:
         if self.in_flight:
             return False
         last = (miss for miss in self._account.misses() if miss.entry.answers_before == self._health.answers)
-        return (any(miss.state == "absent" for miss in last) and self.check_health()) or self._retries.plan()
+        if any(miss.state == "absent" for miss in last) and self.check_health():
+            return True
+        return self._retries.plan() or self._unrendered.sample_if_needed()
 
     def _take_postponed(self) -> str | None:
         while self._postponed:

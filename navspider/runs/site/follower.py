@@ -8,7 +8,7 @@ from navspider.navigate.site_navigator import SiteNavigator
 from navspider.navigate.yields import LinkKind
 from navspider.page import Link
 from navspider.runs.site.account import Account
-from navspider.runs.site.messages import MAX_REDIRECTS, PERMANENT_REDIRECTS
+from navspider.runs.site.messages import MAX_REDIRECTS, PERMANENT_REDIRECTS, Doubt
 from navspider.runs.site.reader import Download, Reading
 from navspider.runs.site.unread import ABSENT
 from navspider.runs.site.url_filter import UrlFilter
@@ -48,7 +48,8 @@ class Follower:
         """Before the page's links are chosen, since their keys depend on what it shows of duplicates."""
         download, verdict = reading.download, reading.verdict
         link, status = download.link, download.response.status
-        if status and not reading.has_failed:
+        # The pages of an application all look the same until they are rendered.
+        if status and not reading.has_failed and download.response.doubt in (None, Doubt.MORE):
             bounded = verdict.listing and self._navigator.continues_a_listing(link)
             self._traps.observe(link.url, link.source, status, reading.page, verdict, bounded)
         for duplicate in map(self._url_filter.key, [*(link.via or []), link.url, *verdict.aliases]):

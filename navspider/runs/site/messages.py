@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Protocol
 from urllib.parse import quote
 
@@ -39,6 +40,15 @@ class RobotRules(Protocol):
     def allows(self, url: str) -> bool: ...
 
 
+class Doubt(StrEnum):
+    """Why a page that was not rendered may need to be."""
+
+    BOX = "box"  # an empty box, which may be for anything
+    BOX_AMONG_PICTURES = "box among pictures"  # which may be all that the page is for
+    GRID = "grid"  # an empty box that is named for products
+    MORE = "more"  # a way to load more of its listing
+
+
 @dataclass(slots=True, eq=False)
 class CrawlRequest:
     """One GET. The downloader follows no redirect: it comes back as a response, and leads to another request."""
@@ -50,6 +60,7 @@ class CrawlRequest:
     headers: Mapping[str, str] = field(default_factory=dict)
     chosen_by_user: bool = False  # a start or example URL, so it may have a private address
     is_followed: bool = False  # the user's code has asked for it, and gets its response
+    may_wait: bool = False  # a page that may not need a browser is to come plain, with its `doubt`
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +72,8 @@ class CrawlResponse:
     error: str | None = None  # why there was no response, in a few words: "DNS lookup failed"
     refusal: str | None = None  # or why no request was sent: "robots", "robots-unavailable", "crawl-delay", ...
     robots: RobotRules | None = None  # of the URL's origin, once they are known
+    doubt: Doubt | None = None
+    was_gain: bool = False  # a browser has added something of worth to the page
 
     @property
     def is_unanswered(self) -> bool:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Container
 from functools import cached_property
 
-from navspider.kinds.registry import target_class
+from navspider.kinds.registry import kind_named, target_class
 from navspider.kinds.target import Finding, Target
 from navspider.navigate.expectations import Expected
 from navspider.navigate.frontier import Purpose
@@ -32,6 +32,7 @@ from navspider.runs.site.revisits import Revisits, revisit_key
 from navspider.runs.site.section import Section
 from navspider.runs.site.subdomains import Subdomains
 from navspider.runs.site.unread import described
+from navspider.runs.site.unrendered import Unrendered
 from navspider.runs.site.url_filter import UrlFilter
 from navspider.store.outcome import Outcome, Progress
 from navspider.store.state import SiteState
@@ -74,8 +75,19 @@ class SiteCrawl(BaseCrawl):
         self._account = account = Account(state, navigator)
         self._retries = Retries(state, account, navigator)
         self._subdomains = Subdomains(state, navigator.aliases, crawled)
+        is_a_shop = kind_named(kind.name).listed_with_price and not exhaustive
+        self._unrendered = Unrendered(state, navigator, account, applies=is_a_shop)
         self._dispatcher = Dispatcher(
-            seed.key, navigator, url_filter, traps, revisits, self._news, account, self._retries, self.health
+            seed.key,
+            navigator,
+            url_filter,
+            traps,
+            revisits,
+            self._news,
+            account,
+            self._retries,
+            self.health,
+            self._unrendered,
         )
         self._follower = Follower(navigator, url_filter, traps, account)
         self._fresh_links = FreshLinks()
@@ -172,6 +184,7 @@ class SiteCrawl(BaseCrawl):
         findings = self._emit([*self._traps.admit(self._target.finish()), *self._traps.finish()])
         if self.health.verdict:
             return findings
+        self._unrendered.close(is_finished=not unfinished)
         owed = self._account.statement(self.records).outstanding
         if self._news:
             unread = {miss.entry.record for miss in owed}
@@ -204,6 +217,7 @@ class SiteCrawl(BaseCrawl):
     def outcome(self) -> Outcome:
         graph, ending = self._navigator.graph, self._ending()
         cut_short = self.health.verdict or self.facts.unfinished
+        unrendered = self._unrendered.notes() if ending.status == "complete" else []
         return Outcome(
             self.name,
             ending.status,
@@ -211,7 +225,7 @@ class SiteCrawl(BaseCrawl):
             self.requests,
             self.records,
             refusals=dict(self._url_filter.refusals),
-            notes=[*ending.notes, *(self._target.notes() if self.facts.opened else [])],
+            notes=[*ending.notes, *(self._target.notes() if self.facts.opened else []), *unrendered],
             traps=self._traps.reports(),
             skipped=[] if cut_short else skipped_links(self._frontier, self._navigator.yields),
             clusters=graph.clusters(),
@@ -279,6 +293,7 @@ class SiteCrawl(BaseCrawl):
             self._dispatcher.check_health()
         self._follower.learn(reading)
         self._follower.follow(reading, self._links_in_scope(reading), booking.excused)
+        self._unrendered.note(download)
         findings = [*verdict.findings, *self._follower.request_needs(reading, self._target)]
         if download.purpose == Purpose.REVISIT and not reading.is_wall_or_error:
             name = download.revisited or download.link.asked
