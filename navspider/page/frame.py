@@ -1,11 +1,13 @@
 """Compares the pages of one template: where a value stands on them, and what they all say alike."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
+from itertools import compress
 from typing import TypeVar
 
 from navspider.page.layout import class_name
-from navspider.page.page import Page
+from navspider.page.page import Page, per_page
 from navspider.page.shown import shown_text
 from navspider.page.tree import Node, lineage
 
@@ -15,8 +17,9 @@ T = TypeVar("T", bound=Hashable)
 PLACE_LEVELS = 4
 # Two pages may agree by chance.
 MIN_PAGES = 3
+_MARK = re.compile("([.#])")
 
-# Names an element by its tag and class and those of its closest ancestors: `div.product>p.price>span.`.
+# Names an element by its tag and class (or id) and those of its closest ancestors: `div#main>p.price>span`.
 Place = str
 # An element's place and its own text, with a line break between them.
 Saying = str
@@ -26,10 +29,16 @@ def place_of(node: Node) -> Place:
     return ">".join(map(_step, reversed(lineage(node, PLACE_LEVELS))))
 
 
+@per_page
 def nodes_at(page: Page, place: Place) -> list[Node]:
     last = place.rpartition(">")[2]
-    tagged = page.root.iter(last.partition(".")[0] or "*")
-    return [node for node in tagged if _step(node) == last and place_of(node) == place]
+    tag, mark, name = (*_MARK.split(last, maxsplit=1), "", "")[:3]
+    if mark == "." and tag != "h1":  # a page has far fewer class names than `div`s and `span`s
+        wanted = {names for names in page.distinct_classes if class_name(names).replace(">", "") == name}
+        nodes: Iterable[Node] = compress(page.elements, map(wanted.__contains__, page.classes)) if wanted else ()
+    else:
+        nodes = page.root.iter(tag or "*")
+    return [node for node in nodes if _step(node) == last and place_of(node) == place]
 
 
 def own_words(node: Node) -> str:
@@ -86,4 +95,6 @@ def varying_places(pages: list[Page]) -> list[Place]:
 
 
 def _step(node: Node) -> str:
-    return f"{node.tag!s}.{class_name(node.get(b'class') or node.get(b'id') or '').replace('>', '')}"
+    mark, names = (".", node.get(b"class")) if node.get(b"class") else ("#", node.get(b"id"))
+    name = class_name(names or "").replace(">", "")
+    return f"{node.tag!s}{mark}{name}" if name else str(node.tag)

@@ -67,13 +67,14 @@ class ListedCrawl(BaseCrawl):
         gone = sorted(set(self._row_ids.get(given, ())) - {finding.id for finding in findings})
         self._note_rows(given, findings)
         findings += [Finding(one, self._target.name, given, self.name, dict, kind="gone") for one in gone]
-        return self._rows(given, findings, None)
+        return self._reviewed([replace(finding, id=f"{finding.id}\n{given}") for finding in findings], is_last=False)
 
     def close(self) -> list[Finding]:
         self.closed = True
         self._counts["unreached"] = len(self.seed.start) - len(self._answered)
         why = "not fetched: " + ("the budget was spent" if self.out_of_budget else "the crawl was stopped")
-        return [row for url in self.seed.start if url not in self._answered for row in self._failed(url, why)]
+        unreached = [row for url in self.seed.start if url not in self._answered for row in self._failed(url, why)]
+        return [*self._reviewed([], is_last=True), *unreached]
 
     def unrecorded(self, finding: Finding, cause: str) -> None:
         if finding.type != "error":
@@ -129,6 +130,14 @@ class ListedCrawl(BaseCrawl):
         """A row that is filed under its input alone is replaced by the next one, and needs no note."""
         if ids := [finding.id for finding in findings if is_one_of_several(finding.id)]:
             self._row_ids[given] = ids
+
+    def _reviewed(self, findings: list[Finding], is_last: bool) -> list[Finding]:
+        """Two inputs may show one thing, so while the target may hold a finding back, its id has its input too."""
+        rows = []
+        for finding in self._target.review(findings, is_last):
+            name, _, given = finding.id.rpartition("\n")
+            rows += self._rows(given, [replace(finding, id=name)], None)
+        return rows
 
     def _rows(self, given: str, findings: list[Finding], error: str | None) -> list[Finding]:
         def row(finding: Finding, typed: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 from navspider.lab.replay import Replayer
+from tests.kinds.taught_shop import shop as shop_pages
 from tests.runs.site.test_running_again import with_etags
-from tests.support.replaying import Memory, answering, opened, products, replay
+from tests.support.replaying import HOME, Memory, answering, opened, products, replay
 from tests.support.shop import Shop
 
 
@@ -25,3 +26,12 @@ def test_no_304_vouches_for_a_record_that_an_abandoned_run_still_held():
         assert crawl.receive(request, replayer.fetch(request.url)) == []
     memory.save(site.state)
     assert replay(with_etags(shop), memory).paths() == products(shop)
+
+
+def test_a_list_of_urls_is_taught_too_and_each_input_keeps_its_row():
+    pages = shop_pages(head='<meta property="og:image" content="/share.png">')
+    paths = [f"/p/{number}" for number in range(len(pages))]
+    inputs = [f"{paths[0]}?ref=mail", *paths]
+    run = replay(lambda hit: pages[paths.index(hit.path.partition("?")[0])].html, start=inputs, scope="urls")
+    assert [finding.read()["input"] for finding in run.findings] == [HOME + path for path in inputs]
+    assert all("/photos/" in finding.read()["image"] for finding in run.findings)
