@@ -74,10 +74,11 @@ class ProductTarget(DistinctTarget):
         return Finding(pupil.id, self.kind.record_type, pupil.page.url, self.site, read, pupil.page)
 
     def _read(self, page: Page, lesson: Lesson, probability: float) -> Fields:
-        return {**product_fields(taught(page, lesson), self.seed.settings.locale), "probability": round(probability, 3)}
+        page = taught(use_models(page, self.models), lesson)  # one that was held may have been parsed anew
+        return {**product_fields(page, self.seed.settings.locale), "probability": round(probability, 3)}
 
     def _learn(self, pages: list[Page]) -> Lesson:
-        return learn(pages, set(self._start_page.get("said", ())))
+        return learn([use_models(page, self.models) for page in pages], set(self._start_page.get("said", ())))
 
     def _confirms(self, page: Page, kind: str) -> bool:
         """A product shows a name and a price of its own. A listing is one if products have another template."""

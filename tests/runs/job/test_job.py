@@ -58,7 +58,7 @@ def test_a_site_with_pages_that_could_not_be_rendered_is_partial(store):
 
 
 def test_a_fault_on_one_page_costs_only_that_page(store, monkeypatch, caplog):
-    break_down(monkeypatch, "receive", lambda site, visit, reply: visit.url.endswith("/product/2"))
+    break_down(monkeypatch, "_process", lambda site, download: download.link.url.endswith("/product/2"))
     assert [records for _, records in asyncio.run(run(store))] == [4, 5]
     assert "Could not read https://a.example/product/2" in caplog.text
 

@@ -32,6 +32,7 @@ def test_a_list_of_urls_is_taught_too_and_each_input_keeps_its_row():
     pages = shop_pages(head='<meta property="og:image" content="/share.png">')
     paths = [f"/p/{number}" for number in range(len(pages))]
     inputs = [f"{paths[0]}?ref=mail", *paths]
-    run = replay(lambda hit: pages[paths.index(hit.path.partition("?")[0])].html, start=inputs, scope="urls")
+    served = {path: page.html for path, page in zip(paths, pages, strict=True)}
+    run = replay(lambda hit: served.get(hit.path.partition("?")[0], ""), start=inputs, scope="urls")
     assert [finding.read()["input"] for finding in run.findings] == [HOME + path for path in inputs]
     assert all("/photos/" in finding.read()["image"] for finding in run.findings)
