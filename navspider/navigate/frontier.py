@@ -44,6 +44,7 @@ class QueuedLink:
     urgent: bool = False
     via: list[str] | None = None  # the URLs that redirected here
     temporary: bool = False  # one of those redirects was
+    is_guessed: bool = False  # the redirect to it was not seen, but is usual for links like it
     is_followed: bool = False  # the user's code has asked for it
 
     @property

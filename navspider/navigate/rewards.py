@@ -13,7 +13,7 @@ class Rewards:
         self.outdate_ranking = False  # a credit also raises the groups that share its pattern or place
 
     def found(self, queued: QueuedLink) -> None:
-        share = DETOUR_SHARE if queued.via else 1.0
+        share = DETOUR_SHARE if queued.via and not queued.is_guessed else 1.0
         self._credit(queued.group, share)
         for url, referrer, gain in self._referrers.share_credit(queued.source):
             self._credit(referrer.group, gain)

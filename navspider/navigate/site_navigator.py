@@ -236,13 +236,20 @@ class SiteNavigator:
         self._in_flight.pop(key, None)
         self.frontier.close(key, shows)
 
-    def redirect(self, key: str, new_key: str, url: str, temporary: bool) -> None:
+    def redirect(self, key: str, new_key: str, url: str, temporary: bool, is_guessed: bool = False) -> None:
         queued = self.frontier.queue[key]
         self.drop(key)
         via, temporary = [*(queued.via or []), queued.url], temporary or queued.temporary
-        self.frontier.add(
-            new_key, replace(queued, url=url, layouts=-1, alias_of="", urgent=True, via=via, temporary=temporary)
-        )
+        moved = replace(queued, url=url, via=via, temporary=temporary, is_guessed=is_guessed)
+        self.frontier.add(new_key, replace(moved, layouts=-1, alias_of="", urgent=True))
+
+    def undo_guess(self, key: str, written_key: str) -> None:
+        """The link is asked for as it was written, and may still redirect to the guess."""
+        queued = self.frontier.queue[key]
+        self.drop(key)
+        del self.frontier.done[key]
+        if written_key not in self.frontier.in_flight:
+            self.try_again(written_key, replace(queued, url=queued.asked, via=None, is_guessed=False))
 
     def on_no_page(self, key: str, dead: bool, excused: bool = False) -> None:
         """`excused`: the server failed, which says nothing against the links like this one."""

@@ -91,7 +91,7 @@ class Account:
     def enter(self, key: str, queued: QueuedLink | None, entry: AccountEntry) -> None:
         if queued:
             entry.lead = {name: getattr(queued, name) for name in _LINK_FIELDS}
-            entry.lead |= {"url": queued.asked, "via": None, "temporary": False}
+            entry.lead |= {"url": queued.asked, "via": None, "temporary": False, "is_guessed": False}
         if earlier := self.entries.get(key):
             entry.tries = earlier.tries
         self.entries[key] = entry

@@ -16,6 +16,7 @@ from navspider.runs.site.revisits import Revisits, revisit_key, revisited_record
 from navspider.runs.site.unread import ROBOTS_FORBID
 from navspider.runs.site.unrendered import Unrendered
 from navspider.runs.site.url_filter import UrlFilter
+from navspider.runs.site.usual_redirects import UsualRedirects
 from navspider.traps.traps import Traps
 
 logger = logging.getLogger(__name__)
@@ -42,10 +43,11 @@ class Dispatcher:
         retries: Retries,
         health: OutageWatch,
         unrendered: Unrendered,
+        usual: UsualRedirects,
     ) -> None:
         self.in_flight: dict[CrawlRequest, str | None] = {}  # each request's key; a probe has none
         self._site, self._navigator, self._url_filter, self._traps = site, navigator, url_filter, traps
-        self._revisits, self._news = revisits, news
+        self._revisits, self._news, self._usual = revisits, news, usual
         self._account, self._retries, self._health, self._unrendered = account, retries, health, unrendered
         if news and news.compares:
             revisits.put_listings_first()
@@ -112,7 +114,7 @@ class Dispatcher:
         request = CrawlRequest(queued.url, self._site, queued.group, queued.source, is_followed=queued.is_followed)
         request.may_wait = self._unrendered.may_wait and not revisited_record(key)
         if queued.via:
-            request.referer = queued.via[-1]
+            request.referer = queued.source if queued.is_guessed else queued.via[-1]
         else:
             known = self._revisits.known.get(revisited_record(key))
             request.headers = known.conditions if known else {}
@@ -138,6 +140,8 @@ class Dispatcher:
                 continue
             # Without a stop rule, only the order keeps filter pages from looking like the way to new targets.
             if navigator.stop_rule.enabled or queued.urgent or not self._traps.postpones(queued.url):
+                if not queued.urgent and self._saves_redirect(key, queued):
+                    continue
                 why = "the best" if best[1] >= PROMISING else "the audit"
                 if queued.urgent:
                     why = "your spider asked for it" if queued.is_followed else "a retry or redirect"
@@ -146,6 +150,22 @@ class Dispatcher:
             logger.debug("Postponed %r: it can be judged better after all other links.", queued.url)
             navigator.postpone(key)
             self._postponed.append(key)
+
+    def _saves_redirect(self, key: str, queued: QueuedLink) -> bool:
+        """Goes straight to where links like it have redirected."""
+        url = self._usual.destination(queued.url)
+        if not url or not (new_key := self._url_filter.admit(url)) or self._url_filter.robots_forbid(url):
+            return False
+        if shows := self._frontier.done.get(new_key):
+            self._navigator.drop(key, shows)
+        elif new_key == key or not (new_key in self._frontier.done or new_key in self._frontier.in_flight):
+            self._navigator.redirect(key, new_key, url, temporary=False, is_guessed=True)
+        elif url in self._navigator.referrers.pages:
+            self._navigator.drop(key)
+        else:
+            return False
+        logger.debug("Took %r for %r: links like it redirect so.", queued.url, url)
+        return True
 
     def _queue_owed(self) -> bool:
         """Last of all. Pages that were missing when the crawl ended may be the start of an outage."""

@@ -12,21 +12,36 @@ from navspider.runs.site.messages import MAX_REDIRECTS, PERMANENT_REDIRECTS, Dou
 from navspider.runs.site.reader import Download, Reading
 from navspider.runs.site.unread import ABSENT
 from navspider.runs.site.url_filter import UrlFilter
+from navspider.runs.site.usual_redirects import UsualRedirects
 from navspider.traps.traps import Traps
 
 logger = logging.getLogger(__name__)
 
+# What servers answer to a misspelt URL.
+WRONG_URL = (400, 403, *ABSENT, 500)
+
 
 class Follower:
-    def __init__(self, navigator: SiteNavigator, url_filter: UrlFilter, traps: Traps, account: Account) -> None:
+    def __init__(
+        self, navigator: SiteNavigator, url_filter: UrlFilter, traps: Traps, account: Account, usual: UsualRedirects
+    ) -> None:
         self._navigator, self._frontier = navigator, navigator.frontier
-        self._url_filter, self._traps, self._account = url_filter, traps, account
+        self._url_filter, self._traps, self._account, self._usual = url_filter, traps, account, usual
 
     def redirect(self, download: Download, opened: bool) -> bool:
-        """Follows a redirect, if it is one that leads somewhere new."""
+        """Follows a redirect, if it is one that leads somewhere new; or takes back one that was wrongly guessed."""
         key, link, location, status = download.key, download.link, download.location, download.response.status
+        if link.is_guessed and (location or download.response.refusal or status in WRONG_URL):
+            self._usual.failed(link.asked, link.url)
+            self._navigator.undo_guess(key, self._url_filter.key(link.asked) or key)
+            return True
         if location is None:
+            if status == 200:
+                self._usual.answered(link.url)
+                if link.is_guessed:
+                    self._usual.redirected(link.asked, link.url)
             return False
+        self._usual.redirected(link.url, location)
         via = [*(link.via or []), link.url]
         # Coming back once is how sites set a cookie.
         if len(via) > MAX_REDIRECTS or via.count(location) > 1:

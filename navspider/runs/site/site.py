@@ -34,6 +34,7 @@ from navspider.runs.site.subdomains import Subdomains
 from navspider.runs.site.unread import described
 from navspider.runs.site.unrendered import Unrendered
 from navspider.runs.site.url_filter import UrlFilter
+from navspider.runs.site.usual_redirects import UsualRedirects
 from navspider.store.outcome import Outcome, Progress
 from navspider.store.state import SiteState
 from navspider.traps.traps import Traps
@@ -77,6 +78,7 @@ class SiteCrawl(BaseCrawl):
         self._subdomains = Subdomains(state, navigator.aliases, crawled)
         is_a_shop = kind_named(kind.name).listed_with_price and not exhaustive
         self._unrendered = Unrendered(state, navigator, account, applies=is_a_shop)
+        usual = UsualRedirects(state)
         self._dispatcher = Dispatcher(
             seed.key,
             navigator,
@@ -88,8 +90,9 @@ class SiteCrawl(BaseCrawl):
             self._retries,
             self.health,
             self._unrendered,
+            usual,
         )
-        self._follower = Follower(navigator, url_filter, traps, account)
+        self._follower = Follower(navigator, url_filter, traps, account, usual)
         self._fresh_links = FreshLinks()
         self._first_downloads: dict[str, Download] = {}
         if not self._frontier.done and not self._frontier.queue:

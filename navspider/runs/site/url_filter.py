@@ -49,12 +49,16 @@ class UrlFilter:
 
     def refusal(self, url: str, proven: bool = False) -> str | None:
         """At the last moment before a request. `proven`: links like it lead to targets, however empty their pages."""
-        robots = self.robots.get(origin_of(url))
-        reason = "robots" if robots and not robots.allows(url) else self._traps.refusal(url)
+        reason = "robots" if self.robots_forbid(url) else self._traps.refusal(url)
         if reason is None or (proven and reason.startswith("trap:")):
             return None
         self.count_refusal(reason)
         return reason
+
+    def robots_forbid(self, url: str) -> bool:
+        """As far as is known."""
+        robots = self.robots.get(origin_of(url))
+        return robots is not None and not robots.allows(url)
 
     def permits(self, url: str) -> bool:
         """By the user's patterns."""

@@ -240,8 +240,8 @@ def test_products_behind_redirects_are_all_found():
 
     def site(hit):
         if re.fullmatch(r"/product/\d+", hit.path):
-            return Answer("", 301, {"Location": f"{hit.path}/"})
-        hit.path = hit.path.rstrip("/") or "/"
+            return Answer("", 301, {"Location": f"{hit.path}/details"})
+        hit.path = hit.path.removesuffix("/details")
         return shop(hit)
 
     crawled = replay(site)
