@@ -33,6 +33,7 @@ class Field:
     compared: bool = True  # False: it moves without the site changing, like an estimate
     selectable: bool = True  # by a selector in NAVSPIDER_SITES
     in_report: bool = False  # a column of the report's sample records
+    added: bool = False  # after its kind's first release: its column follows all the older ones
 
     def stored(self, value: Any) -> Any:
         """A value from `read` or from a kind's `parse`, as a record holds it."""

@@ -48,7 +48,10 @@ class Kind:
         return draft
 
     def differences(self, old: Record, new: Record) -> Record:
-        """The old values of the fields that changed. `error` says why a fetch failed, and nothing of the site."""
-        names = (name for name in own_fields(new) | own_fields(old) if name != "error")
+        """The old values of the fields that changed. A field that is new to the record is no change.
+
+        `error` says why a fetch failed, and nothing of the site.
+        """
+        names = (name for name in own_fields(old) if name != "error")
         unequal = (name for name in names if old.get(name) != new.get(name))
         return {name: old.get(name) for name in unequal if self.field(name).has_changed(old, new)}

@@ -31,6 +31,7 @@ class Finding:
     # "unchanged" and "gone" speak of the stored record with this id.
     kind: Literal["read", "unchanged", "gone"] = "read"
     is_whole: bool = True  # all of its pages were read
+    has_moved: bool = False  # its stored record was read at another URL
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,10 @@ class Target(ABC):
     def review(self, findings: list[Finding], is_last: bool) -> list[Finding]:
         """The last step before the pipelines. A target may hold findings back, and give them in a later call."""
         return findings
+
+    def joined(self) -> int:
+        """How many findings `review` has made a part of another's record."""
+        return 0
 
     def notes(self) -> list[str]:
         """Sentences for the summary."""

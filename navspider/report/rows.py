@@ -27,7 +27,10 @@ def columns(types: Iterable[str], *, inputs: bool = False, found: Iterable[str] 
     if not all(kind_named(name).declared for name in wanted):  # only the records can tell that kind's fields
         own += [name for name in found if name not in INPUT_FIELDS]
     names = dict.fromkeys([*COMMON_FIELDS, *own, *(INPUT_FIELDS if inputs else ())])
-    return list(dict.fromkeys([*sorted(names, key=ADDED_COLUMNS.__contains__), *found]))
+    kinds = [kind_named(name).declared for name in in_order]
+    added = {name for declared in kinds for name, field in declared.items() if field.added}
+    in_place = sorted(names, key=lambda name: (name in added, name in ADDED_COLUMNS))
+    return list(dict.fromkeys([*in_place, *found]))
 
 
 def sample_columns(record: Record) -> list[str]:

@@ -78,7 +78,9 @@ def test_either_store_gives_the_last_record_of_each_id_without_the_gone(export, 
 def test_csv_has_fixed_columns_nested_json_and_no_formula(export, default_store):
     export("-o", "Records.CSV")
     apron, bowl = csv.DictReader(Path("Records.CSV").read_text(encoding="utf-8").splitlines())
-    assert list(apron) == [*COMMON_FIELDS[:-1], *kind_named("product").declared, "checked_at"]
+    added = ["attributes", "images", "rating", "review_count", "price_unit"]
+    older = [name for name in kind_named("product").declared if name not in added]
+    assert list(apron) == [*COMMON_FIELDS[:-1], *older, "checked_at", *added]
     assert (apron["name"], apron["breadcrumbs"], apron["sku"]) == ("'=1+1", '["Küche"]', "")
     assert json.loads(bowl["previous"]) == {"price": "3.00"}
 

@@ -27,6 +27,9 @@ def post(text, date="2025-03-01T09:00:00", url="/t/1#p1"):
         ("text", "Posted 3 hours ago by Ann", "Posted a day ago by Ann"),
         ("text", "Geändert vor 2 Stunden", "Geändert gestern"),
         ("probability", 0.97, 0.99),
+        ("review_count", 12, 13),
+        ("rating", 4.5, 4.6),
+        ("images", ["/a.jpg?v=1", "/b.jpg"], ["/b.jpg", "/a.jpg?v=2"]),
     ],
 )
 def test_another_spelling_is_no_change(field, old, new):
@@ -39,6 +42,9 @@ def test_another_spelling_is_no_change(field, old, new):
         ("price", "2879.20", "2879.21"),
         ("price", "0", None),
         ("sku", "100", "100.0"),
+        ("images", ["/a.jpg"], ["/a.jpg", "/b.jpg"]),
+        ("attributes", {"Lid": "tin"}, {"Lid": "cork"}),
+        ("price_unit", "kg", "100 g"),
         ("image", "https://c.example/12/a.jpg", "https://c.example/13/a.jpg"),
         ("image", "https://c.example/img?id=7", "https://c.example/img?id=8"),
         ("variants", [{"sku": "a", "price": "1.0"}], [{"sku": "a", "price": "1.5"}]),
@@ -53,3 +59,14 @@ def test_a_real_change_gives_the_old_value(field, old, new):
 
 def test_reaching_a_product_by_another_path_is_no_change():
     assert differences(record("a", breadcrumbs=["Tools"]), record("a", url="/sale/a", breadcrumbs=["Sale"])) == {}
+
+
+def test_a_field_that_the_stored_record_lacks_is_no_change():
+    assert differences(record("a"), record("a", price_unit="kg", designer="Ann")) == {}
+
+
+def test_a_record_without_the_new_fields_is_compared_by_its_offer_and_not_by_our_reading():
+    old = record("a", price="5.00", description="Description Sharp", breadcrumbs=[":: Saws"], sku="A-S")
+    new = record("a", price="6.00", description="Sharp", breadcrumbs=["Saws"], sku=None, attributes={})
+    assert differences(old, new) == {"price": "5.00"}
+    assert differences(old | {"attributes": {}}, new).keys() == {"price", "description", "breadcrumbs", "sku"}

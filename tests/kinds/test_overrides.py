@@ -9,7 +9,8 @@ from tests.support.product_pages import URL, product_html
 PAGE = Page(
     product_html(
         """<p class="price">$39.00</p><p id="trade" data-net="1.234,50">31<sup>20</sup> €</p><i>Sold out</i>
-        <img id="big" src="/big.jpg"><u>0-306-40615-2</u><q>A</q><q>B</q><meta id="money" content="cad">"""
+        <img id="big" src="/big.jpg"><u>0-306-40615-2</u><q>A</q><q>B</q><meta id="money" content="cad">
+        <p id="lid" title="per 100g"><b>Lid:</b> <b>cork</b></p><p id="score" title="1,200 votes">9/10</p>"""
     ),
     URL,
 )
@@ -33,6 +34,12 @@ FIELDS = product_fields(PAGE)
         ("shelf mark", "q", "A"),
         ("price", ".absent", None),
         ("breadcrumbs", ".absent", []),
+        ("attributes", ".absent", {}),
+        ("attributes", "#lid", {"Lid": "cork"}),
+        ("images", "#big", ["https://hearth.example/big.jpg"]),
+        ("rating", "#score", 4.5),
+        ("review_count", "#score::attr(title)", 1200),
+        ("price_unit", "#lid::attr(title)", "100 g"),
     ],
 )
 def test_a_selected_value_is_normalised_like_any_other(field: str, selector: str, value: object) -> None:

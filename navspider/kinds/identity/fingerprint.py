@@ -11,9 +11,10 @@ from urllib.parse import unquote
 from navspider.kinds.identity.own_text import is_counter, own_text
 from navspider.kinds.identity.signs import Signs, signs_of
 from navspider.kinds.identity.url_keys import address_key, plain_key, slug_of
-from navspider.kinds.product.candidates import chosen
+from navspider.kinds.product.candidates import chosen, winner
 from navspider.kinds.product.currency import currency_candidates
-from navspider.kinds.product.details import description_candidates, image_candidates
+from navspider.kinds.product.description import declared_description, description_candidates
+from navspider.kinds.product.details import image_candidates
 from navspider.kinds.product.identifiers import sku
 from navspider.kinds.product.name import product_name
 from navspider.kinds.product.price import price_candidates
@@ -149,11 +150,14 @@ class Evidence:
     def _description(self) -> str:
         if not self._is_product:
             return " ".join(self._lines)
-        best = next(iter(description_candidates(self.page)), None)
+        said = declared_description(self.page)
+        best = None if said else winner(description_candidates(self.page))
         # A META tag often has the shop's slogan, or the route to the page.
-        if best is None or (best.source == "meta" and best.value[:DESCRIPTION_START] not in self.page.html):
+        if best and (best.source != "meta" or best.value[:DESCRIPTION_START] in self.page.html):
+            said = best.value
+        if not said:
             return next((line for line in self._lines if len(line) >= MIN_CONTENT), "")
-        return " ".join(sentence for sentence in _SENTENCE_END.split(best.value) if not is_counter(sentence))
+        return " ".join(sentence for sentence in _SENTENCE_END.split(said) if not is_counter(sentence))
 
 
 def product_evidence(page: Page) -> Evidence:

@@ -15,6 +15,8 @@ logger = logging.getLogger(__name__)
 
 # Stands in the place of an id for a code that different things share.
 SHARED = "-"
+# Whether this run is the first to meet a thing.
+FIRST, AGAIN = 1, 2
 
 
 class Addresses(NamedTuple):
@@ -39,7 +41,7 @@ class Identities:
         thing = self._known_id(seen) or self._new_id(seen)
         is_new = thing not in self._met
         if is_new:
-            self._met[thing] = 1
+            self._met[thing] = AGAIN if thing in self._known else FIRST
             self._remember(thing, seen)
         own, claimed = self._addresses(seen)
         is_contested = self._ids.get(_address_digest(claimed), thing) != thing
@@ -47,6 +49,9 @@ class Identities:
         if shared := (claimed if is_contested and claimed != own else seen.signs.unsure_canonical):
             self._point(digest("named", f"{shared} {seen.signs.name}"), thing)
         return thing, is_new
+
+    def is_from_earlier_run(self, thing: str) -> bool:
+        return self._met.get(thing) == AGAIN
 
     def expect(self, url: str, thing: str) -> None:
         """That URL is a translation of the thing, whether or not it says so itself."""

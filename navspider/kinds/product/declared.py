@@ -115,7 +115,10 @@ def main_product(page: Page) -> Thing:
 def declared_offers(page: Page) -> list[Offer]:
     """The main product's offers, its variants' included."""
     product = main_product(page)
-    sellers = [product, *(variant for variant in values(product, "hasVariant") if isinstance(variant, dict))]
+    variants = [variant for variant in values(product, "hasVariant") if isinstance(variant, dict)]
+    if not variants and "productgroup" in types_of(product):
+        variants = [thing for thing in things(page) if _is_variant_of(thing, product)]
+    sellers = [product, *variants]
     offers = [
         offer
         for seller in sellers
@@ -126,6 +129,12 @@ def declared_offers(page: Page) -> list[Offer]:
         loose = [thing for thing in all_things(page) if types_of(thing) & _OFFER_TYPES]
         offers = list(_offers(loose[0], {})) if len(loose) == 1 else []
     return offers
+
+
+def _is_variant_of(thing: Thing, group: Thing) -> bool:
+    named = {text(each, "@id") if isinstance(each, dict) else str(each) for each in values(thing, "isVariantOf")}
+    ids = {text(group, "@id"), text(group, "productGroupID")} - {None}
+    return not ids.isdisjoint({*named, text(thing, "inProductGroupWithID")})
 
 
 def _offers(written: object, variant: Thing) -> Iterator[Offer]:

@@ -1,15 +1,15 @@
-"""A product's brand, description, picture and breadcrumbs."""
+"""A product's brand, main picture and breadcrumbs."""
 
 import re
-from collections.abc import Iterator
-from itertools import compress, islice
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from navspider.kinds.product.candidates import Candidate, ranked, weigh
 from navspider.kinds.product.declared import main_product, text, values
 from navspider.kinds.product.focus import ELSEWHERE, focus_of
-from navspider.kinds.product.hints import hints_of
 from navspider.kinds.product.labelled import labelled_values
 from navspider.kinds.product.name import product_name
+from navspider.kinds.product.sections import caption_kind, sections_of
 from navspider.kinds.product.similarity import overlap, tidy
 from navspider.page import Node, Page, per_page, text_of
 from navspider.page.structured import all_things, types_of
@@ -21,7 +21,6 @@ WEIGHTS = {
     "marked": 1.0,
     "near_title": 2.0,
     "unproven": -1.0,
-    "length": 2.5,
     "named_like_product": 2.0,
     "in_gallery": 1.5,
     "small": -3.0,
@@ -31,17 +30,22 @@ WEIGHTS = {
 MAX_BRAND_LENGTH = 50
 # A brand without a label stands right above or below the title.
 BRAND_LINES = 4
-# A description of this length is a real one, not a teaser or a tab's caption.
-FULL_DESCRIPTION = 300
+# So many words in lower case make a sentence of it: "See all items by Acme".
+MIN_SENTENCE_WORDS = 3
+# A box with the title and more text than this is the page's, and not a trail that ends in the title.
+MAX_TRAIL_LENGTH = 300
 # Icons, swatches and thumbnails are smaller.
 MIN_IMAGE_PIXELS = 120
 # No picture reaches this without being named like the product.
 CONVINCING_IMAGE = 2.8
 MAX_CONSIDERED = 25
 MAX_NAMED = 6
-_NOT_A_BRAND = re.compile(r"://|\?\w+=|^/|^(?:n/?a|none|null|unknown|-+)$", re.I)
+_NOT_A_BRAND = re.compile(r"://|\?\w+=|^/|^(?:n/?a|none|null|unknown|undefined|-+|\$[a-z_.]{5,}|%\w+%)$|[{}]", re.I)
 _NOT_A_PHOTO = re.compile(r"logo|icon|button|\.svg|\.gif")
-_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+# A slash or a hyphen at a name's very edge separates only where a space sets it off: "-50 %" is a category.
+_SEPARATORS = re.compile(r"^(?:[\s>/»›«‹|\\→⟩〉＞❯▸►•·]|::|[-–—]+(?=[\s>]))+|(?:[\s>/»›«‹|\\→⟩〉＞❯▸►•·]|::|\s[-–—])+$")
+_BETWEEN_STEPS = re.compile(r" (?:[>»›→＞]|>>|::) ")
+_ICON_NAME = re.compile(r"(?:chevron|arrow|navigate|keyboard)_\w+")
 _IMAGE_SOURCES = ("data-zoom-image", "data-large_image", "data-src", "data-original", "data-lazy-src", "src")
 
 
@@ -65,26 +69,16 @@ def brand_candidates(page: Page) -> list[Candidate[str]]:
         node = shown.nodes[line]
         fits = len(shown.lines[line]) <= MAX_BRAND_LENGTH and ":" not in shown.lines[line]
         if fits and node is not focus.title and "brand" in focus.close_hints(node, levels=2):
+            if sum(word.islower() for word in shown.lines[line].split()) >= MIN_SENTENCE_WORDS:
+                continue
             signs = weigh(WEIGHTS, marked=True, elsewhere=focus.is_elsewhere(node))
             found.append(Candidate(shown.lines[line], "text", signs, node))
-    return ranked(each for each in found if len(each.value) <= MAX_BRAND_LENGTH and not _NOT_A_BRAND.search(each.value))
+    return ranked(each for each in found if _may_be_a_brand(each.value))
 
 
-@per_page
-def description_candidates(page: Page) -> list[Candidate[str]]:
-    declared = tidy(_TAG.sub(" ", text(main_product(page), "description") or ""))
-    found = list(_stated(declared, page.meta.get("og:description") or page.meta.get("description")))
-    return ranked(found if declared else [*found, *_shown_descriptions(page)])
-
-
-def _shown_descriptions(page: Page) -> Iterator[Candidate[str]]:
-    focus = focus_of(page)
-    for node in _named(page, "escription"):
-        if node in focus.around_title or node.tag in ("a", "button", "li", "meta") or focus.is_elsewhere(node):
-            continue
-        if description := text_of(node):
-            near, length = focus.nearness(focus.shown.position(node)) / 2, min(1, len(description) / FULL_DESCRIPTION)
-            yield Candidate(description, "text", weigh(WEIGHTS, marked=True, near_title=near, length=length), node)
+def _may_be_a_brand(name: str) -> bool:
+    """Not a URL, an unfilled template, or the shop's way to say that it does not know."""
+    return len(name) <= MAX_BRAND_LENGTH and not _NOT_A_BRAND.search(name) and caption_kind(name) != "unknown"
 
 
 @per_page
@@ -95,10 +89,10 @@ def image_candidates(page: Page) -> list[Candidate[str]]:
         if url := page.resolve(each.value):
             is_logo = "logo" in url.lower().rpartition("/")[2] and "logo" not in (product_name(page) or "").lower()
             found.append(Candidate(url, each.source, {**each.evidence, **weigh(WEIGHTS, logo=is_logo)}))
-    return ranked(found if any(each.score > 0 for each in found) else [*found, *_shown_images(page)])
+    return ranked(found if any(each.score > 0 for each in found) else [*found, *shown_images(page)])
 
 
-def _shown_images(page: Page) -> Iterator[Candidate[str]]:
+def shown_images(page: Page) -> Iterator[Candidate[str]]:
     """Outwards from the title, and no further than the first box with a convincing picture."""
     room = MAX_CONSIDERED
     for ring in _images_around(page, focus_of(page).title):
@@ -149,19 +143,21 @@ def breadcrumb_candidates(page: Page) -> list[Candidate[list[str]]]:
         if "breadcrumblist" in types_of(thing):
             steps = [step for step in values(thing, "itemListElement") if isinstance(step, dict)]
             steps.sort(key=lambda step: (text(step, "position") or "").zfill(4))
-            if names := [name for step in steps if (name := text(step, "name", "item")) and "://" not in name]:
+            if names := _steps(name for step in steps if (name := text(step, "name", "item")) and "://" not in name):
                 return [Candidate(names, "markup", weigh(WEIGHTS, declared=True))]
-    for node in _named(page, "rumb"):
-        if node not in focus_of(page).around_title or len(text_of(node)) < FULL_DESCRIPTION:
-            pieces = (tidy(piece).strip(" >/»›|\\") for piece in node.itertext(with_tail=True))
-            names = [
-                piece
-                for piece in islice(filter(None, pieces), MAX_CONSIDERED)
-                if any(map(str.isalnum, piece)) and not piece.endswith(":")
-            ]
-            if names and "breadcrumb" in hints_of(node) and next(node.iter("script", "style"), None) is None:
+    sections = sections_of(page)
+    for node in (node for find in (sections.classed, sections.identified) for node in find("trail")[:MAX_NAMED]):
+        if node not in focus_of(page).around_title or len(text_of(node)) < MAX_TRAIL_LENGTH:
+            pieces = (part for piece in node.itertext(with_tail=True) for part in _BETWEEN_STEPS.split(tidy(piece)))
+            names = [name for name in _steps(pieces) if not name.endswith(":")]
+            if names and node is not page.body and next(node.iter("script", "style"), None) is None:
                 return [Candidate(names, "text", weigh(WEIGHTS, marked=True), node)]
     return []
+
+
+def _steps(pieces: Iterable[str]) -> list[str]:
+    names = (_SEPARATORS.sub("", piece[:MAX_TRAIL_LENGTH]) for piece in pieces if any(map(str.isalnum, piece)))
+    return [name for name in islice(names, MAX_CONSIDERED) if not _ICON_NAME.fullmatch(name)]
 
 
 def _stated(declared: str | None, in_meta: str | None) -> Iterator[Candidate[str]]:
@@ -169,16 +165,3 @@ def _stated(declared: str | None, in_meta: str | None) -> Iterator[Candidate[str
         yield Candidate(declared, "markup", weigh(WEIGHTS, declared=True))
     if in_meta and (value := tidy(in_meta)):
         yield Candidate(value, "meta", weigh(WEIGHTS, in_meta=True))
-
-
-def _named(page: Page, part: str) -> Iterator[Node]:
-    """The first elements with that in their class, then in their id."""
-    if wanted := {name for name in page.distinct_classes if part in name}:
-        found = compress(page.elements, map(wanted.__contains__, page.classes))
-        yield from islice((node for node in found if node is not page.body), MAX_NAMED)
-    yield from islice((node for name, node in _ids(page) if part in name), MAX_NAMED)
-
-
-@per_page
-def _ids(page: Page) -> list[tuple[str, Node]]:
-    return [(name, node) for node in page.elements[1:] if (name := node.get(b"id"))]

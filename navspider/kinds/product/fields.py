@@ -6,25 +6,33 @@ from typing import Any
 
 from navspider.items import Record
 from navspider.kinds import Code, Field, Image, Kind, Price, Text, Texts
+from navspider.kinds.product.attributes import attributes
 from navspider.kinds.product.availability import availability_candidates, read_stock
 from navspider.kinds.product.candidates import Candidate, chosen
 from navspider.kinds.product.codes import valid_gtin
 from navspider.kinds.product.currency import currencies_for, currency_candidates
+from navspider.kinds.product.description import description_candidates
 from navspider.kinds.product.details import (
     brand_candidates,
     breadcrumb_candidates,
-    description_candidates,
     image_candidates,
 )
+from navspider.kinds.product.gallery import images
 from navspider.kinds.product.identifiers import gtin_candidates, mpn_candidates, sku_candidates
 from navspider.kinds.product.name import name_candidates
 from navspider.kinds.product.offered_variants import offered_variants
 from navspider.kinds.product.price import price_candidates, regular_price_candidates
-from navspider.kinds.product.variants import variants
+from navspider.kinds.product.price_unit import price_unit, read_unit
+from navspider.kinds.product.rating import rating, read_count, read_stars
+from navspider.kinds.product.variants import chosen_variant, variants
+from navspider.page import Node, text_of
 from navspider.page.money import read_money
 from navspider.page.page import Page
 
 Ranking = list[Candidate[Any]]
+
+# The releases without `attributes` read these in another way, so a difference from their records is likely ours.
+_READ_ANEW = frozenset({"description", "breadcrumbs", "brand", "sku", "mpn", "gtin"})
 
 
 @dataclass(frozen=True)
@@ -72,6 +80,53 @@ class Variants(Field):
         return sorted(parts, key=repr) if isinstance(parts, list) else parts
 
 
+class Attributes(Field):
+    """A selector names the rows. Each has a name and a value: in two cells, or around a colon."""
+
+    def stored(self, value: Any) -> Any:
+        return super().stored(value or {})
+
+    def text_in(self, element: Node) -> str:
+        return f"{text_of(element[0]).rstrip(': ')}: {text_of(element[1])}" if len(element) == 2 else text_of(element)
+
+    def convert(self, texts: list[str], page: Page, locale: str | None) -> Any:
+        rows = (text.partition(":") for text in texts)
+        return {name.strip(): value.strip() for name, _, value in rows if name.strip() and value.strip()}
+
+
+class Images(Image, Texts):
+    def convert(self, texts: list[str], page: Page, locale: str | None) -> Any:
+        return list(dict.fromkeys(filter(None, map(page.resolve, texts))))
+
+    def normalised(self, value: Any) -> Any:
+        """In any order."""
+        parts = super().normalised(value)
+        return sorted(parts, key=repr) if isinstance(value, list) and parts else parts
+
+
+class Stars(Field):
+    def convert(self, texts: list[str], page: Page, locale: str | None) -> Any:
+        return read_stars(texts[0])
+
+
+class Count(Field):
+    def convert(self, texts: list[str], page: Page, locale: str | None) -> Any:
+        return read_count(texts[0])
+
+
+class Unit(Field):
+    def convert(self, texts: list[str], page: Page, locale: str | None) -> Any:
+        return read_unit(texts[0])
+
+
+def _own_skus(page: Page) -> Ranking:
+    """Not the code of one size or colour, unless the URL chooses that one or the page shows it as the product's."""
+    codes = {variant.sku for variant in variants(page)}
+    if len(codes) < 2 or chosen_variant(page):
+        return list(sku_candidates(page))
+    return [each for each in sku_candidates(page) if each.value not in codes or each.source == "text"]
+
+
 def _variants(page: Page, locale: str | None) -> list[Record]:
     found = variants(page) if len(variants(page)) > 1 else offered_variants(page, chosen(price_candidates(page)))
     return [variant.as_json() for variant in found]
@@ -88,7 +143,7 @@ class ProductKind(Kind):
         Price("regular_price", Best(regular_price_candidates), in_report=True),
         CurrencyCode("currency", Best(currency_candidates, takes_locale=True), in_report=True),
         Availability("availability", Best(availability_candidates), in_report=True),
-        Code("sku", Best(sku_candidates), in_report=True),
+        Code("sku", Best(_own_skus), in_report=True),
         Code("mpn", Best(mpn_candidates)),
         Gtin("gtin", Best(gtin_candidates)),
         Field("brand", Best(brand_candidates), in_report=True),
@@ -97,7 +152,18 @@ class ProductKind(Kind):
         Breadcrumbs("breadcrumbs", Best(breadcrumb_candidates)),
         Variants("variants", _variants, selectable=False),
         Field("probability", compared=False, selectable=False),  # the target adds it
+        Attributes("attributes", lambda page, _: attributes(page), in_report=True, added=True),
+        Images("images", lambda page, _: images(page), in_report=True, added=True),
+        # Each new review moves these two.
+        Stars("rating", lambda page, _: rating(page).stars, compared=False, in_report=True, added=True),
+        Count("review_count", lambda page, _: rating(page).reviews, compared=False, in_report=True, added=True),
+        Unit("price_unit", lambda page, _: price_unit(page), in_report=True, added=True),
     )
+
+    def differences(self, old: Record, new: Record) -> Record:
+        found = super().differences(old, new)
+        is_from_old_release = "attributes" in new and "attributes" not in old
+        return {name: value for name, value in found.items() if not (is_from_old_release and name in _READ_ANEW)}
 
     def after_selectors(self, fields: Record, found: Mapping[str, list[str]], page: Page, locale: str | None) -> Record:
         if "price" not in found:

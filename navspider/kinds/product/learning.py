@@ -202,7 +202,8 @@ def _defaults(pages: list[Page], name: str, start_page: Container[int]) -> list[
     digests: list[int] = []
     for _ in range(MAX_LAYERS):
         read = [without_default(page, name, digests) for page in pages]
-        values = [chosen(DEFAULTED[name](page)) for page in read]
+        # Also where a page rejects it: a slogan passes for the text of those products whose names share a word with it.
+        values = [next((each.value for each in DEFAULTED[name](page)), None) for page in read]
         for value in repeated(values):
             having = [page for page, its in zip(read, values, strict=True) if its == value]
             is_constant = len(having) >= NEARLY_ALL * len(pages) and not _are_one_family(having)

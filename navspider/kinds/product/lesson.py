@@ -20,7 +20,8 @@ from zlib import crc32
 from navspider.kinds.product.availability import availability_candidates, read_stock
 from navspider.kinds.product.candidates import Candidate, chosen, winner
 from navspider.kinds.product.declared import main_product
-from navspider.kinds.product.details import description_candidates, image_candidates
+from navspider.kinds.product.description import description_candidates
+from navspider.kinds.product.details import image_candidates
 from navspider.kinds.product.focus import focus_of
 from navspider.kinds.product.heading_text import MAX_NAME_LENGTH, heading_text
 from navspider.kinds.product.identifiers import gtin_candidates, mpn_candidates, sku_candidates

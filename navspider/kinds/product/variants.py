@@ -104,6 +104,11 @@ def _from_markup(page: Page) -> list[Variant]:
     return list({(each.sku, each.gtin, each.query, *each.options.items()): each for each in found}.values())
 
 
+def own_options(page: Page) -> dict[str, str]:
+    """Those of a page that shows one variant."""
+    return {name: value for name in _OPTION_PROPERTIES if (value := text(main_product(page), name))}
+
+
 def _declared_options(thing: Thing, product: str) -> dict[str, str]:
     options = {name: value for name in _OPTION_PROPERTIES if (value := text(thing, name))}
     for extra in values(thing, "additionalProperty"):

@@ -10,6 +10,8 @@ from navspider.report.text import counted, printable
 def _brief(value: Any, width: int = 80) -> str:
     if isinstance(value, list) and value and isinstance(value[0], dict):
         return f"{len(value):,}"
+    if isinstance(value, dict):
+        value = [f"{name}: {part}" for name, part in value.items()]
     if isinstance(value, list):
         value = ", ".join(map(str, value))
     return "–" if value in (None, "") else printable(value, width)

@@ -34,7 +34,7 @@ class Ledger:
         """In this run, saved or not."""
         return bool(self._changes.total())
 
-    def enter(self, kind: str, draft: Record, stored: Stored | None) -> Record | None:
+    def enter(self, kind: str, draft: Record, stored: Stored | None, has_moved: bool = False) -> Record | None:
         """`draft` has a finding's id, type, url, site and fields. None: there is no record, or none yet."""
         draft = json_data(draft)
         if stored is None:
@@ -54,9 +54,11 @@ class Ledger:
             draft = self.doubts.as_last_read(old)
         elif draft["type"] == old["type"]:
             draft = record_kind.merged(old, draft)
-        if previous := record_kind.differences(old, draft):
+        # A record's `url` lacks its listing's parameters, so it may be the same after another way there.
+        before = old | {"url": None} if has_moved else old
+        if previous := record_kind.differences(before, draft):
             draft = _storable(draft)
-            previous = record_kind.differences(old, draft)
+            previous = record_kind.differences(before, draft)
         if was_gone or (old["type"] == "error" and draft["type"] != "error"):
             return self._add_row(_confirmed(draft, old, "new", previous), stored)
         if self.doubts.holds_back(draft, old) or self.doubts.withholds(draft, old):

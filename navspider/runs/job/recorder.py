@@ -175,7 +175,7 @@ class Recorder:
             draft, stored = await site.recovery.look_up(draft, self._link)
         if stored is None and finding.kind == "unchanged":
             site.crawl.unrecorded(finding, "not modified, but no record of it is stored")
-        if record := site.ledger.enter(finding.kind, draft, stored):
+        if record := site.ledger.enter(finding.kind, draft, stored, finding.has_moved):
             in_hand.key = key_of(record)
         return record
 

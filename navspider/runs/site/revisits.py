@@ -62,10 +62,11 @@ class KnownUrl:
 class Revisits:
     """Goes back first to what has waited longest."""
 
-    def __init__(self, state: SiteState) -> None:
+    def __init__(self, state: SiteState, added_fields: list[str]) -> None:
         self.known = state.table("known", KnownUrl, lasting=True)  # by record id; the others by URL
         self.emitted = state.table("emitted")  # also the shared pages that were read, or answered 304
         self._page_of = state.table("record-pages")  # by record id, the shared page that gave it in this run
+        self.moved = state.table("moved")  # the records that this run read at another URL than the last
         self._visited = state.table("revisited")
         due = (name for name in self.known if name not in self._visited and name not in self.emitted)
         due = (name for name in due if not self.known[name].page)
@@ -74,6 +75,12 @@ class Revisits:
         self._doubted = False
         self._names: dict[str, str] | None = None
         self.held_back = 0
+        release = state.table("known.release", lasting=True)
+        if release.get("added_fields", []) != added_fields:
+            # A 304 would confirm a record that lacks them, so each page is read whole once more.
+            release["added_fields"] = added_fields
+            for name, known in list(self.known.items()):
+                self.known[name] = replace(known, etag="", modified="")
 
     def __len__(self) -> int:
         return len(self._due) + self._doubted * len(self._passed_over)
@@ -167,6 +174,8 @@ class Revisits:
             known = self._answered(finding.id)
             known.missing_runs = known.delisted_runs = 0
             return
+        if finding.id in self.known and self.known[finding.id].url != finding.url:
+            self.moved[finding.id] = True
         known = KnownUrl(finding.url, time.time(), finding.type, shows or finding.id, *_validators(finding.page))
         known.is_unfinished, known.page = not finding.is_whole, self._page_of.get(finding.id, "")
         self.known[finding.id] = known

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Container
+from dataclasses import replace
 from functools import cached_property
 
 from navspider.kinds.registry import kind_named, target_class
@@ -64,7 +65,8 @@ class SiteCrawl(BaseCrawl):
         self._identity, self._claims = state.table("site", lasting=True), claims
         self._traps = traps = Traps(state, exhaustive, options.models)
         self._url_filter = url_filter = UrlFilter(state, seed.settings, traps, kind.shuns)
-        self._revisits = revisits = Revisits(state)
+        added_fields = [name for name, field in kind_named(kind.name).declared.items() if field.added]
+        self._revisits = revisits = Revisits(state, added_fields)
         self._section = Section(state) if options.scope == "section" else None
         self._news: ForumUpdates | None = None
         if kind.dated_rows and not exhaustive:
@@ -226,7 +228,7 @@ class SiteCrawl(BaseCrawl):
             ending.status,
             ending.reason,
             self.requests,
-            self.records,
+            self.records - (self._target.joined() if self.facts.opened else 0),
             refusals=dict(self._url_filter.refusals),
             notes=[*ending.notes, *(self._target.notes() if self.facts.opened else []), *unrendered],
             traps=self._traps.reports(),
@@ -367,7 +369,7 @@ class SiteCrawl(BaseCrawl):
         for finding in ready:
             if finding.id not in given:
                 self._revisits.set_validators(finding.id, finding.page)
-        return ready
+        return [replace(each, has_moved=True) if each.id in self._revisits.moved else each for each in ready]
 
     def _emit(self, findings: list[Finding]) -> list[Finding]:
         fresh = []

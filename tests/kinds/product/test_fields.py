@@ -33,6 +33,11 @@ def test_a_page_without_markup_gives_every_field() -> None:
         "image": "https://hearth.example/kettle.jpg",
         "breadcrumbs": ["Home", "Camping"],
         "variants": [],
+        "attributes": {"EAN": "4006381333931", "Brand": "Acme", "Product Code": "TK-1", "MPN": "AC/77"},
+        "images": ["https://hearth.example/kettle.jpg"],
+        "rating": None,
+        "review_count": None,
+        "price_unit": None,
     }
 
 

@@ -167,3 +167,9 @@ def test_a_record_that_is_not_believed_is_logged_with_the_field_that_it_lost(sit
     site.run([found(n, price=None) for n in range(12)])
     assert "Holding back the record of '/0' until its site's run ends, for: ['price']." in caplog.text
     assert "Keeping the stored record of '/0', because most records show this: 'price'." in caplog.text
+
+
+def test_breadcrumbs_that_follow_a_listing_parameter_are_no_change(site):
+    site.run([found(0, breadcrumbs=["Saws"])])
+    ledger = Ledger(SiteState(), "job", 3, 2)
+    assert ledger.enter(*found(0, breadcrumbs=["Sale"]), site.stored["0"], has_moved=True)["change"] == "unchanged"

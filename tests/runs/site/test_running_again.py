@@ -163,3 +163,11 @@ def test_a_moved_site_that_redirects_to_a_notice_for_one_run_loses_nothing(memor
     pages = {"/": Answer("", 302, {"Location": notice}), notice: "<title>Status</title><p>We are back soon."}
     away = replay(lambda hit: moved(hit) if hit.path.startswith(OTHER) else pages.get(hit.path), memory)
     assert away.paths("gone") == []
+
+
+def test_pages_are_read_whole_once_when_the_release_has_added_fields():
+    shop, memory = Shop(4), Memory()
+    replay(with_etags(shop), memory)
+    memory.tables = {name: table for name, table in memory.tables.items() if not name.endswith("known.release")}
+    assert len(replay(with_etags(shop), memory).paths("read")) == 4
+    assert len(replay(with_etags(shop), memory).paths("unchanged")) == 4
