@@ -17,13 +17,20 @@ _REDUCED = (
     "<div><b>{now}</b> <del>{old}</del></div>",
     "<div><i>{old}</i><b>{now}</b></div>",
     "<div>List price: {old}</div><div>{now}</div>",
+    "<div>{now}</div><div>{old}</div><div>23% less</div>",
     '<div class="old-price">{old}</div><div class="price">{now}</div>',
+)
+_BESIDE_ANOTHER = (
+    '<div class="price">Estimate: {old} to {set}</div><div>{now}</div>',
+    '<div class="price">{low} / mnd</div><div class="price">{now}</div>',
+    '<div>{now}</div><div class="price">{in_euros}</div>',
+    '<div class="price">Members {net}</div><div>List price {now}</div>',
 )
 _TAXED = ("<div>{net} excl. VAT</div><div>{now} incl. VAT</div>", '<b class="price">{net}</b><p>{now} inc VAT</p>')
 _CARD = '<div><a href="/{0}"><img src="/{0}.png"></a><a href="/{0}">More</a><b class="price">{{low}}</b></div>'
 _OTHER_AMOUNTS = (
     '<div class="price">{low} per month</div>',
-    '<div class="price">Price per kg: {low}</div>',
+    '<div class="price">Gift wrapping {low}</div>',
     "<div>Delivery {low}</div>",
     "<div>Spend {old} for a gift</div>",
     '<div class="price">Club price {net}</div>',
@@ -82,12 +89,12 @@ def _product(random: Random) -> LabelledProduct:
     amounts = {"now": price, "old": round(price * 1.3), "net": round(price / 1.2, 2), "low": round(price / 7, 2)}
     amounts["set"] = 2 * price
     code, other = (f"{words(1)[:2].upper()}{random.randint(100, 9999)}" for _ in range(2))
-    shown = random.choice(random.choices([_PRICES, _REDUCED, _TAXED, ("",)], [3, 3, 1, 3])[0])
+    shown = random.choice(random.choices([_PRICES, _REDUCED, _TAXED, _BESIDE_ANOTHER, ("",)], [3, 3, 1, 1, 3])[0])
     heading = _HEADINGS[0] if random.random() < 0.6 else random.choice(_HEADINGS)
     # Markup may be stale or without tax, but then the page shows the price.
     stated = random.choices([None, "now", "old", "net"], [4, 3, bool(shown), bool(shown)])[0]
     box = [shown, *random.sample(_OTHER_AMOUNTS, random.randint(0, 2))]
-    if (stated == "net" and shown not in _TAXED) or "{declared}" in heading:
+    if (stated == "net" and shown not in _TAXED) or shown in _BESIDE_ANOTHER or "{declared}" in heading:
         stated = None
     if stated == "now" and not shown:
         box.append(random.choice(["", "<div>Spare part {low}</div>", '<div class="price">{net} ex VAT</div>']))
@@ -103,6 +110,7 @@ def _product(random: Random) -> LabelledProduct:
         box.append(f'{"<p>Set</p>" * 12}<s>{{set}}</s> <b class="sale-price">{{old}}</b>')
     box.append(random.choice(["", "", "<p>Shelf</p>" * random.randint(10, 40) + _CARD.format("c")]))
     written = {key: f"${amount:.2f}" for key, amount in amounts.items()}
+    written["in_euros"] = f"€{price * 0.9:.2f}"
     written["declared"] = json.dumps({"@type": "Product", "name": name})
     body = f"{heading}{''.join(box)}".format(name=name, shop=shop, slogan=words(3), code=code, other=other, **written)
     if stated:

@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 from navspider.words import words
 
 _SYMBOL = "[$¢-¥₠-⃀￥￡＄֏؋৳៛﷼฿]"
-_SIGN = rf"[A-Z]{{1,3}} ?\$|\$ ?[A-Z]{{3}}\b|{_SYMBOL}|[円元원]|[^\W\d]{{1,3}}\.[^\W\d]{{1,2}}\b|S/|[^\W\d]{{1,8}}"
+_SIGN = rf"U\$S|[A-Z]{{1,3}} ?\$|\$ ?[A-Z]{{3}}\b|{_SYMBOL}|[円元원]|[^\W\d]{{1,3}}\.[^\W\d]{{1,2}}\b|S/|[^\W\d]{{1,8}}"
 _SIGN_AT_END = re.compile(rf"(?:(?<![^\W\d])|(?={_SYMBOL}))({_SIGN})(\.?\s?)\Z")
 _SIGN_AT_START = re.compile(rf"(\s?)({_SIGN})")
-_ONLY_AFTER = frozenset({"円", "元", "원", "¢", "р", "đ", "Ft", "zł", "Kč", "lei", "руб", "грн"})
+_ONLY_AFTER = frozenset({"円", "元", "원", "¢", "р", "Р", "đ", "Ft", "zł", "Kč", "lei", "руб", "грн"})
 _ONLY_BEFORE = frozenset({"R", "Gs", "S/"})
 # The longest sign, with its gap.
 REACH = 8
@@ -33,7 +33,9 @@ def currencies_of(sign: str) -> tuple[str, ...]:
 def sign_ending(text: str) -> tuple[str, str]:
     """The sign that the text ends with and the gap after it, or two empty strings."""
     if match := _SIGN_AT_END.search(text):
-        if _listed_as(match[1]) and match[1] not in _ONLY_AFTER:
+        # The letters that end a code, as in `MN30RP`, are no sign.
+        ends_a_code = match[1].isalpha() and text[: match.start()][-1:].isdigit()
+        if _listed_as(match[1]) and not ends_a_code and match[1] not in _ONLY_AFTER:
             return match[1], match[2]
         if match[1].endswith("$"):
             return "$", match[2]

@@ -68,7 +68,7 @@ def _money(text: str, number: re.Match[str], taken: int, adjacency: AdjacencyAt)
     if whole and not sign and _is_a_count(text, end):
         return None
     first = start - len(sign + gap)
-    if "\n" in gap and not adjacency(first, start):
+    if "\n" in gap and (_has_own_suffix(text, end, sign) or not adjacency(first, start)):
         sign, first = "", start
     if whole and (cents := _split_cents(text, start, end, sign, adjacency)):
         digits, end = f"{re.sub('[.,]', '', digits)}.{cents[1]}", cents.end()
@@ -89,6 +89,12 @@ def _money(text: str, number: re.Match[str], taken: int, adjacency: AdjacencyAt)
     is_money = fills_line or (not is_model if sign else len(number[1] or "") == len(".00"))
     amount = _amount(digits, sign) if is_money else None
     return None if amount is None else Money(amount, sign, first, end)
+
+
+def _has_own_suffix(text: str, end: int, prefix: str) -> bool:
+    """Whether another currency's sign follows the number on its own line."""
+    sign, gap = sign_starting(text[end : end + REACH])
+    return bool(sign) and gap != "\n" and set(currencies_of(sign)).isdisjoint(currencies_of(prefix))
 
 
 def _is_a_count(text: str, end: int) -> bool:
@@ -119,6 +125,8 @@ def _suffix(text: str, start: int, end: int, prefix: str, adjacency: AdjacencyAt
     sign, gap = sign_starting(text[end : end + REACH])
     if not sign or (prefix and sign not in currencies_of(prefix)):
         return ""
+    if gap == "\n" and not prefix and text[start - 1 : start].isascii() and text[start - 1 : start].isalpha():
+        return ""  # the end of a name such as `Mat 300x2`
     following = text[end + len(gap + sign) : end + len(gap + sign) + 2]
     is_the_next_numbers = following[:1].isdigit() or (gap == "\n" and following[:1] == " " and following[1:].isdigit())
     return "" if is_the_next_numbers or (gap == "\n" and not adjacency(start, end + 1)) else gap + sign

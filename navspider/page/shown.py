@@ -66,6 +66,9 @@ def _pieces(root: Node) -> tuple[list[str], list[Node]]:
         if (text := node.text) and not text.isspace() and node.tag not in _NOT_SHOWN:
             pieces.append(text)
             nodes.append(node)
+        elif not text and node.tag == "input" and _shows_a_price(node):
+            pieces.append(node.get("value", ""))
+            nodes.append(node)
         if (text := node.tail) and not text.isspace() and node is not root:
             due = _last_in(node, last_ones) if len(node) else node
             waiting.append((due, node))
@@ -75,6 +78,16 @@ def _pieces(root: Node) -> tuple[list[str], list[Node]]:
             nodes.append(ended.getparent())  # type: ignore[arg-type]
             due = waiting[-1][0] if waiting else None
     return pieces, nodes
+
+
+def _shows_a_price(field: Node) -> bool:
+    """Older shops print the price in a field that cannot be edited, so that a script can change it."""
+    return (
+        field.get("type", "text").lower() == "text"
+        and any(map(str.isdigit, field.get("value", "")))
+        and "price" in f"{field.get('name')} {field.get('class')} {field.get('id')}".lower()
+        and ("readonly" in field.attrib or "disabled" in field.attrib or "blur()" in field.get("onfocus", ""))
+    )
 
 
 def _last_in(node: Node, known: dict[Node, Node]) -> Node:

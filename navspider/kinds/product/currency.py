@@ -11,6 +11,7 @@ from navspider.kinds.product.embedded import scripts
 from navspider.kinds.product.focus import focus_of
 from navspider.kinds.product.price import price_candidates
 from navspider.kinds.product.ranker import Ranker
+from navspider.kinds.product.stated_prices import stated_prices
 from navspider.kinds.product.variants import stated_amount
 from navspider.page import Page, per_page
 from navspider.page.currency_signs import currencies_by_sign, currencies_of
@@ -52,6 +53,8 @@ def currencies_for(
 ) -> list[Candidate[str]]:
     """What a currency sign, or the lack of one, means on this page."""
     possible = currencies_of(sign)
+    if sign not in possible and sign != "€" and (rare := _rare_currency(page, amount)):
+        return [Candidate(rare, "markup", CURRENCY.weigh(page, declared=True))]
     if len(possible) == 1:
         return [Candidate(possible[0], "sign", CURRENCY.weigh(page, only_meaning_of_sign=True))]
     if sign and not possible:
@@ -73,6 +76,17 @@ def currencies_for(
         )
         for code, signs in clues.items()
     )
+
+
+def _rare_currency(page: Page, amount: Decimal | None) -> str | None:
+    """Many small countries write `$`, `Rs` or `C$` for their own money, and no list of signs has them all."""
+    declared = (*(offer.currency for offer in declared_offers(page)[:1]), *map(page.meta.get, _META))
+    code = next(filter(None, declared), "").upper()
+    if not code or currencies_of(code) or amount not in {None, *stated_prices(page).all}:
+        return None
+    from babel.core import get_global
+
+    return code if code in get_global("all_currencies") and code != "XXX" else None
 
 
 def _statements(page: Page, amount: Decimal | None, locale: str | None) -> Iterator[tuple[str, str, str]]:

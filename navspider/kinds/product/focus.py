@@ -2,10 +2,13 @@
 
 import re
 from collections import deque
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
 from itertools import islice, takewhile
 
+from navspider.kinds.product.decimals import Notation
+from navspider.kinds.product.declared import declared_offers
 from navspider.kinds.product.hints import Hints, InheritedHints
 from navspider.kinds.product.name import title_node
 from navspider.kinds.product.shown_prices import ShownPrice, shown_prices
@@ -47,11 +50,16 @@ class Focus:
         self.hints = InheritedHints(ignoring=self.around_title)
         # Not the page itself, which keeps this object: in a cycle, its tree would wait for the garbage collector.
         self._url, self._resolve = page.url, partial(resolve, page.base_url, encoding=page.encoding)
+        self._notation = Notation(page.language, declared_offers(page))
         self._teaser_sizes: dict[Node, int] = {}
         self._in_card: dict[Node | None, bool] = dict.fromkeys((None, *self.around_title), False)
 
     def nearness(self, line: int) -> float:
         return nearness(line - self.line, HALF_NEAR_AFTER if line >= self.line else HALF_NEAR_BEFORE)
+
+    def prices_between(self, first_line: int, end_line: int, after: int = 0) -> Iterator[ShownPrice]:
+        for price in shown_prices(self.shown, first_line, end_line, after):
+            yield self._notation.corrected(price, self.shown.text[price.start : price.end])
 
     @lazy
     def prices(self) -> list[ShownPrice]:
@@ -59,11 +67,11 @@ class Focus:
         passed, own = self._up_to_own
         after, lines_before = list(passed), LINES_BEFORE
         if own:
-            rest = shown_prices(self.shown, own.line, own.line + BUY_BOX_LINES, own.end)
+            rest = self.prices_between(own.line, own.line + BUY_BOX_LINES, own.end)
             after += islice(takewhile(lambda other: not self.in_card(other.node), rest), PRICES_AFTER - len(after))
             if own.line < self.line + BUY_BOX_LINES:
                 lines_before = BUY_BOX_LINES_BEFORE
-        return [*deque(shown_prices(self.shown, self.line - lines_before, self.line), maxlen=PRICES_BEFORE), *after]
+        return [*deque(self.prices_between(self.line - lines_before, self.line), maxlen=PRICES_BEFORE), *after]
 
     @property
     def own_price(self) -> ShownPrice | None:
@@ -74,7 +82,7 @@ class Focus:
     @lazy
     def _up_to_own(self) -> tuple[list[ShownPrice], ShownPrice | None]:
         passed = []
-        for price in islice(shown_prices(self.shown, self.line, self._end(PRICE_LINES_AFTER)), PRICES_AFTER):
+        for price in islice(self.prices_between(self.line, self._end(PRICE_LINES_AFTER)), PRICES_AFTER):
             passed.append(price)
             if self._is_own_price(price):
                 return passed, price

@@ -27,6 +27,8 @@ def heading_text(page: Page, node: Node) -> str:
     parts = list(filter(None, map(tidy, pieces[:MAX_NAME_LENGTH])))
     if len(parts) > 1 and (parts[1].startswith(parts[0] + " ") or _is_badge(page, parts[0])):
         whole = whole.removeprefix(parts[0]).strip()
+    if len(parts) > 1 and parts[-1][0] in "/>»›" and (last := parts[-1][1:].strip()) in titles(page):
+        return last  # the heading is a breadcrumb trail
     if len(parts) > 1 and (is_shop_name(page, parts[-1]) or _is_labelled_code(parts[-1])):
         whole = whole.removesuffix(parts[-1]).strip(" |-–")
     if not declared or declared not in whole:

@@ -44,6 +44,9 @@ _WORDY_CODE = re.compile(r"(?:[^\W\d_]+ ){1,3}[\w./-]*\d[\w./-]*")
 _SCRIPT_SKU = re.compile(r"""["']?\b(?:product_?)?(?:sku|SKU|Sku)["']?\s*:\s*["']([\w ./-]{2,64})["']""")
 # After "Model:", fashion shops give the height of the person in the picture.
 _MEASURE = re.compile(r"(?:^| )(?:\d{1,3}(?:\.\d+)? ?(?:cm|kg|ft)|[12]m\d\d|[12]\.\d\d ?m)$", re.I)
+# On a hose or a bearing, "ID" is the inner diameter.
+_DIMENSION = re.compile(r"""\d{1,3}(?:[ .,/-]\d{1,3}){0,2} ?(?:["”″]|(?:mm|cm|in|inch|inches|ft|мм|см)\b(?! stock))""")
+_NUMBER_IN_URL = re.compile(r"(?<![\d%])\d{6,14}(?!\d)")
 _SEPARATOR = re.compile("[: #.]")
 _DIGIT = re.compile(r"\d")
 _DIGIT_GROUPS = re.compile(r"[0-9][0-9 -]{6,18}[0-9Xx]")
@@ -51,6 +54,7 @@ _DIGIT_GROUPS = re.compile(r"[0-9][0-9 -]{6,18}[0-9Xx]")
 MARKED_LINES = 40
 # A shorter code may be in a URL by chance.
 MIN_TELLING_LENGTH = 5
+MAX_ADVERT_LINE = 40
 
 _CODE_NAME = re.compile(r"(?:data-)?(?:(?:product|item)[-_]?)?sku|(?:data-)?(?:product[-_]?code|item[-_]?number|artnr)")
 _ONE_CODE = re.compile(r"(?=.*\d)[\w./-]{3,}")
@@ -84,7 +88,7 @@ def sku_candidates(page: Page) -> list[Candidate[str]]:
     if found and found[0].score > best_of_marked:
         return found
     found = ranked([*found, *_marked_skus(page)])
-    return found if winner(found) else ranked([*found, *_form_skus(page), *_script_skus(page)])
+    return found if winner(found) else ranked([*found, *_form_skus(page), *_script_skus(page), *_advert_numbers(page)])
 
 
 @per_page
@@ -139,6 +143,18 @@ def _script_skus(page: Page) -> Iterator[Candidate[str]]:
     for match in islice(near_name(page, _SCRIPT_SKU), 3):
         code = plain_code(match[1])
         yield from _stated(page, "script", code, in_script=True, also_shown=match[1] in focus_of(page).shown.text)
+
+
+def _advert_numbers(page: Page) -> Iterator[Candidate[str]]:
+    """The URL's number, at the end of a short line: whatever the words before it are, they call it the advert's."""
+    shown = focus_of(page).shown
+    for number in _NUMBER_IN_URL.findall(page.url.split("/", 3)[-1])[-2:]:
+        line = shown.line_at(end) if (end := shown.text.find(f"{number}\n")) > 0 else None
+        if line is None or len(shown.lines[line]) > MAX_ADVERT_LINE or "/" in shown.lines[line]:
+            continue
+        if shown.text[end - 1] in "\n :#№." and number not in (product_name(page) or ""):
+            found = LabelledValue("sku", number, shown.nodes[line], line, True, True)
+            yield _shown(page, found, number, in_url=True)
 
 
 def _marked_skus(page: Page) -> Iterator[Candidate[str]]:
@@ -220,7 +236,7 @@ def _shown(page: Page, found: LabelledValue, code: str, **signs: float) -> Candi
         no_separator=not found.punctuated,
         mid_sentence=not found.alone,
         no_digit=not any(map(str.isdigit, code)),
-        is_a_measure=found.kind != "sku" and bool(_MEASURE.search(code)),
+        is_a_measure=found.kind != "sku" and bool(_MEASURE.search(code) or _DIMENSION.match(found.value)),
         in_a_chooser=found.node.tag == "option",
         hidden="hidden" in focus.hints(found.node),
         elsewhere=focus.is_elsewhere(found.node)

@@ -27,7 +27,7 @@ from navspider.kinds.product.heading_text import MAX_NAME_LENGTH, heading_text
 from navspider.kinds.product.identifiers import gtin_candidates, mpn_candidates, sku_candidates
 from navspider.kinds.product.name import name_candidates, title_node
 from navspider.kinds.product.price import price_candidates, regular_price_candidates
-from navspider.kinds.product.shown_prices import ShownPrice, shown_prices
+from navspider.kinds.product.shown_prices import ShownPrice
 from navspider.kinds.product.stated_prices import stated_prices
 from navspider.kinds.product.titles import declared_name
 from navspider.kinds.teacher import Lesson
@@ -157,7 +157,7 @@ def _price_by_place(page: Page, places: dict[str, list[str]]) -> list[ShownPrice
         return None
     if len(worded) == 1:
         line = focus.shown.position(worded[0])
-        amounts = [price for price in shown_prices(focus.shown, line - 1, line + 3) if price.node is worded[0]]
+        amounts = [price for price in focus.prices_between(line - 1, line + 3) if price.node is worded[0]]
         if len(amounts) == 1 and amounts[0].amount:
             return amounts
     return [] if best else None

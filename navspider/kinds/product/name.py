@@ -29,7 +29,7 @@ NAME = Ranker(
     supports="""h1 h2 lower_heading marked_as_name like_declared_name is_declared_name like_page_title starts_page_title
         like_url price_follows ends_breadcrumbs names_a_picture declared page_title""",
     opposes="unproven unlike_titles logo byline question link breadcrumb hidden elsewhere",
-    rules_out="shop_name is_price",
+    rules_out="shop_name is_price in_footer",
 )
 _NAMED_ELEMENTS = etree.XPath(
     "descendant::*/@*[name() = 'class' or name() = 'id'][contains(., 'ame') or contains(., 'itle')]/.."
@@ -131,6 +131,7 @@ def _evidence(page: Page, node: Node, name: str, inherited: InheritedHints) -> d
         price_follows=nearness(price.line - line, HALF_NEAR_PRICE) if price else 0,
         shop_name=is_shop_name(page, name)
         or (_is_masthead(page, node) and not share_in(name, f"{slug(page)} {declared}")),
+        in_footer=node.tag != "h1" and next(node.iterancestors("footer"), None) is not None,
         logo="logo" in own,
         unlike_titles=bool(titles(page)) and not share_in(name, " ".join([declared or "", slug(page), *titles(page)])),
         question=node.tag != "h1" and name.endswith("?"),

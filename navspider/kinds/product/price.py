@@ -1,16 +1,19 @@
 """What a guest pays for one now, and what it cost before."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 
 from navspider.kinds.product.candidates import Candidate, ranked, winner
 from navspider.kinds.product.controls import buy_controls
 from navspider.kinds.product.focus import ELSEWHERE, focus_of, shown_amounts
-from navspider.kinds.product.price_context import NOT_THE_PRICE, PriceInContext, prices_in_context
+from navspider.kinds.product.price_context import MAX_LABEL_LENGTH, NOT_THE_PRICE, PriceInContext, prices_in_context
 from navspider.kinds.product.ranker import Ranker
 from navspider.kinds.product.stated_prices import embedded_price, stated_prices
 from navspider.page import Page, per_page
+from navspider.page.currency_signs import currencies_of
 from navspider.page.shown import ShownText, nearness
+from navspider.page.urls import site_of
 
 # An old and a new price stand within this many lines of each other.
 PAIR_LINES = 5
@@ -20,20 +23,23 @@ MAX_REDUCTION = 10
 MAX_PAIR_GAP = 14
 MAX_STALENESS = 3
 HALF_NEAR_BUY = 10
+_PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)?\s?%")
+_LIKE_A_CODE = re.compile(r"[A-Za-z]\d{1,4}|[A-Za-z]{1,2} ?\d(?:[.,]\d)?")
 PRICE = Ranker(
     "price",
     settles="undisputed of_chosen_variant",
     supports="""near_title near_buy_control first_after_title marked_as_price marked_as_current called_price stated
-        follows_former_price with_tax only_stated only_embedded""",
+        follows_former_price with_tax only_stated only_embedded above_members_price""",
     opposes="""unproven no_currency called_former cheaper_beside unlike_stated shown_as_other marked_as_other
-        without_tax in_sentence hidden in_choice elsewhere stated_one_is_shown""",
-    rules_out="struck not_the_price of_other_variant taxed_beside in_card in_lone_teaser",
+        without_tax in_sentence hidden in_choice elsewhere stated_one_is_shown
+        estimated converted share_of_a_dearer""",
+    rules_out="struck not_the_price of_other_variant taxed_beside in_card in_lone_teaser like_a_code on_request",
 )
 REGULAR_PRICE = Ranker(
     "regular_price",
-    supports="beside_price stated struck called_former right_before_price",
+    supports="beside_price stated struck called_former right_before_price fits_shown_saving",
     opposes="unproven",
-    rules_out="is_price_with_tax",
+    rules_out="is_price_with_tax without_tax",
 )
 
 
@@ -50,13 +56,19 @@ def price_candidates(page: Page) -> list[Candidate[Decimal]]:
             amount,
             source,
             PRICE.weigh(
-                page, only_stated=True, of_chosen_variant=source == "variant", shown_as_other=amount in not_payable
+                page,
+                only_stated=True,
+                on_request=not winner(ranked(candidates)) and _is_on_request(page),
+                of_chosen_variant=source == "variant",
+                shown_as_other=amount in not_payable,
             ),
         )
         for amount, source in stated.leading.items()
     ]
     if not winner(ranked(candidates)) and (amount := embedded_price(page)):
-        candidates.append(Candidate(amount, "script", PRICE.weigh(page, only_embedded=True)))
+        candidates.append(
+            Candidate(amount, "script", PRICE.weigh(page, only_embedded=True, on_request=_is_on_request(page)))
+        )
     return ranked(candidates)
 
 
@@ -76,9 +88,11 @@ def _shown_regular_prices(page: Page, paid: Decimal) -> Iterator[Candidate[Decim
     shown = focus_of(page).shown
     places = [seen for seen in prices_in_context(page) if seen.price.amount == paid and not seen.in_card]
     dearer = [seen for seen in prices_in_context(page) if seen.price.amount > paid]
+    dearer = [seen for seen in dearer if not places or any(_share_a_currency(seen, place) for place in places)]
     for seen in dearer:
         lines_away = min((abs(seen.price.line - place.price.line) for place in places), default=3 * PAIR_LINES)
-        if seen.is_plain and lines_away <= 2 * PAIR_LINES:
+        fits_saving = lines_away <= PAIR_LINES and not seen.in_card and _fits_shown_saving(page, seen, paid)
+        if (seen.is_plain or (fits_saving and "hidden" not in seen.region)) and lines_away <= 2 * PAIR_LINES:
             evidence = REGULAR_PRICE.weigh(
                 page,
                 unproven=True,
@@ -88,6 +102,8 @@ def _shown_regular_prices(page: Page, paid: Decimal) -> Iterator[Candidate[Decim
                 right_before_price=any(
                     _between(shown, seen, place) == "" for place in places if place.price.start > seen.price.start
                 ),
+                fits_shown_saving=fits_saving,
+                without_tax="net" in seen.labels and not any("net" in place.labels for place in places),
                 is_price_with_tax=not seen.is_former and any(_is_with_tax(seen, place) for place in places),
             )
             yield Candidate(seen.price.amount, "text", evidence, seen.price.node)
@@ -101,10 +117,12 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
     is_variant = "variant" in stated.leading.values()
     stated_is_former = any(seen.is_former and seen.price.amount in stated.all for seen in plain)
     shown_and_stated = {seen.price.amount for seen in payable if "net" not in seen.labels} & stated.leading.keys()
+    main = next((seen for seen in payable if seen.price.amount in stated.all), first)
     buy_line = next(map(focus.shown.position, buy_controls(page)), None)
     for seen in prices_in_context(page):
         price, labels = seen.price, seen.labels
-        beside = [other for other in plain if abs(other.price.line - price.line) <= PAIR_LINES]
+        near = [other for other in prices_in_context(page) if abs(other.price.line - price.line) <= PAIR_LINES]
+        beside = [other for other in near if other.is_plain and _share_a_currency(seen, other)]
         dearer = [other for other in beside if price.amount < other.price.amount <= price.amount * MAX_REDUCTION]
         cheaper = [
             other
@@ -113,9 +131,32 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             if not other.is_former and "net" not in other.labels
             if "price" in other.labels or len(_between(focus.shown, seen, other)) <= MAX_PAIR_GAP
         ]
+        is_for_guests = (
+            seen.is_plain
+            and not any(not other.is_former for other in payable if other is not seen)
+            and any("conditional" in other.labels and other.price.amount < price.amount for other in near)
+        )
+        # Goods that are sold by weight have no other price.
+        is_by_measure = (
+            labels & NOT_THE_PRICE == {"unit"}
+            and not plain
+            and stated.all <= {price.amount}
+            and not _is_on_request(page)
+        )
         evidence = PRICE.weigh(
             page,
             unproven=True,
+            above_members_price=is_for_guests,
+            estimated="estimate" in labels,
+            converted=main is not None and not _share_a_currency(seen, main),
+            share_of_a_dearer="per_something" in labels
+            and any(
+                other.price.amount > 2 * price.amount and not other.is_former and "per_something" not in other.labels
+                for other in beside
+            ),
+            like_a_code="price" not in seen.hints | labels
+            and price.amount not in stated.all
+            and _is_like_a_code(page, seen),
             near_title=focus.nearness(price.line),
             near_buy_control=0 if buy_line is None else nearness(price.line - buy_line, HALF_NEAR_BUY),
             marked_as_price="price" in seen.hints,
@@ -127,10 +168,10 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             follows_former_price=not seen.is_former and any(other.is_former for other in dearer),
             with_tax="gross" in labels,
             no_currency=not price.symbol,
-            struck="struck" in seen.region,
-            called_former=seen.is_former and "struck" not in seen.region,
+            struck="struck" in seen.region and not is_for_guests,
+            called_former=seen.is_former and "struck" not in seen.region and not is_for_guests,
             cheaper_beside=bool(cheaper) and "gross" not in labels,
-            not_the_price=not labels.isdisjoint(NOT_THE_PRICE) or "basket" in seen.region,
+            not_the_price=not (labels.isdisjoint(NOT_THE_PRICE) or is_by_measure) or "basket" in seen.region,
             of_other_variant=is_variant
             and price.amount in stated.all
             and stated.leading.get(price.amount) != "variant",
@@ -151,6 +192,42 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             and focus.in_lone_teaser(price.node),
         )
         yield Candidate(price.amount, "text", evidence, price.node)
+
+
+def _share_a_currency(one: PriceInContext, other: PriceInContext) -> bool:
+    ours, theirs = currencies_of(one.price.symbol), currencies_of(other.price.symbol)
+    return not ours or not theirs or not set(ours).isdisjoint(theirs)
+
+
+def _fits_shown_saving(page: Page, dearer: PriceInContext, paid: Decimal) -> bool:
+    """Whether a percentage or an amount nearby is the difference between the two. That needs no words."""
+    shown, line, saved = focus_of(page).shown, dearer.price.line, dearer.price.amount - paid
+    percentages = _PERCENTAGE.findall(shown.text, shown.offset(line - PAIR_LINES), shown.offset(line + PAIR_LINES + 1))
+    if any(abs(int(percentage) - 100 * saved / dearer.price.amount) < 1 for percentage in percentages):
+        return "gross" not in dearer.labels
+    others = (seen for seen in prices_in_context(page) if abs(seen.price.line - line) <= 2 * PAIR_LINES)
+    return any(seen.price.amount == saved and not seen.labels.isdisjoint(("saving", "change")) for seen in others)
+
+
+def _is_like_a_code(page: Page, seen: PriceInContext) -> bool:
+    """`R2` and `Rp 0,2`, unless the site is in the country of that money."""
+    if not _LIKE_A_CODE.fullmatch(focus_of(page).shown.text, seen.price.start, seen.price.end):
+        return False
+    country = site_of(page.url).partition(":")[0].rpartition(".")[2].upper()
+    return not any(code.startswith(country) or code in page.html for code in currencies_of(seen.price.symbol))
+
+
+@per_page
+def _is_on_request(page: Page) -> bool:
+    """Whether the page says so where the price would stand."""
+    focus = focus_of(page)
+    lines = (focus.shown.line_at(found.start) for found in focus.find("price_on_request", HALF_NEAR_BUY))
+    nodes = (
+        focus.shown.nodes[line]
+        for line in lines
+        if line >= focus.line and len(focus.shown.lines[line]) <= MAX_LABEL_LENGTH
+    )
+    return any("hidden" not in focus.hints(node) and not focus.is_elsewhere(node) for node in nodes)
 
 
 def _is_with_tax(gross: PriceInContext, net: PriceInContext) -> bool:

@@ -16,6 +16,9 @@ NOT_THE_PRICE = frozenset({"saving", "shipping", "threshold", "instalment", "uni
 MAX_LABEL_LENGTH = 60
 _TIMES = re.compile(r"\b(?:[2-9]|\d\d)\s?[x×]\Z")
 _QUANTITY = re.compile(r"[Bb]uy (?:[2-9]|\d\d)|(?:[2-9]|\d{2,4}) ?\+")
+_RANGE = re.compile(r"\s?(?:[-–—~]|to|bis|à)\s?")
+_OF_A_RANGE = frozenset({"estimate", "shipping", "instalment"})
+_MINUS = ("-", "−", "–")
 _AFTER_LAST_NUMBER = re.compile(r"\d(?![\d ]*(?:x|kg|g|ml|l|liter)\b)")
 
 
@@ -33,10 +36,16 @@ class PriceInContext(NamedTuple):
 def prices_in_context(page: Page) -> list[PriceInContext]:
     """The amounts around the title, in document order, without the zeros that are placeholders."""
     focus = focus_of(page)
-    return [_in_context(focus, focus.prices, index) for index, price in enumerate(focus.prices) if price.amount]
+    found: list[PriceInContext] = []
+    for index, price in enumerate(focus.prices):
+        if price.amount:
+            ends_range = found and _RANGE.fullmatch(focus.shown.text, found[-1].price.end, price.start)
+            found.append(_in_context(focus, index, found[-1].labels & _OF_A_RANGE if ends_range else frozenset()))
+    return found
 
 
-def _in_context(focus: Focus, prices: list[ShownPrice], index: int) -> PriceInContext:
+def _in_context(focus: Focus, index: int, inherited: Hints) -> PriceInContext:
+    prices = focus.prices
     price, region = prices[index], focus.hints(prices[index].node)
     in_card = focus.in_card(price.node)
     hints, labels = focus.close_hints(price.node), frozenset[str]()
@@ -44,9 +53,13 @@ def _in_context(focus: Focus, prices: list[ShownPrice], index: int) -> PriceInCo
     if not in_card:
         previous_end = prices[index - 1].end if index else 0
         next_start = prices[index + 1].start if index + 1 < len(prices) else len(focus.shown.text)
-        labels = _labels(focus, price, previous_end, next_start) | (hints & {"net", "gross"})
+        labels = _labels(focus, price, previous_end, next_start) | (hints & {"net", "gross"}) | inherited
     is_former = "struck" in region or "former" in labels or "former" in hints
-    odd = not labels.isdisjoint(NOT_THE_PRICE) or "sentence" in labels or ("other_amount" in hints and not is_former)
+    odd = (
+        not labels.isdisjoint(NOT_THE_PRICE)
+        or not labels.isdisjoint(("sentence", "estimate"))
+        or ("other_amount" in hints and not is_former)
+    )
     is_plain = not (odd or away or "hidden" in region or "choice" in region)
     return PriceInContext(price, labels, hints, region, in_card, is_former, is_plain)
 
@@ -57,17 +70,49 @@ def _labels(focus: Focus, price: ShownPrice, previous_end: int, next_start: int)
     end = _label_end(focus, price, next_start)
     after = shown.folded[price.end : end].lstrip(" \n*(,")[:MAX_LABEL_LENGTH].replace("/ ", "/").replace("/\n", "/")
     labels = labels_after(after) | _leading(shown, start, price.start, runs_on)
+    labels |= _trailing(focus, price, end, next_start)
     before = shown.text[start : price.start].strip(" \n(")
     # A dash between two amounts makes a range; at the start of a line it is a minus.
     is_minus = before in ("-", "−") and (start > previous_end + 1 or shown.text.endswith("\n-", 0, price.start))
     signs = {
-        "change": before.endswith("+") or is_minus,
+        "change": (before.endswith("+") or is_minus) and not _follows_a_stepper(shown, price),
+        "estimate": before.endswith(("≈", "~")) and (start > previous_end or "≈" in before),
+        "per_something": after.startswith("/"),
         "instalment": _TIMES.search(before[-5:]),
         "conditional": runs_on and _QUANTITY.match(before),
         "sentence": runs_on * (price.start - start) + len(shown.text[price.end : end].partition("\n")[0])
         > MAX_LABEL_LENGTH,
     }
     return frozenset((*labels, *(name for name, present in signs.items() if present)))
+
+
+def _follows_a_stepper(shown: ShownText, price: ShownPrice) -> bool:
+    """Whether the sign on the line above is the `+` or `-` that changes the quantity."""
+    above = price.line - 1
+    if above < 0 or shown.lines[above] not in ("+", *_MINUS) or shown.offset(price.line) != price.start:
+        return False
+    is_control = any(node.tag in ("a", "button") for node in lineage(shown.nodes[above], 2))
+    has_partner = not {"+", *_MINUS}.difference([shown.lines[above]]).isdisjoint(shown.lines[max(0, above - 2) : above])
+    return (is_control or has_partner) and shown.nodes[above] not in lineage(price.node, 3)
+
+
+def _trailing(focus: Focus, price: ShownPrice, end: int, next_start: int) -> Hints:
+    """A label may follow its amount, where the two have a box to themselves: `$80.00 Regular price`."""
+    words = focus.shown.folded[price.end : end].strip()
+    if (
+        not words
+        or len(words) > MAX_LABEL_LENGTH // 2
+        or not _is_boxed(focus.shown, price.line, focus.shown.line_at(end - 1))
+    ):
+        return frozenset()
+    return labels_before(words) & {"former", "regular", "conditional", "estimate"} if next_start > end else frozenset()
+
+
+def _is_boxed(shown: ShownText, first: int, last: int) -> bool:
+    """Whether one element holds these lines and no others."""
+    box = next((node for node in lineage(shown.nodes[first], 3) if node in lineage(shown.nodes[last], 3)), None)
+    outside = (shown.nodes[line] for line in (first - 1, last + 1) if 0 <= line < len(shown.nodes))
+    return box is not None and not any(box in lineage(node, 5) for node in outside)
 
 
 def _label_start(focus: Focus, price: ShownPrice, previous_end: int) -> tuple[int, bool]:
@@ -83,6 +128,8 @@ def _label_start(focus: Focus, price: ShownPrice, previous_end: int) -> tuple[in
         return max(above, previous_end), True
     # A neighbour's text may be about anything, and one with an amount of its own is about that.
     fits = previous_end <= above and price.start - above <= MAX_LABEL_LENGTH
+    if fits and previous_end and previous_end == above - 1:
+        fits = not _is_boxed(shown, price.line - 2, price.line - 1)
     return (above, False) if fits else (start, True)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial
 
-from navspider.kinds.product.declared import declared_offers
+from navspider.kinds.product.declared import Offer, declared_offers, text, values
 from navspider.kinds.product.embedded import near_name
 from navspider.kinds.product.focus import focus_of
 from navspider.kinds.product.variants import chosen_variant, stated_amount, variants
@@ -49,7 +49,8 @@ def stated_prices(page: Page) -> StatedPrices:
     if variant := chosen_variant(page):
         note("variant", [(variant.price, variant.former_price)])
     amount = partial(stated_amount, page)
-    note("markup", [(amount(offer.price), amount(offer.former_price)) for offer in declared_offers(page)])
+    offers = [offer for offer in declared_offers(page) if not _is_for_bulk(offer)] or declared_offers(page)[:1]
+    note("markup", [(amount(offer.price), amount(offer.former_price)) for offer in offers])
     price, former = (
         next(filter(None, map(page.meta.get, names)), None) for names in (_META_PRICES, _META_FORMER_PRICES)
     )
@@ -57,6 +58,11 @@ def stated_prices(page: Page) -> StatedPrices:
     if not stated.leading:
         note("script", [(variant.price, variant.former_price) for variant in variants(page)])
     return stated
+
+
+def _is_for_bulk(offer: Offer) -> bool:
+    least = (text(each, "minValue") for each in values(offer.thing, "eligibleQuantity") if isinstance(each, dict))
+    return any(count and count.partition(".")[0] not in ("0", "1") for count in least)
 
 
 def embedded_price(page: Page) -> Decimal | None:

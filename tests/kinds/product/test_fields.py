@@ -73,6 +73,8 @@ def test_markup_gives_the_details() -> None:
         f"<title>{NAME}</title><h1><b>New</b> {NAME} <small>(Ref. 4821)</small></h1>$39.00",
         f"<title>{NAME}</title><h1>{NAME} <span class=sub-title>Ann Smith</span></h1>$39.00",
         f"<title>{NAME}</title><p>{NAME}</p><h2>Why a {NAME}?</h2>$39.00",
+        f"<title>Pot Luck</title><h1>{NAME}</h1>$39.00<footer><h4>Pot Luck</h4></footer>",
+        f"<title>{NAME}</title><h2><a href=/camp>Camping</a> » {NAME}</h2>$39.00",
         f"<title>{NAME} on Hearth</title><h1>Buy {NAME}</h1>$39.00",
         f"{json_ld(product())}<h1 class=sr-only>Product page - {NAME}</h1>$39.00",
     ],
@@ -107,6 +109,10 @@ def test_the_name_is_the_products_without_the_shops(html: str) -> None:
         (cards(f"<div data-sku=M-1>{BUY}</div>", f"<div data-sku=M-2>{BUY}</div>"), None),
         ("<p>Free shipping w/code SHIP99</p>", None),
         ("<p>Model: 178cm, wears M</p>", None),
+        ("<p>ID: 12.5 mm</p>", None),
+        ("<p>Listing ID: 7731904</p>", "7731904"),
+        ("<dl><dt>Anzeigen-ID</dt><dd>2290417733</dd></dl>", "2290417733"),
+        ("<p>Lot 214</p>", "214"),
         ("<p>SKU:</p><select><option>75g</option></select>", None),
     ],
 )
@@ -119,6 +125,12 @@ def test_a_name_may_start_like_a_verb_or_a_badge(name: str) -> None:
     first, rest = name.split(" ", 1)
     html = f"<title>{name} | Hearth</title><h1><b>{first}</b> {rest}</h1>$39.00"
     assert product_fields(Page(html, "https://hearth.example/item?id=7"))["name"] == name
+
+
+def test_an_adverts_number_is_its_sku_in_any_language() -> None:
+    shown = "<p>Auglýsing nr. 4481907</p><p>Sími 5550142</p>"
+    assert fields_of(shown, url=f"{URL}-4481907")["sku"] == "4481907"
+    assert fields_of(shown)["sku"] is None
 
 
 def test_an_unlabelled_code_is_the_sku_only_if_the_url_has_it_too() -> None:

@@ -256,3 +256,116 @@ def test_a_single_side_box_lends_no_price_to_a_product_without_one():
 
 def test_a_price_beside_its_brands_linked_logo_and_name_is_still_the_products():
     assert fields_of(teaser("/brands/acme", "Acme") + BUY)["price"] == "20.06"
+
+
+def declared(price, currency, **more):
+    return json_ld(product(offers=offer(price, priceCurrency=currency, **more)))
+
+
+@pytest.mark.parametrize(
+    ("written", "setting", "price"),
+    [
+        ("£12.475", {}, "12.475"),
+        ("£1,275", {}, "1275"),
+        ("£1.275", {"lang": "de"}, "1275"),
+        ("$2.118", {"head": declared("2.118", "USD")}, "2.118"),
+        ("$12.990", {"head": declared("12.990", "CLP")}, "12990"),
+        ("$12.990", {}, "12990"),
+        ("1,859 €", {"lang": "de", "head": declared(1.859, "EUR")}, "1.859"),
+        ("1.859 €", {"lang": "de", "head": declared(1.859, "EUR")}, "1859"),
+        ("7.250 BD", {"head": declared("7.250", "BHD")}, "7.25"),
+        ("45,900", {"lang": "fr", "head": declared("45.900", "TND")}, "45.90"),
+    ],
+)
+def test_the_page_tells_three_decimals_from_thousands(written, setting, price):
+    assert fields_of(f'<p class="price">{written}</p>{BUY}', **setting)["price"] == price
+
+
+@pytest.mark.parametrize(("sign", "code"), [("$", "BBD"), ("$", "FJD"), ("Rs ", "SCR"), ("C$", "NIO"), ("", "ALL")])
+def test_a_declared_currency_overrules_the_usual_meaning_of_its_sign(sign, code):
+    assert fields_of(f'<p class="price">{sign}80.00</p>', head=declared(80, code))["currency"] == code
+
+
+def test_a_declared_currency_is_not_given_to_a_converted_price():
+    assert fields_of('<p class="price">€31.00</p>', head=declared(80, "BBD"))["currency"] == "EUR"
+
+
+def test_the_currency_is_that_of_the_offer_at_the_shown_price():
+    offers = [offer(50), offer(76, priceCurrency="AUD")]
+    fields = fields_of('<p class="price">$76.00</p>', head=json_ld(product(offers=offers)))
+    assert (fields["price"], fields["currency"]) == ("76.00", "AUD")
+
+
+def test_dollars_grouped_by_points_are_not_taken_for_us_dollars():
+    assert fields_of('<p class="price">$ 1.450.000</p>')["currency"] is None
+    assert fields_of('<p class="price">$ 1.450.000</p>', lang="es-CO")["currency"] == "COP"
+
+
+@pytest.mark.parametrize(
+    ("shown", "price", "currency"),
+    [
+        ("<div><button>−</button><input value=1><button>+</button></div><div>24,90 €</div>", "24.90", "EUR"),
+        ("<div><i>-</i><b>1</b><i>+</i></div><div class=price>249 kr</div>", "249", None),
+        ("<div><a>+</a><input value=1><a>-</a></div><div class=price>£24.90</div>", "24.90", "GBP"),
+        ("<p>Model: <b>X12RM</b></p><p>1 250 ₽</p>", "1250", "RUB"),
+        ("<p>Size: <b>RM</b></p><p class=price>1 250 ₽</p>", "1250", "RUB"),
+        ("<p>Board 40x60x3</p><p>US$ 18</p>", "18", "USD"),
+        ('<p>Preis: <input id=ItemPrice readonly value="18,50"> €</p>', "18.50", "EUR"),
+        ('<p class="price">4,20 € / kg</p>', "4.20", "EUR"),
+        ('<p class="price">450 Ft / hó</p><p class="price">12 900 Ft</p>', "12900", "HUF"),
+        ('<p class="price">29,34 лв.</p><p class="price">15,00 €</p>', "29.34", "BGN"),
+        ('<p>GBP 40.00</p><p class="price">Approximately US $51.20</p>', "40.00", "GBP"),
+        ('<p class="price">≈ 51 €</p><p>5 000 ₽</p>', "5000", "RUB"),
+        ('<p class="price">Estimate: £200 - £300</p><p>Current bid: £120</p><p>Next bid: £130</p>', "120", "GBP"),
+        ("<p>Schätzpreis 900 €</p><p>Aktuelles Gebot</p><p>420 €</p>", "420", "EUR"),
+        ('<p class="price">Member price $29.00</p><p><s>$34.00</s></p>', "34.00", "USD"),
+        ('<p><b class="price">$29.00</b> <i>Member price</i></p><p><b>$34.00</b></p>', "34.00", "USD"),
+    ],
+)
+def test_the_price_is_told_from_what_stands_around_it(shown, price, currency):
+    fields = fields_of(shown + BUY)
+    assert (fields["price"], fields["regular_price"], fields["currency"]) == (price, None, currency)
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "<ul><li>R5</li><li>Data sheet</li></ul>",
+        "<p>R134</p>",
+        "<p>Rp 0,2</p>",
+        "<p>По ГОСТ Р 8.579</p>",
+        '<p>Up to <input name="max_price" value="500"> €</p>',
+        "<label>Engraving <span>+</span> <span>$4.00</span></label>",
+    ],
+)
+def test_a_code_a_filter_or_a_surcharge_is_no_price(shown):
+    assert fields_of(shown + BUY)["price"] is None
+
+
+def test_rand_need_no_label_in_south_africa():
+    assert fields_of("<p>R134</p>", url="https://hearth.co.za/kettle")["price"] == "134"
+
+
+@pytest.mark.parametrize("note", ["Price on request", "Prix sur demande"])
+def test_markup_gives_no_price_that_the_page_withholds(note):
+    assert fields_of(f"<p>{note}</p>", head=declared(80, "EUR"))["price"] is None
+
+
+def test_a_declared_bulk_price_is_not_the_price_for_one():
+    offers = [offer(6, eligibleQuantity={"minValue": "50"}), offer(9)]
+    assert fields_of(head=json_ld(product(offers=offers)))["price"] == "9"
+
+
+@pytest.mark.parametrize(
+    ("shown", "regular"),
+    [
+        ("<p class=price>60,00 zł</p><p>80,00 zł</p><p>Taniej o 25%</p>", "80.00"),
+        ("<p class=price>60,00 €</p><p>80,00 €</p><p>Sie sparen 20,00 €</p>", "80.00"),
+        ("<p><b>60,00 €</b><i>Prix</i></p><p><b>80,00 €</b><i>Prix habituel</i></p>", "80.00"),
+        ("<p class=price>60,00 €</p><p>Large pack 80,00 €</p><p>10% cotton</p>", None),
+        ("<p class=price>60,00 € – 80,00 €</p>", None),
+    ],
+)
+def test_a_dearer_amount_is_the_regular_price_only_if_something_says_so(shown, regular):
+    fields = fields_of(shown + BUY)
+    assert (fields["price"], fields["regular_price"]) == ("60.00", regular)
