@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from importlib.machinery import PathFinder, SourceFileLoader
 from importlib.util import find_spec
 from pkgutil import resolve_name
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from scrapy import Request
 from scrapy.commands import BaseRunSpiderCommand
@@ -14,16 +14,19 @@ from scrapy.core.downloader import Downloader, Slot, contextfactory
 from scrapy.core.downloader.handlers import http11
 from scrapy.core.engine import ExecutionEngine
 from scrapy.crawler import Crawler
-from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 from scrapy.extensions.closespider import CloseSpider
 from scrapy.http import Response
 from twisted.web import http
 
 from navspider.errors import UserError
 
+if TYPE_CHECKING:
+    from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
+
 T = TypeVar("T")
 
 _HTTP11 = "scrapy.core.downloader.handlers.http11"
+_COOKIES = "scrapy.downloadermiddlewares.cookies:CookiesMiddleware"
 _DOWNLOADER_STEPS = ("_get_slot", "_enqueue_request", "_process_queue", "_download", "_end_transfer")
 
 # What a module or a class must define. Undocumented methods are here too: if renamed, our override would not run.
@@ -35,7 +38,6 @@ DEFINED = {
     _HTTP11: ("_LenientHTTPClientParser", "_BoundedHTTP11ClientFactory", "_TrackedHTTP11ClientProtocol"),
     f"{_HTTP11}:_BoundedHTTPConnectionPool": ("_factory",),
     f"{_HTTP11}:_LenientHTTPClientParser": ("_transferDecoders",),
-    "scrapy.downloadermiddlewares.cookies:CookiesMiddleware": ("_process_cookies",),
     "scrapy.extensions.closespider:CloseSpider": ("_close_spider",),
     "twisted.web.http": ("_ChunkedTransferDecoder",),
     "twisted.web.http:_ChunkedTransferDecoder": (
@@ -50,14 +52,14 @@ USED = {
     "scrapy.core.downloader.middleware:DownloaderMiddlewareManager": ("_unscheduled_requests",),
     "scrapy.core.engine:ExecutionEngine": ("_slot", "nextcall"),
     "scrapy.downloadermiddlewares.httpproxy:HttpProxyMiddleware": ("_auth_proxy", "_scheme_proxy"),
-    "scrapy.downloadermiddlewares.cookies:CookiesMiddleware": ("_process_cookies",),
     "scrapy.extensions.closespider:CloseSpider": ("_close_spider",),
     f"{_HTTP11}:HTTP11DownloadHandler": ("_pool", "_contextFactory"),
     f"{_HTTP11}:_LenientHTTP11ClientProtocol": ("_parser",),
     "twisted.web.http:_ChunkedTransferDecoder": ("_buffer", "_start"),
 }
-# Looked for in the source: importing Playwright takes long, and most crawls never need it.
+# Looked for in the source: these take long to import, and a crawl may never need them.
 DEFINED_IN_SLOW_MODULES = {
+    _COOKIES: ("_process_cookies",),
     "scrapy_playwright.handler:ScrapyPlaywrightDownloadHandler": (
         "_download_request",
         "_maybe_future_from_coro",
@@ -94,7 +96,7 @@ def _uses(owner: str, name: str) -> bool:
 
 def _defines_without_import(owner: str, name: str) -> bool:
     module = owner.partition(":")[0]
-    package = None if module in sys.modules else find_spec(module.partition(".")[0])
+    package = None if module in sys.modules else find_spec(module.rpartition(".")[0])
     spec = package and PathFinder.find_spec(module, package.submodule_search_locations)
     source = spec.loader.get_source(module) if spec and isinstance(spec.loader, SourceFileLoader) else None
     return f"def {name}(" in source if source else _defines(owner, name)
@@ -212,13 +214,15 @@ def tls_policy(handler: http11.HTTP11DownloadHandler) -> Any:
     return handler._contextFactory
 
 
-class CookiesMiddlewareBase(CookiesMiddleware):
-    """Override `store_cookies` to choose what goes into a jar."""
+def cookies_middleware(crawler: Crawler, store_cookies: Callable[..., None]) -> "CookiesMiddleware":
+    """Scrapy's, with a function that chooses what goes into a jar."""
+    from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 
-    store_cookies = CookiesMiddleware._process_cookies
-
-    def _process_cookies(self, cookies: Any, *, jar: Any, request: Request) -> None:
-        self.store_cookies(cookies, jar=jar, request=request)
+    if not _uses(_COOKIES, "_process_cookies"):
+        raise UserError(_missing(_COOKIES, "_process_cookies"))
+    middleware = CookiesMiddleware.from_crawler(crawler)
+    middleware._process_cookies = store_cookies  # type: ignore[method-assign]
+    return middleware
 
 
 class PlaywrightHandler:

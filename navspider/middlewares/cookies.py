@@ -2,22 +2,26 @@
 
 import logging
 from collections.abc import Iterable
+from functools import cached_property
 from http.cookiejar import Cookie
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import parse_qsl, urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
-from scrapy.http import Headers
+from scrapy.http import Headers, Response
 from scrapy.http.cookies import CookieJar
 from scrapy.utils.httpobj import urlparse_cached
 
-from navspider.engine.compat import CookiesMiddlewareBase
+from navspider.engine.compat import cookies_middleware
 from navspider.errors import UserError
-from navspider.middlewares.base import is_the_crawls_choice
+from navspider.middlewares.base import Middleware, is_the_crawls_choice
 from navspider.middlewares.exchange import SERVES, crawl_request_of, request_origin
 from navspider.page.urls import registered_domain, site_of
+
+if TYPE_CHECKING:
+    from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 
 logger = logging.getLogger(__name__)
 
@@ -25,18 +29,41 @@ logger = logging.getLogger(__name__)
 MAX_CHOICE_LENGTH = 8
 
 
-class OfflineCookiesMiddleware(CookiesMiddlewareBase):
-    def store_cookies(self, cookies: Iterable[Cookie], *, jar: CookieJar, request: Request) -> None:
-        """Scrapy's own version downloads the list of public suffixes from the internet."""
-        host, planned = urlparse_cached(request).hostname or "", crawl_request_of(request)
-        is_a_followed_link = planned and not planned.chosen_by_user and is_the_crawls_choice(request)
-        for cookie in cookies:
-            if is_a_followed_link and _is_switch(cookie, request.url):
-                logger.debug("Ignoring the cookie %r: the link %r switches a choice with it", cookie.name, request.url)
-                continue
-            domain = cookie.domain.removeprefix(".")
-            if not cookie.domain_specified or domain == host or f".{domain}".endswith(f".{registered_domain(host)}"):
-                jar.set_cookie_if_ok(cookie, request)
+class OfflineCookiesMiddleware(Middleware):
+    """Scrapy's own, from the first cookie on: importing it costs as much as ten requests."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        if not crawler.settings.getbool("COOKIES_ENABLED"):
+            raise NotConfigured
+        super().__init__(crawler)
+
+    @property
+    def jars(self) -> dict[Any, CookieJar]:
+        return self._stock.jars
+
+    def process_request(self, request: Request) -> Request | Response | None:
+        has_cookies = "_stock" in vars(self) or request.cookies or b"Cookie" in request.headers
+        return self._stock.process_request(request) if has_cookies else None
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        return self._stock.process_response(request, response) if b"Set-Cookie" in response.headers else response
+
+    @cached_property
+    def _stock(self) -> "CookiesMiddleware":
+        return cookies_middleware(self.crawler, _store_cookies)
+
+
+def _store_cookies(cookies: Iterable[Cookie], *, jar: CookieJar, request: Request) -> None:
+    """Scrapy's own version downloads the list of public suffixes from the internet."""
+    host, planned = urlparse_cached(request).hostname or "", crawl_request_of(request)
+    is_a_followed_link = planned and not planned.chosen_by_user and is_the_crawls_choice(request)
+    for cookie in cookies:
+        if is_a_followed_link and _is_switch(cookie, request.url):
+            logger.debug("Ignoring the cookie %r: the link %r switches a choice with it", cookie.name, request.url)
+            continue
+        domain = cookie.domain.removeprefix(".")
+        if not cookie.domain_specified or domain == host or f".{domain}".endswith(f".{registered_domain(host)}"):
+            jar.set_cookie_if_ok(cookie, request)
 
 
 def _is_switch(cookie: Cookie, url: str) -> bool:

@@ -59,11 +59,12 @@ def test_a_name_that_its_class_no_longer_uses_is_reported(monkeypatch, owner, na
 
 
 @pytest.mark.parametrize(("owner", "name"), names_in(compat.DEFINED_IN_SLOW_MODULES))
-def test_a_renamed_method_of_scrapy_playwright_is_found_without_importing_it(monkeypatch, tmp_path, owner, name):
+def test_a_renamed_method_of_a_slow_module_is_found_without_importing_it(monkeypatch, tmp_path, owner, name):
     module = owner.partition(":")[0]
     source = Path(find_spec(module).origin).read_text(encoding="utf-8")
-    (tmp_path / "handler.py").write_text(re.sub(rf"\b{name}\b", f"{name}_v2", source), encoding="utf-8")
-    monkeypatch.setattr(find_spec("scrapy_playwright"), "submodule_search_locations", [str(tmp_path)])
+    package, _, file = module.rpartition(".")
+    (tmp_path / f"{file}.py").write_text(re.sub(rf"\b{name}\b", f"{name}_v2", source), encoding="utf-8")
+    monkeypatch.setattr(find_spec(package), "submodule_search_locations", [str(tmp_path)])
     monkeypatch.delitem(sys.modules, module, raising=False)
     assert_refused(owner, name)
     assert module not in sys.modules

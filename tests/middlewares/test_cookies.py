@@ -1,5 +1,6 @@
 import pytest
-from scrapy import Request
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from navspider.middlewares.cookies import OfflineCookiesMiddleware
@@ -12,7 +13,7 @@ from tests.support.server import Answer, serving
 
 
 def is_kept(path, cookie, chosen_by_user=False):
-    url, cookies = f"http://shop.example{path}", OfflineCookiesMiddleware()
+    url, cookies = f"http://shop.example{path}", OfflineCookiesMiddleware(Crawler(Spider))
     request = Request(
         url, meta={CRAWL_REQUEST: CrawlRequest(url=url, site="shop.example", chosen_by_user=chosen_by_user)}
     )
@@ -58,3 +59,10 @@ def test_a_default_cookie_is_refused_for_a_crawl_of_several_sites(tmp_path):
     assert "NAVSPIDER_SITES" in crawled.log
     assert "Traceback" not in crawled.log
     assert "s3cret" not in crawled.log
+
+
+def test_a_site_without_cookies_does_not_pay_for_their_middleware(tmp_path):
+    with serving(lambda _: "<p>Hello</p>") as server:
+        log = crawl(tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"}, start=server.url).log
+    assert "navspider.page.urls" in log
+    assert "tldextract" not in log

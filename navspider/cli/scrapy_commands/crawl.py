@@ -21,7 +21,8 @@ GC_THRESHOLDS = (20_000, 10, 10)
 
 class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        gc.set_threshold(*GC_THRESHOLDS)  # before the spider's modules are imported
+        gc.set_threshold(*GC_THRESHOLDS)
+        gc.disable()  # while the spider's modules are imported, which leaves no garbage
         super().process_options(args, opts)
         assert self.settings is not None
         try:
@@ -42,6 +43,7 @@ class Command(crawl.Command):
         assert self.crawler_process
         crawler = create_crawler(self, args[0])
         crawler.signals.connect(_freeze, signals.engine_started)
+        crawler.signals.connect(_skip_unheard_messages, signals.engine_started)
         crawling = self.crawler_process.crawl(crawler, **opts.spargs)
         self.crawler_process.start()
 
@@ -65,3 +67,11 @@ def _reports_failure(stats: Mapping[str, object]) -> bool:
 def _freeze() -> None:
     """What exists by now stays, so no later collection need look at it. A signal cannot take the built-in itself."""
     gc.freeze()
+    gc.enable()
+
+
+def _skip_unheard_messages() -> None:
+    """Scrapy leaves LOG_LEVEL to its handler, so each of our decisions would be made a record and then dropped."""
+    ours = logging.getLogger("navspider")
+    if not ours.level and all(handler.level > logging.DEBUG for handler in (*ours.handlers, *logging.root.handlers)):
+        ours.setLevel(logging.INFO)
