@@ -26,7 +26,7 @@ from navspider.kinds.product.lesson import (
     wording_of,
 )
 from navspider.kinds.product.name import name_candidates, product_name
-from navspider.kinds.product.price import price_candidates, regular_price_candidates
+from navspider.kinds.product.price import PAIR_LINES, price_candidates, regular_price_candidates
 from navspider.kinds.product.similarity import overlap, share_in
 from navspider.kinds.product.titles import declared_name, slug
 from navspider.kinds.teacher import Lesson
@@ -87,6 +87,7 @@ def learn(pages: list[Page], start_page: Container[int]) -> Lesson:
         lesson["is_name_sure"] = not frame and all(name_place(page) == places[0] for page in pages)
     if (prices := _price_places(pages)) is not None:
         lesson["price"] = prices
+        lesson["other_amounts"] = _other_amounts(pages, prices)
     if anchors := [*places[:1], *(prices or ())]:
         lesson["anchors"] = anchors
     return lesson
@@ -243,6 +244,23 @@ def _price_places(pages: list[Page]) -> dict[str, list[str]] | None:
         if wording_of(node) not in (wordings := places[place_of(node)]):
             wordings.append(wording_of(node))
     return places
+
+
+def _other_amounts(pages: list[Page], price_places: Container[Place]) -> list[Place]:
+    """Where pages that have their price show another amount too: the same one on each, or one well apart from it."""
+    places: list[Place] = []
+    sayings: list[Saying] = []
+    for page in pages:
+        best, focus = winner(price_candidates(page)), focus_of(page)
+        if best and best.node is not None and place_of(best.node) in price_places:
+            own = best.value, chosen(regular_price_candidates(page))
+            # A teaser's reduced price may be marked up just as the product's own would be.
+            others = [price for price in focus.prices if price.amount not in own and not focus.is_elsewhere(price.node)]
+            line = focus.shown.position(best.node)
+            places += {place_of(price.node) for price in others if abs(price.line - line) > PAIR_LINES}
+            sayings += {saying_of(price.node) for price in others}
+    constant = (saying.partition("\n")[0] for saying in repeated(sayings, len(pages) / 2))
+    return sorted(place for place in {*repeated(places, len(pages) / 2), *constant} if place not in price_places)
 
 
 def _is_on(pages: list[Page], saying: Saying, share: float) -> bool:

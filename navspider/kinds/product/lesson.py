@@ -4,7 +4,8 @@ A lesson has these keys, each only if there is something to say:
 
 - `name`: the place of the name, and `is_name_sure` if each page by itself had its name there;
 - `price`: the places of the price, each with the wordings that it has there; empty on a template without prices;
-- `anchors`: all those places, by which the teacher tells this template from a redesign;
+- `other_amounts`: the places of amounts that stand on most pages beside their price, such as a banner's;
+- `anchors`: the places of the name and the price, by which the teacher tells this template from a redesign;
 - `frame`: sayings that would be taken for a name, a price or a stock note, and are about no product;
 - `defaults`: for other fields, the digests of values that the template gives to any product.
 """
@@ -76,7 +77,7 @@ def taught(page: Page, lesson: Lesson) -> Page:
             page = without(page, frame) if frame else page.unparsed()
             take_name(page, name_at(page, lesson["name"]))
             logger.debug("The name of %r is taken from its place on other pages.", page.url)
-    if "price" in lesson and (found := _price_by_place(page, lesson["price"])) is not None:
+    if "price" in lesson and (found := _price_by_place(page, lesson)) is not None:
         page = _with_prices(page, found)
         logger.debug("The price of %r is %s, going by other pages.", page.url, chosen(price_candidates(page)))
     for name, digests in lesson.get("defaults", {}).items():
@@ -141,9 +142,9 @@ def name_place(page: Page) -> str | None:
     return place_of(best.node) if best and best.node is not None else None
 
 
-def _price_by_place(page: Page, places: dict[str, list[str]]) -> list[ShownPrice] | None:
+def _price_by_place(page: Page, lesson: Lesson) -> list[ShownPrice] | None:
     """The price, or none. None if the page's own reading stands."""
-    best = winner(price_candidates(page))
+    best, places = winner(price_candidates(page)), lesson["price"]
     if best and best.node is not None and (place_of(best.node) in places or is_stated(page, best)):
         return None
     focus = focus_of(page)
@@ -153,7 +154,7 @@ def _price_by_place(page: Page, places: dict[str, list[str]]) -> list[ShownPrice
     # "Price on request": markup and other amounts are then left over from something else.
     if own and not worded and all(_says_no_price(node) for node, _ in own):
         return [] if best and not _is_beside(best.node, own[0][0]) else None
-    if best and (best.node is None or is_sure(page, best)):
+    if best and (best.node is None or (is_sure(page, best) and place_of(best.node) not in lesson["other_amounts"])):
         return None
     if len(worded) == 1:
         line = focus.shown.position(worded[0])

@@ -168,6 +168,7 @@ def test_a_text_that_all_products_show_and_that_has_no_rival_is_kept():
 def test_one_declared_picture_for_all_gives_way_to_each_products_own():
     pages = shop(head='<meta property="og:image" content="/share.png">')
     assert column(pages, "image") == [f"{SITE}/photos/{n}.jpg" for n in ALL]
+    assert column(pages, "images") == [[f"{SITE}/photos/{n}.jpg"] for n in ALL]
 
 
 def test_a_sample_code_gives_way_to_the_real_one_or_to_none():
@@ -202,3 +203,22 @@ def test_sold_out_in_the_prices_place_leaves_the_declared_price():
     pages = shop()
     pages[15] = item(15, price='<p class="price">Sold out</p>', head=declared(name=NAMES[15], offers={"price": "8.90"}))
     assert column(pages, "price")[15] == "8.90"
+
+
+@pytest.mark.parametrize("number", [1, 15])
+@pytest.mark.parametrize("amount", [lambda n: "£6.00", lambda n: f"£{n + 2}.00"])
+def test_an_amount_that_stands_beside_the_price_on_other_pages_does_not_replace_a_missing_one(amount, number):
+    pages = shop(
+        price=lambda n: "" if n == number else f'<p class="price">£{PRICES[n]}</p>',
+        text=lambda n: "<p>Rivi</p>" * 6 + f'<div class="wrap"><b>Paketti</b><p class="price">{amount(n)}</p></div>',
+    )
+    assert alone(pages, "price")[number]
+    assert column(pages, "price") == [None if n == number else PRICES[n] for n in ALL]
+
+
+def test_where_most_products_are_reduced_the_others_keep_their_full_price():
+    def price(n):
+        reduced = f'<p class="price">£{PRICES[n]}</p><p class="special-price">Now £{10 + n}.00</p>'
+        return f'<p class="price">£{PRICES[n]}</p>' if n == 15 else reduced
+
+    assert column(shop(price=price), "price")[14:16] == ["24.00", PRICES[15]]
