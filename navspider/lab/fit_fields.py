@@ -13,6 +13,7 @@ from navspider.kinds.product.ranker import FieldWeights, Ranker, use_weights
 from navspider.lab.evaluate_fields import comparable
 from navspider.lab.fit import repeatable_torch
 from navspider.lab.labelled_products import LabelledProduct
+from navspider.lab.typed_pages import without_structured_data
 from navspider.page import Page
 
 RANKERS = {
@@ -56,6 +57,10 @@ def gather_choices(products: list[LabelledProduct]) -> list[Choice]:
         for product in products:
             weight = min(1, SITE_WEIGHT / sizes[product.site]) if product.site else INVENTED_WEIGHT
             choices += _choices(product, stage, weights, weight)
+            # Markup settles most real pages. Without it they teach how to read the others.
+            if product.site and "price" in stage:
+                bare = product._replace(html=without_structured_data(Page(product.html, product.url)).html)
+                choices += _choices(bare, ("price",), weights, weight)
     return choices
 
 

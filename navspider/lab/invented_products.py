@@ -23,6 +23,7 @@ _REDUCED = (
 _BESIDE_ANOTHER = (
     '<div class="price">Estimate: {old} to {set}</div><div>{now}</div>',
     '<div class="price">{low} / mnd</div><div class="price">{now}</div>',
+    '<div class="price">{low} maneda</div><div class="price">{now}</div>',
     '<div>{now}</div><div class="price">{in_euros}</div>',
     '<div class="price">Members {net}</div><div>List price {now}</div>',
 )
@@ -35,6 +36,8 @@ _OTHER_AMOUNTS = (
     "<div>Spend {old} for a gift</div>",
     '<div class="price">Club price {net}</div>',
     '<div class="mini-cart"><b class="price">{old}</b></div>',
+    '<div class="modal"><b>{low}</b></div>',
+    '<footer><b class="price">{low}</b></footer>',
     '<div class="related"><b class="price">{low}</b></div>',
     f"<section>{_CARD.format('a')}{_CARD.format('b')}</section>",
 )

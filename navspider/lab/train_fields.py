@@ -30,7 +30,7 @@ def train_fields(folders: list[Path], out: Path, leave_out: Collection[str] = ()
     folds = {product.fold for product in real}
     unseen = {fold: fit_fields([choice for choice in choices if choice.fold != fold]) for fold in folds}
     (out / f"{MODEL}.json").write_text(json.dumps(fit_fields(choices), indent=1) + "\n", encoding="utf-8")
-    (out / f"{MODEL}.md").write_text(_card(real, unseen, credits_in(folders)), encoding="utf-8")
+    (out / f"{MODEL}.md").write_text(_card(real, unseen, credits_in(folders, leave_out)), encoding="utf-8")
     return True
 
 
@@ -74,7 +74,8 @@ The domains of `navspider evaluate --held-out` are not used.
 - Each weight keeps its sign and is drawn towards a prior, with a standard deviation of {method.SPREAD}.
 - The prior follows from what the evidence is declared to do: {priors}.
   Evidence that has no weight in the file counts as its prior.
-- Each real page is also shown without its price, so that its other amounts teach when to give none.
+- For the price, each real page is also shown without its structured data, and without its right amount, so that
+  the other amounts teach when to give none.
 - A recording gives {PER_SITE} pages, and a site weighs as much as {method.SITE_WEIGHT} pages at most.
 
 ## Data

@@ -97,7 +97,7 @@ def _data(samples: list[Sample], credits: dict[str, list[str]]) -> str:
     return markdown_table(["Name", *KINDS, *CREDITS], rows)
 
 
-def credits_in(folders: list[Path]) -> dict[str, list[str]]:
+def credits_in(folders: list[Path], leave_out: Collection[str] = ()) -> dict[str, list[str]]:
     """A recording's are in its `truth.json`; a file's are in its row of a table in its folder's README."""
     credits = {}
     for readme in (folder / "README.md" for folder in folders):
@@ -111,7 +111,7 @@ def credits_in(folders: list[Path]) -> dict[str, list[str]]:
                 columns = named
             elif columns and len(cells) > max(columns):
                 credits[cells[0]] = [cells[column] for column in columns]
-    for recording in recordings_in(folders):
+    for recording in recordings_in(folders, leave_out):
         credits[recording.name] = [str(recording.truth.get(key.replace(" ", "_"), NOT_STATED)) for key in CREDITS]
     return credits
 

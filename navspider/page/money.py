@@ -28,6 +28,11 @@ _CENTS_AFTER_EURO = re.compile(
     r"(?:€|\n€|\s?€\n|€ (?=\d\d(?:\n|\Z))| euros? (?:and|en|et|und) )(\d\d)(?![\d%]|[.,]\d| ?€| ?(?!cent)\w)"
 )
 _AFTER_A_COUNT = tuple(')%-/,:"+')
+# Adverts for cars and houses: `1,2 млн ₽`, `₹ 4.5 Lakh`, `$450K`. By powers of ten.
+_SCALES = {"тыс": 3, "ribu": 3, "nghìn": 3, "lakh": 5, "lakhs": 5, "lac": 5, "cr": 7, "crore": 7, "tỷ": 9, "miliar": 9}
+_SCALES |= dict.fromkeys(("million", "mio", "mln", "млн", "juta", "triệu"), 6)
+_SCALE = re.compile(rf" ?((?i:{'|'.join(_SCALES)}))\b\.?|[KkM]\b")
+_SCALES |= {"k": 3, "m": 6}
 _MYRIAD = re.compile("[万萬]")
 
 
@@ -64,7 +69,13 @@ def find_money(text: str, begin: int, stop: int, adjacency: AdjacencyAt) -> Iter
 
 def _money(text: str, number: re.Match[str], taken: int, adjacency: AdjacencyAt) -> Money | None:
     (start, end), digits, whole = number.span(), number[0], number.lastindex is None
+    whole = whole and not digits.startswith(("0.", "0,"))
     sign, gap = sign_ending(text[max(taken, start - REACH) : start])
+    scale = _SCALE.match(text, end)
+    if scale and (scale[1] or sign == "$"):
+        end, whole = scale.end(), False
+    else:
+        scale = None
     if whole and not sign and _is_a_count(text, end):
         return None
     first = start - len(sign + gap)
@@ -88,6 +99,8 @@ def _money(text: str, number: re.Match[str], taken: int, adjacency: AdjacencyAt)
     is_model = is_model or (text[first - 1 : first].isascii() and text[first - 1 : first].isalpha() and sign.isalpha())
     is_money = fills_line or (not is_model if sign else len(number[1] or "") == len(".00"))
     amount = _amount(digits, sign) if is_money else None
+    if amount is not None and scale:
+        amount = Decimal(int(amount.scaleb(_SCALES.get(scale[0].strip(" .").lower(), 0)))) if sign else None
     return None if amount is None else Money(amount, sign, first, end)
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from navspider.kinds.product.candidates import Candidate, ranked, winner
 from navspider.kinds.product.controls import buy_controls
-from navspider.kinds.product.focus import ELSEWHERE, focus_of, shown_amounts
+from navspider.kinds.product.focus import focus_of, shown_amounts
 from navspider.kinds.product.price_context import MAX_LABEL_LENGTH, NOT_THE_PRICE, PriceInContext, prices_in_context
 from navspider.kinds.product.ranker import Ranker
 from navspider.kinds.product.stated_prices import embedded_price, stated_prices
@@ -22,6 +22,8 @@ MAX_REDUCTION = 10
 # Between the two there is at most a dash, a "now" or a percentage.
 MAX_PAIR_GAP = 14
 MAX_STALENESS = 3
+# Half or a third of an amount may as well be a reduced price.
+MIN_INSTALMENTS = 4
 HALF_NEAR_BUY = 10
 _PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)?\s?%")
 _LIKE_A_CODE = re.compile(r"[A-Za-z]\d{1,4}|[A-Za-z]{1,2} ?\d(?:[.,]\d)?")
@@ -31,9 +33,9 @@ PRICE = Ranker(
     supports="""near_title near_buy_control first_after_title marked_as_price marked_as_current called_price stated
         follows_former_price with_tax only_stated only_embedded above_members_price""",
     opposes="""unproven no_currency called_former cheaper_beside unlike_stated shown_as_other marked_as_other
-        without_tax in_sentence hidden in_choice elsewhere stated_one_is_shown
-        estimated converted share_of_a_dearer""",
-    rules_out="struck not_the_price of_other_variant taxed_beside in_card in_lone_teaser like_a_code on_request",
+        without_tax in_sentence hidden in_choice in_frame in_popup stated_one_is_shown estimated converted
+        after_two_others share_of_a_dearer""",
+    rules_out="struck not_the_price of_other_variant taxed_beside among_related in_card in_lone_teaser like_a_code on_request",
 )
 REGULAR_PRICE = Ranker(
     "regular_price",
@@ -131,6 +133,7 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             if not other.is_former and "net" not in other.labels
             if "price" in other.labels or len(_between(focus.shown, seen, other)) <= MAX_PAIR_GAP
         ]
+        earlier = {other.price.amount for other in payable if focus.line <= other.price.line < price.line}
         is_for_guests = (
             seen.is_plain
             and not any(not other.is_former for other in payable if other is not seen)
@@ -149,20 +152,17 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             above_members_price=is_for_guests,
             estimated="estimate" in labels,
             converted=main is not None and not _share_a_currency(seen, main),
-            share_of_a_dearer="per_something" in labels
-            and any(
-                other.price.amount > 2 * price.amount and not other.is_former and "per_something" not in other.labels
-                for other in beside
-            ),
+            share_of_a_dearer=any(_is_share_of(seen, other) for other in beside),
             like_a_code="price" not in seen.hints | labels
             and price.amount not in stated.all
             and _is_like_a_code(page, seen),
             near_title=focus.nearness(price.line),
             near_buy_control=0 if buy_line is None else nearness(price.line - buy_line, HALF_NEAR_BUY),
-            marked_as_price="price" in seen.hints,
+            marked_as_price=not seen.hints.isdisjoint(("price", "current")),
             marked_as_current="current" in seen.hints,
             called_price="price" in labels,
             first_after_title=first is not None and first.price.amount == price.amount,
+            after_two_others=len(earlier) > 1 and price.amount not in earlier,
             stated=1 if price.amount in stated.leading else 0.7 if price.amount in stated.all else 0,
             of_chosen_variant=stated.leading.get(price.amount) == "variant",
             follows_former_price=not seen.is_former and any(other.is_former for other in dearer),
@@ -184,7 +184,9 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             in_sentence="sentence" in labels,
             hidden="hidden" in seen.region,
             in_choice="choice" in seen.region,
-            elsewhere=not seen.region.isdisjoint(ELSEWHERE),
+            among_related="related" in seen.region,
+            in_frame="frame" in seen.region,
+            in_popup="popup" in seen.region,
             in_card=seen.in_card,
             in_lone_teaser=not seen.in_card
             and price.amount not in stated.all
@@ -197,6 +199,16 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
 def _share_a_currency(one: PriceInContext, other: PriceInContext) -> bool:
     ours, theirs = currencies_of(one.price.symbol), currencies_of(other.price.symbol)
     return not ours or not theirs or not set(ours).isdisjoint(theirs)
+
+
+def _is_share_of(part: PriceInContext, whole: PriceInContext) -> bool:
+    """An instalment in any language: a fraction of a bare amount beside it, with words that we cannot read."""
+    if whole.is_former or "per_something" in whole.labels or whole.price.amount <= 2 * part.price.amount:
+        return False
+    if "per_something" in part.labels:
+        return True
+    is_bare = "worded" not in whole.labels and "price" in whole.hints
+    return is_bare and part.labels == {"worded"} and whole.price.amount > MIN_INSTALMENTS * part.price.amount
 
 
 def _fits_shown_saving(page: Page, dearer: PriceInContext, paid: Decimal) -> bool:

@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from navspider.kinds.product.focus import ELSEWHERE, Focus, focus_of
+from navspider.kinds.product.heading_text import INLINE
 from navspider.kinds.product.hints import Hints
 from navspider.kinds.product.price_labels import labels_after, labels_before
 from navspider.kinds.product.shown_prices import ShownPrice
-from navspider.page import Page, per_page
+from navspider.page import Node, Page, per_page
 from navspider.page.shown import ShownText
 from navspider.page.tree import lineage
 
@@ -18,6 +19,7 @@ _TIMES = re.compile(r"\b(?:[2-9]|\d\d)\s?[x×]\Z")
 _QUANTITY = re.compile(r"[Bb]uy (?:[2-9]|\d\d)|(?:[2-9]|\d{2,4}) ?\+")
 _RANGE = re.compile(r"\s?(?:[-–—~]|to|bis|à)\s?")
 _OF_A_RANGE = frozenset({"estimate", "shipping", "instalment"})
+_ROW_OF_QUANTITIES = re.compile(r"\n(?:[2-9]|\d{2,5}) ?(?:\+|[-–] ?\d+)?\n")
 _MINUS = ("-", "−", "–")
 _AFTER_LAST_NUMBER = re.compile(r"\d(?![\d ]*(?:x|kg|g|ml|l|liter)\b)")
 
@@ -54,6 +56,8 @@ def _in_context(focus: Focus, index: int, inherited: Hints) -> PriceInContext:
         previous_end = prices[index - 1].end if index else 0
         next_start = prices[index + 1].start if index + 1 < len(prices) else len(focus.shown.text)
         labels = _labels(focus, price, previous_end, next_start) | (hints & {"net", "gross"}) | inherited
+        if index and _is_bulk_row(focus.shown, price, prices[index - 1]):
+            labels |= {"conditional"}
     is_former = "struck" in region or "former" in labels or "former" in hints
     odd = (
         not labels.isdisjoint(NOT_THE_PRICE)
@@ -69,14 +73,17 @@ def _labels(focus: Focus, price: ShownPrice, previous_end: int, next_start: int)
     start, runs_on = _label_start(focus, price, previous_end)
     end = _label_end(focus, price, next_start)
     after = shown.folded[price.end : end].lstrip(" \n*(,")[:MAX_LABEL_LENGTH].replace("/ ", "/").replace("/\n", "/")
-    labels = labels_after(after) | _leading(shown, start, price.start, runs_on)
+    labels = _following(shown, price, end, after) | _leading(shown, start, price.start, runs_on)
     labels |= _trailing(focus, price, end, next_start)
     before = shown.text[start : price.start].strip(" \n(")
     # A dash between two amounts makes a range; at the start of a line it is a minus.
     is_minus = before in ("-", "−") and (start > previous_end + 1 or shown.text.endswith("\n-", 0, price.start))
     signs = {
-        "change": (before.endswith("+") or is_minus) and not _follows_a_stepper(shown, price),
+        "change": ((before.endswith("+") and not before[-2:-1].isdigit()) or is_minus)
+        and not _follows_a_stepper(shown, price),
         "estimate": before.endswith(("≈", "~")) and (start > previous_end or "≈" in before),
+        "worded": any(map(str.isalpha, shown.text[start if runs_on else price.start : price.start]))
+        or (any(map(str.isalpha, after[:8])) and _block(shown.nodes[shown.line_at(end - 1)]) is _block(price.node)),
         "per_something": after.startswith("/"),
         "instalment": _TIMES.search(before[-5:]),
         "conditional": runs_on and _QUANTITY.match(before),
@@ -84,6 +91,29 @@ def _labels(focus: Focus, price: ShownPrice, previous_end: int, next_start: int)
         > MAX_LABEL_LENGTH,
     }
     return frozenset((*labels, *(name for name, present in signs.items() if present)))
+
+
+def _following(shown: ShownText, price: ShownPrice, end: int, after: str) -> Hints:
+    words = shown.text[price.end : end].strip()
+    if words.startswith(("(", "（")) and end < shown.offset(price.line + 1) - 1 and not words.endswith((")", "）")):
+        return frozenset()  # they open the next amount's brackets
+    labels = labels_after(after)
+    if labels and _block(shown.nodes[shown.line_at(end - 1)]) not in lineage(price.node, 4):
+        # "Shipping calculated at checkout" and "Back in stock" below a price say nothing of it.
+        return labels - {"shipping"} - ({"saving", "former"} if " " in words else set())
+    return labels
+
+
+def _block(node: Node) -> Node:
+    return next((part for part in lineage(node, 4) if part.tag not in INLINE), node)
+
+
+def _is_bulk_row(shown: ShownText, price: ShownPrice, previous: ShownPrice) -> bool:
+    """In a table of quantities, each row after the first is cheaper than the last."""
+    if previous.amount <= price.amount or not _ROW_OF_QUANTITIES.fullmatch(shown.text, previous.end, price.start):
+        return False
+    quantity = shown.nodes[price.line - 1]
+    return any(row.tag in ("tr", "li") and row in lineage(quantity, 4) for row in lineage(price.node, 4))
 
 
 def _follows_a_stepper(shown: ShownText, price: ShownPrice) -> bool:

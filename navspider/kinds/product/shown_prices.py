@@ -32,7 +32,7 @@ def shown_prices(shown: ShownText, first_line: int, end_line: int, after: int = 
         first, second = (shown.nodes[shown.line_at(offset)] for offset in (one, other))
         around_second = lineage(second, 3)
         common = next((node for node in lineage(first, 3) if node in around_second), None)
-        if common is None or len(common) > MAX_PARTS or common.tag in ("tr", "ul", "select", "body"):
+        if common is None or len(common) > MAX_PARTS or common.tag in ("table", "tbody", "tr", "ul", "select", "body"):
             return Adjacency.APART
         if ("hidden" in hints_of(first)) != ("hidden" in hints_of(second)):
             return Adjacency.APART
