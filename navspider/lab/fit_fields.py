@@ -8,8 +8,9 @@ from navspider.kinds.product.currency import CURRENCY
 from navspider.kinds.product.fields import Best, ProductKind
 from navspider.kinds.product.identifiers import CODE
 from navspider.kinds.product.name import NAME, WEIGH_ALL
-from navspider.kinds.product.price import PRICE, REGULAR_PRICE
+from navspider.kinds.product.price import PRICE
 from navspider.kinds.product.ranker import FieldWeights, Ranker, use_weights
+from navspider.kinds.product.regular_price import REGULAR_PRICE
 from navspider.lab.evaluate_fields import comparable
 from navspider.lab.fit import repeatable_torch
 from navspider.lab.labelled_products import LabelledProduct

@@ -21,9 +21,10 @@ from navspider.kinds.product.gallery import images
 from navspider.kinds.product.identifiers import gtin_candidates, mpn_candidates, sku_candidates
 from navspider.kinds.product.name import name_candidates
 from navspider.kinds.product.offered_variants import offered_variants
-from navspider.kinds.product.price import price_candidates, regular_price_candidates
+from navspider.kinds.product.price import price_candidates
 from navspider.kinds.product.price_unit import price_unit, read_unit
 from navspider.kinds.product.rating import rating, read_count, read_stars
+from navspider.kinds.product.regular_price import regular_price_candidates
 from navspider.kinds.product.variants import chosen_variant, variants
 from navspider.page import Node, text_of
 from navspider.page.money import read_money

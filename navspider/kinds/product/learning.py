@@ -26,7 +26,9 @@ from navspider.kinds.product.lesson import (
     wording_of,
 )
 from navspider.kinds.product.name import name_candidates, product_name
-from navspider.kinds.product.price import PAIR_LINES, price_candidates, regular_price_candidates
+from navspider.kinds.product.price import price_candidates
+from navspider.kinds.product.price_pairs import PAIR_LINES
+from navspider.kinds.product.regular_price import regular_price_candidates
 from navspider.kinds.product.similarity import overlap, share_in
 from navspider.kinds.product.titles import declared_name, slug
 from navspider.kinds.teacher import Lesson

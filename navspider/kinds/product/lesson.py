@@ -27,7 +27,8 @@ from navspider.kinds.product.focus import focus_of
 from navspider.kinds.product.heading_text import MAX_NAME_LENGTH, heading_text
 from navspider.kinds.product.identifiers import gtin_candidates, mpn_candidates, sku_candidates
 from navspider.kinds.product.name import name_candidates, title_node
-from navspider.kinds.product.price import price_candidates, regular_price_candidates
+from navspider.kinds.product.price import price_candidates
+from navspider.kinds.product.regular_price import regular_price_candidates
 from navspider.kinds.product.shown_prices import ShownPrice
 from navspider.kinds.product.stated_prices import stated_prices
 from navspider.kinds.product.titles import declared_name

@@ -91,7 +91,9 @@ def _headings(page: Page) -> list[Candidate[str]]:
 
 
 def _reaches(page: Page, ranking: list[Candidate[str]], bar: dict[str, float]) -> bool:
-    return bool(ranking) and not page.memo.get(WEIGH_ALL) and ranking[0].score >= sum(NAME.weigh(page, **bar).values())
+    if not ranking or "hidden" in ranking[0].evidence or page.memo.get(WEIGH_ALL):
+        return False
+    return ranking[0].score >= sum(NAME.weigh(page, **bar).values())
 
 
 def _is_beyond_doubt(page: Page, only_h1: Node, name: str) -> bool:

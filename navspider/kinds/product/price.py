@@ -1,4 +1,4 @@
-"""What a guest pays for one now, and what it cost before."""
+"""What a guest pays for one now."""
 
 import re
 from collections.abc import Iterator
@@ -8,24 +8,26 @@ from navspider.kinds.product.candidates import Candidate, ranked, winner
 from navspider.kinds.product.controls import buy_controls
 from navspider.kinds.product.focus import focus_of, shown_amounts
 from navspider.kinds.product.price_context import MAX_LABEL_LENGTH, NOT_THE_PRICE, PriceInContext, prices_in_context
+from navspider.kinds.product.price_pairs import (
+    MAX_REDUCTION,
+    PAIR_LINES,
+    adds_tax,
+    between,
+    is_share_of,
+    is_with_tax,
+    share_a_currency,
+)
 from navspider.kinds.product.ranker import Ranker
 from navspider.kinds.product.stated_prices import embedded_price, stated_prices
 from navspider.page import Page, per_page
 from navspider.page.currency_signs import currencies_of
-from navspider.page.shown import ShownText, nearness
+from navspider.page.shown import nearness
 from navspider.page.urls import site_of
 
-# An old and a new price stand within this many lines of each other.
-PAIR_LINES = 5
-# Reductions beyond 90 % are rarer than two unrelated amounts side by side.
-MAX_REDUCTION = 10
 # Between the two there is at most a dash, a "now" or a percentage.
 MAX_PAIR_GAP = 14
 MAX_STALENESS = 3
-# Half or a third of an amount may as well be a reduced price.
-MIN_INSTALMENTS = 4
 HALF_NEAR_BUY = 10
-_PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)?\s?%")
 _LIKE_A_CODE = re.compile(r"[A-Za-z]\d{1,4}|[A-Za-z]{1,2} ?\d(?:[.,]\d)?")
 PRICE = Ranker(
     "price",
@@ -35,13 +37,8 @@ PRICE = Ranker(
     opposes="""unproven no_currency called_former cheaper_beside unlike_stated shown_as_other marked_as_other
         without_tax in_sentence hidden in_choice in_frame in_popup stated_one_is_shown estimated converted
         after_two_others share_of_a_dearer""",
-    rules_out="struck not_the_price of_other_variant taxed_beside among_related in_card in_lone_teaser like_a_code on_request",
-)
-REGULAR_PRICE = Ranker(
-    "regular_price",
-    supports="beside_price stated struck called_former right_before_price fits_shown_saving",
-    opposes="unproven",
-    rules_out="is_price_with_tax without_tax",
+    rules_out="""struck not_the_price of_other_variant taxed_beside among_related in_card in_lone_teaser like_a_code
+        on_request""",
 )
 
 
@@ -53,6 +50,7 @@ def price_candidates(page: Page) -> list[Candidate[Decimal]]:
         return [Candidate(own.amount, "text", PRICE.weigh(page, undisputed=True), own.node)]
     candidates = list(_shown_candidates(page))
     not_payable = {each.value for each in candidates if "struck" in each.evidence or "taxed_beside" in each.evidence}
+    is_withheld = not winner(ranked(candidates)) and _is_on_request(page)
     candidates += [
         Candidate(
             amount,
@@ -60,7 +58,7 @@ def price_candidates(page: Page) -> list[Candidate[Decimal]]:
             PRICE.weigh(
                 page,
                 only_stated=True,
-                on_request=not winner(ranked(candidates)) and _is_on_request(page),
+                on_request=is_withheld,
                 of_chosen_variant=source == "variant",
                 shown_as_other=amount in not_payable,
             ),
@@ -68,47 +66,8 @@ def price_candidates(page: Page) -> list[Candidate[Decimal]]:
         for amount, source in stated.leading.items()
     ]
     if not winner(ranked(candidates)) and (amount := embedded_price(page)):
-        candidates.append(
-            Candidate(amount, "script", PRICE.weigh(page, only_embedded=True, on_request=_is_on_request(page)))
-        )
+        candidates.append(Candidate(amount, "script", PRICE.weigh(page, only_embedded=True, on_request=is_withheld)))
     return ranked(candidates)
-
-
-@per_page
-def regular_price_candidates(page: Page) -> list[Candidate[Decimal]]:
-    paid = winner(price_candidates(page))
-    if paid is None:
-        return []
-    stated = stated_prices(page).former.get(paid.value, ())
-    candidates = [Candidate(amount, "markup", REGULAR_PRICE.weigh(page, stated=True)) for amount in stated]
-    if max(shown_amounts(page), default=0) > paid.value:
-        candidates += _shown_regular_prices(page, paid.value)
-    return ranked(candidate for candidate in candidates if paid.value < candidate.value <= paid.value * MAX_REDUCTION)
-
-
-def _shown_regular_prices(page: Page, paid: Decimal) -> Iterator[Candidate[Decimal]]:
-    shown = focus_of(page).shown
-    places = [seen for seen in prices_in_context(page) if seen.price.amount == paid and not seen.in_card]
-    dearer = [seen for seen in prices_in_context(page) if seen.price.amount > paid]
-    dearer = [seen for seen in dearer if not places or any(_share_a_currency(seen, place) for place in places)]
-    for seen in dearer:
-        lines_away = min((abs(seen.price.line - place.price.line) for place in places), default=3 * PAIR_LINES)
-        fits_saving = lines_away <= PAIR_LINES and not seen.in_card and _fits_shown_saving(page, seen, paid)
-        if (seen.is_plain or (fits_saving and "hidden" not in seen.region)) and lines_away <= 2 * PAIR_LINES:
-            evidence = REGULAR_PRICE.weigh(
-                page,
-                unproven=True,
-                beside_price=nearness(lines_away, PAIR_LINES),
-                struck="struck" in seen.region,
-                called_former=seen.is_former or "regular" in seen.hints or "regular" in seen.labels,
-                right_before_price=any(
-                    _between(shown, seen, place) == "" for place in places if place.price.start > seen.price.start
-                ),
-                fits_shown_saving=fits_saving,
-                without_tax="net" in seen.labels and not any("net" in place.labels for place in places),
-                is_price_with_tax=not seen.is_former and any(_is_with_tax(seen, place) for place in places),
-            )
-            yield Candidate(seen.price.amount, "text", evidence, seen.price.node)
 
 
 def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
@@ -124,19 +83,19 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
     for seen in prices_in_context(page):
         price, labels = seen.price, seen.labels
         near = [other for other in prices_in_context(page) if abs(other.price.line - price.line) <= PAIR_LINES]
-        beside = [other for other in near if other.is_plain and _share_a_currency(seen, other)]
+        beside = [other for other in near if other.is_plain and share_a_currency(seen, other)]
         dearer = [other for other in beside if price.amount < other.price.amount <= price.amount * MAX_REDUCTION]
         cheaper = [
             other
             for other in beside
             if other.price.amount < price.amount <= other.price.amount * MAX_REDUCTION
             if not other.is_former and "net" not in other.labels
-            if "price" in other.labels or len(_between(focus.shown, seen, other)) <= MAX_PAIR_GAP
+            if "price" in other.labels or len(between(focus.shown, seen, other)) <= MAX_PAIR_GAP
         ]
         earlier = {other.price.amount for other in payable if focus.line <= other.price.line < price.line}
         is_for_guests = (
             seen.is_plain
-            and not any(not other.is_former for other in payable if other is not seen)
+            and all(other is seen for other in payable)
             and any("conditional" in other.labels and other.price.amount < price.amount for other in near)
         )
         # Goods that are sold by weight have no other price.
@@ -151,8 +110,8 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             unproven=True,
             above_members_price=is_for_guests,
             estimated="estimate" in labels,
-            converted=main is not None and not _share_a_currency(seen, main),
-            share_of_a_dearer=any(_is_share_of(seen, other) for other in beside),
+            converted=main is not None and not share_a_currency(seen, main),
+            share_of_a_dearer=any(is_share_of(seen, other) for other in beside),
             like_a_code="price" not in seen.hints | labels
             and price.amount not in stated.all
             and _is_like_a_code(page, seen),
@@ -177,8 +136,8 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             and stated.leading.get(price.amount) != "variant",
             marked_as_other="other_amount" in seen.hints,
             without_tax="net" in labels,
-            taxed_beside=any(_is_with_tax(other, seen) for other in payable)
-            or ("net" in labels and any(_adds_tax(amount, price.amount) for amount in stated.leading)),
+            taxed_beside=any(is_with_tax(other, seen) for other in payable)
+            or ("net" in labels and any(adds_tax(amount, price.amount) for amount in stated.leading)),
             unlike_stated=not stated_is_former and _is_unlike(price.amount, stated.all),
             stated_one_is_shown=bool(shown_and_stated) and price.amount not in stated.all and "gross" not in labels,
             in_sentence="sentence" in labels,
@@ -194,31 +153,6 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             and focus.in_lone_teaser(price.node),
         )
         yield Candidate(price.amount, "text", evidence, price.node)
-
-
-def _share_a_currency(one: PriceInContext, other: PriceInContext) -> bool:
-    ours, theirs = currencies_of(one.price.symbol), currencies_of(other.price.symbol)
-    return not ours or not theirs or not set(ours).isdisjoint(theirs)
-
-
-def _is_share_of(part: PriceInContext, whole: PriceInContext) -> bool:
-    """An instalment in any language: a fraction of a bare amount beside it, with words that we cannot read."""
-    if whole.is_former or "per_something" in whole.labels or whole.price.amount <= 2 * part.price.amount:
-        return False
-    if "per_something" in part.labels:
-        return True
-    is_bare = "worded" not in whole.labels and "price" in whole.hints
-    return is_bare and part.labels == {"worded"} and whole.price.amount > MIN_INSTALMENTS * part.price.amount
-
-
-def _fits_shown_saving(page: Page, dearer: PriceInContext, paid: Decimal) -> bool:
-    """Whether a percentage or an amount nearby is the difference between the two. That needs no words."""
-    shown, line, saved = focus_of(page).shown, dearer.price.line, dearer.price.amount - paid
-    percentages = _PERCENTAGE.findall(shown.text, shown.offset(line - PAIR_LINES), shown.offset(line + PAIR_LINES + 1))
-    if any(abs(int(percentage) - 100 * saved / dearer.price.amount) < 1 for percentage in percentages):
-        return "gross" not in dearer.labels
-    others = (seen for seen in prices_in_context(page) if abs(seen.price.line - line) <= 2 * PAIR_LINES)
-    return any(seen.price.amount == saved and not seen.labels.isdisjoint(("saving", "change")) for seen in others)
 
 
 def _is_like_a_code(page: Page, seen: PriceInContext) -> bool:
@@ -242,29 +176,8 @@ def _is_on_request(page: Page) -> bool:
     return any("hidden" not in focus.hints(node) and not focus.is_elsewhere(node) for node in nodes)
 
 
-def _is_with_tax(gross: PriceInContext, net: PriceInContext) -> bool:
-    labelled = (
-        "gross" not in net.labels and "net" not in gross.labels and ("net" in net.labels or "gross" in gross.labels)
-    )
-    return (
-        labelled
-        and "regular" not in gross.hints
-        and abs(gross.price.line - net.price.line) <= 2 * PAIR_LINES
-        and _adds_tax(gross.price.amount, net.price.amount)
-    )
-
-
-def _adds_tax(gross: Decimal, net: Decimal) -> bool:
-    """Sales taxes run from 2.5 to 27 %."""
-    return 1.02 < gross / net < 1.28
-
-
 def _is_unlike(amount: Decimal, stated: set[Decimal]) -> bool:
     """Stale markup is off by a reduction, and careless markup is in cents; a fee or an accessory is further off."""
     if not stated or amount * 100 in stated:
         return False
     return not min(stated) / MAX_STALENESS <= amount <= max(stated) * MAX_STALENESS
-
-
-def _between(shown: ShownText, one: PriceInContext, other: PriceInContext) -> str:
-    return shown.text[min(one.price.end, other.price.end) : max(one.price.start, other.price.start)].strip()
