@@ -59,7 +59,9 @@ def test_no_module_imports_from_a_layer_above_its_own(imports):
     assert upward == []
 
 
-@pytest.mark.parametrize(("libraries", "importers"), [(["scrapy", "twisted"], GLUE), (["torch"], ["lab"])])
+@pytest.mark.parametrize(
+    ("libraries", "importers"), [(["scrapy", "twisted"], GLUE), (["torch", "transformers"], ["lab"])]
+)
 def test_a_library_is_known_only_where_it_belongs(imports, libraries, importers):
     assert [
         (module, name) for module, name in imports if within(name, libraries) and not within(module, importers)

@@ -8,6 +8,7 @@ from navspider.errors import UserError
 from navspider.lab.train_distance import train_distance
 from navspider.lab.train_fields import MIN_SITES, train_fields
 from navspider.lab.train_page_type import train_page_type
+from navspider.lab.train_phrases import train_phrases
 
 MODELS = ("page_type", "distance", "fields")
 
@@ -16,7 +17,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser)
     parser.add_argument("-o", "--out", type=Path, required=True, metavar="FOLDER", help="where the models go")
     parser.add_argument("--leave-out", action="append", default=[], metavar="NAME", help="a recording to do without")
-    parser.add_argument("--only", action="append", choices=MODELS, help="a model to train (default: all)")
+    parser.add_argument(
+        "--only", action="append", choices=[*MODELS, "phrases"], help="a model to train (default: all but phrases)"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -36,9 +39,15 @@ def run(args: argparse.Namespace) -> int:
     if "fields" in wanted and train_fields(args.folders, args.out, args.leave_out):
         trained += 1
         print(f"Fitted the weights of product fields; their card is {args.out / 'fields.md'}.")
+    # Only when asked for: it downloads its teacher.
+    if labelled and "phrases" in wanted:
+        train_phrases(args.folders, args.out)
+        print(f"Trained the phrase model; its card is {args.out / 'phrases.md'}. Crawls use the one in the package.")
+        if not trained:
+            return 0
     if not trained:
         raise UserError(
-            "page_type needs labelled pages, distance needs recordings, "
+            "page_type and phrases need labelled pages, distance needs recordings, "
             f"and fields needs labelled products from {MIN_SITES} sites."
         )
     print(f"To crawl with {'them' if trained > 1 else 'it'}: -s NAVSPIDER_MODELS={args.out.resolve()}")

@@ -3,20 +3,22 @@
 from collections.abc import Iterator
 
 from navspider.kinds.product.candidates import Candidate, ranked, weigh
-from navspider.kinds.product.controls import buy_controls, is_disabled
-from navspider.kinds.product.declared import declared_offers, stock_state
-from navspider.kinds.product.focus import Focus, focus_of
+from navspider.kinds.product.controls import buy_controls, can_buy, is_disabled
+from navspider.kinds.product.declared import declared_offers
+from navspider.kinds.product.focus import focus_of
+from navspider.kinds.product.stock_notes import (
+    MAX_EXTRA_LENGTH,
+    SOLD_OUT_CLASSES,
+    STATES,
+    Note,
+    read_stock,
+    stock_notes,
+)
 from navspider.kinds.product.variants import chosen_variant, variants
 from navspider.page import Node, Page, per_page
-from navspider.page.phrases import Found, fold, phrases
+from navspider.page.phrases import fold, phrases
 from navspider.page.tree import lineage
 
-# A stock note stands between the title and the description, which this many lines cover even with long size lists.
-LINES_AFTER = 150
-# "Sorry, this item is currently out of stock." fits; a paragraph on delivery terms does not.
-MAX_NOTE_LENGTH = 90
-# A plain note adds no more than a label or a count to its phrase.
-MAX_EXTRA_LENGTH = 30
 WEIGHTS = {
     "declared": 3.0,
     "declared_in_meta": 2.0,
@@ -41,17 +43,15 @@ WEIGHTS = {
     "a_variant_is_in_stock": -3.0,
     "on_one_choice": -5.0,
 }
-_STATES = {"in": "InStock", "out": "OutOfStock", "notify": "OutOfStock", "pre": "PreOrder", "back": "BackOrder"}
 _META = ("product:availability", "og:availability", "availability")
-_SOLD_OUT_CLASSES = frozenset({"outofstock", "out-of-stock", "sold-out", "soldout", "product--sold-out"})
 _BEST_FIRST = ("InStock", "BackOrder", "PreOrder", "OutOfStock")
 
 
 @per_page
 def availability_candidates(page: Page) -> list[Candidate[str]]:
     """One candidate for each state, with the strongest evidence of each kind for it."""
-    stated, notes, sold_out = list(_stated(page)), _note_lines(focus_of(page)), list(_sold_out_inputs(page))
-    states = {*(each.value for each in stated), *(_STATES[note.kind] for note in notes.values())}
+    stated, notes, sold_out = list(_stated(page)), stock_notes(page), list(_sold_out_controls(page))
+    states = {*(each.value for each in stated), *(STATES[note.kind] for note in notes.values())}
     if states <= {"InStock"} and not sold_out and (undisputed := stated or _enabled_buy_controls(page)):
         return undisputed[:1]
     by_state: dict[str, list[Candidate[str]]] = {}
@@ -79,7 +79,7 @@ def _stated(page: Page) -> Iterator[Candidate[str]]:
             yield Candidate(state, "markup", weigh(WEIGHTS, **{sign: True}, seldom_a_default=state != "InStock"))
             break
     classes = " ".join([node.get(b"class", "") for node in focus_of(page).around_title]).lower().split()
-    if not _SOLD_OUT_CLASSES.isdisjoint(classes):
+    if not SOLD_OUT_CLASSES.isdisjoint(classes):
         yield Candidate("OutOfStock", "class", weigh(WEIGHTS, product_class=True))
 
 
@@ -93,45 +93,33 @@ def _stated_states(page: Page) -> Iterator[tuple[str, set[str | None]]]:
     yield "declared_in_meta", {read_stock(page.meta.get(name)) for name in _META}
 
 
-def read_stock(written: str | None) -> str | None:
-    if (state := stock_state(written)) or not written:
-        return state
-    notes = phrases("stock_notes").find(fold(written[:MAX_NOTE_LENGTH]))
-    return next((_STATES[note.kind] for note in notes if note.kind in _STATES), None)
-
-
 @per_page
 def _enabled_buy_controls(page: Page) -> list[Candidate[str]]:
     controls = (control for control in buy_controls(page) if not is_disabled(control))
     return [Candidate("InStock", "control", weigh(WEIGHTS, buy_control=True), control) for control in controls]
 
 
-def _sold_out_inputs(page: Page) -> Iterator[Candidate[str]]:
-    """An input's label is no part of the page's text."""
-    for node in page.root.iter("input"):
-        is_disabled_button = node.get(b"type") in ("submit", "button") and is_disabled(node)
-        if (
-            is_disabled_button
-            and read_stock(node.get("value")) == "OutOfStock"
-            and not focus_of(page).is_elsewhere(node)
-        ):
+def _sold_out_controls(page: Page) -> Iterator[Candidate[str]]:
+    """A disabled input or a picture in the button's place. Their labels are no part of the page's text."""
+    focus = focus_of(page)
+    for node in page.root.iter("input", "img"):
+        if node.tag == "img":
+            label = node.get("alt", "")
+            says_so = 0 < len(label) <= MAX_EXTRA_LENGTH and _is_just_sold_out(label)
+        else:
+            is_button = node.get(b"type") in ("submit", "button")
+            says_so = is_button and is_disabled(node) and read_stock(node.get("value")) == "OutOfStock"
+        if says_so and not focus.is_elsewhere(node) and "hidden" not in focus.hints(node):
             evidence = weigh(WEIGHTS, stock_note=True, on_the_button=True, nothing_to_press=True)
             yield Candidate("OutOfStock", "control", evidence, node)
 
 
-def _note_lines(focus: Focus) -> dict[int, Found]:
-    """The first phrase about the stock in each line."""
-    found: dict[int, Found] = {}
-    for note in focus.find("stock_notes", LINES_AFTER):
-        line = focus.shown.line_at(note.start)
-        if note.kind == "bare" and _is_a_stock_line(focus, line, note):
-            note = note._replace(kind="in")
-        if note.kind in _STATES and len(focus.shown.lines[line]) <= MAX_NOTE_LENGTH:
-            found.setdefault(line, note)
-    return found
+def _is_just_sold_out(label: str) -> bool:
+    """A listed phrase and no more, since a picture of a product bears its name, which may mention anything."""
+    return ("out", 0, len(label)) in phrases("stock_notes").find(fold(label))
 
 
-def _notes(page: Page, found: dict[int, Found]) -> Iterator[Candidate[str]]:
+def _notes(page: Page, found: dict[int, Note]) -> Iterator[Candidate[str]]:
     focus = focus_of(page)
     shown = focus.shown
     notes = {
@@ -139,11 +127,11 @@ def _notes(page: Page, found: dict[int, Found]) -> Iterator[Candidate[str]]:
         for line, note in found.items()
         if "hidden" not in focus.hints(shown.nodes[line]) and not focus.is_elsewhere(shown.nodes[line])
     }
-    can_press = bool(_enabled_buy_controls(page))
+    can_press = can_buy(page)
     several = len(variants(page)) > 1 and any(variant.availability == "InStock" for variant in variants(page))
     for line, note in notes.items():
-        node, state = shown.nodes[line], _STATES[note.kind]
-        out, wordy = state == "OutOfStock", len(shown.lines[line]) > note.end - note.start + MAX_EXTRA_LENGTH
+        node, state = shown.nodes[line], STATES[note.kind]
+        out, wordy = state == "OutOfStock", note.extra > MAX_EXTRA_LENGTH
         evidence = weigh(
             WEIGHTS,
             stock_note=True,
@@ -165,12 +153,6 @@ def _notes(page: Page, found: dict[int, Found]) -> Iterator[Candidate[str]]:
             on_one_choice=state != "InStock" and _is_on_choice(page, node),
         )
         yield Candidate(state, "text", evidence, node)
-
-
-def _is_a_stock_line(focus: Focus, line: int, note: Found) -> bool:
-    """Whether the word is all that an element for the stock says."""
-    alone = len(focus.shown.lines[line]) <= note.end - note.start + 1
-    return alone and "stock" in focus.close_hints(focus.shown.nodes[line], levels=2)
 
 
 def _is_on_button(node: Node) -> bool:

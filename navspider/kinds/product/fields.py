@@ -7,7 +7,7 @@ from typing import Any
 from navspider.items import Record
 from navspider.kinds import Code, Field, Image, Kind, Price, Text, Texts
 from navspider.kinds.product.attributes import attributes
-from navspider.kinds.product.availability import availability_candidates, read_stock
+from navspider.kinds.product.availability import availability_candidates
 from navspider.kinds.product.candidates import Candidate, chosen
 from navspider.kinds.product.codes import valid_gtin
 from navspider.kinds.product.currency import currencies_for, currency_candidates
@@ -25,6 +25,7 @@ from navspider.kinds.product.price import price_candidates
 from navspider.kinds.product.price_unit import price_unit, read_unit
 from navspider.kinds.product.rating import rating, read_count, read_stars
 from navspider.kinds.product.regular_price import regular_price_candidates
+from navspider.kinds.product.stock_notes import read_stock
 from navspider.kinds.product.variants import chosen_variant, variants
 from navspider.page import Node, text_of
 from navspider.page.money import read_money

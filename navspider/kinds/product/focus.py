@@ -36,6 +36,8 @@ PRICE_LINES_AFTER = 300
 BUY_BOX_LINES = 40
 # Where that one follows the title closely, what stands further above the title is the site's.
 BUY_BOX_LINES_BEFORE = 12
+# Stock notes and buttons follow the price within this many lines.
+NOTE_LINES = 14
 _NOT_A_PAGE = re.compile(r"^\s*(?:#|javascript:|mailto:|tel:|$)|\.(?:jpe?g|png|gif|webp|pdf)\b", re.I)
 
 
@@ -78,6 +80,13 @@ class Focus:
         """The first after the title that is marked as the product's."""
         _, own = self._up_to_own
         return own
+
+    @lazy
+    def buy_box(self) -> list[int]:
+        """The lines right after the title, and those around the product's price."""
+        price_line = self.own_price.line if self.own_price else self.line
+        lines = {*range(self.line + 1, self.line + NOTE_LINES // 2), *range(price_line - 3, price_line + NOTE_LINES)}
+        return [line for line in sorted(lines) if self.line < line < len(self.shown.lines)]
 
     @lazy
     def _up_to_own(self) -> tuple[list[ShownPrice], ShownPrice | None]:

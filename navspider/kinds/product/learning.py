@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from decimal import Decimal
 from typing import Any
 
-from navspider.kinds.product.availability import availability_candidates, read_stock
+from navspider.kinds.product.availability import availability_candidates
 from navspider.kinds.product.candidates import Candidate, chosen, winner
 from navspider.kinds.product.controls import buy_controls, is_disabled
 from navspider.kinds.product.focus import focus_of
@@ -30,6 +30,7 @@ from navspider.kinds.product.price import price_candidates
 from navspider.kinds.product.price_pairs import PAIR_LINES
 from navspider.kinds.product.regular_price import regular_price_candidates
 from navspider.kinds.product.similarity import overlap, share_in
+from navspider.kinds.product.stock_notes import read_stock
 from navspider.kinds.product.titles import declared_name, slug
 from navspider.kinds.teacher import Lesson
 from navspider.page import Node, Page

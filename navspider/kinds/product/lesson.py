@@ -18,7 +18,7 @@ from decimal import Decimal
 from typing import Any
 from zlib import crc32
 
-from navspider.kinds.product.availability import availability_candidates, read_stock
+from navspider.kinds.product.availability import availability_candidates
 from navspider.kinds.product.candidates import Candidate, chosen, winner
 from navspider.kinds.product.declared import main_product
 from navspider.kinds.product.description import description_candidates
@@ -31,6 +31,7 @@ from navspider.kinds.product.price import price_candidates
 from navspider.kinds.product.regular_price import regular_price_candidates
 from navspider.kinds.product.shown_prices import ShownPrice
 from navspider.kinds.product.stated_prices import stated_prices
+from navspider.kinds.product.stock_notes import read_stock
 from navspider.kinds.product.titles import declared_name
 from navspider.kinds.teacher import Lesson
 from navspider.page import Node, Page, text_of

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from navspider.kinds.product.availability import read_stock
 from navspider.kinds.product.controls import buy_controls
 from navspider.kinds.product.focus import focus_of
 from navspider.kinds.product.hints import hints_of
 from navspider.kinds.product.similarity import tidy
+from navspider.kinds.product.stock_notes import read_stock
 from navspider.kinds.product.variants import Variant
 from navspider.page import Node, Page, text_of
 from navspider.page.money import read_money

@@ -73,7 +73,7 @@ def _labels(focus: Focus, price: ShownPrice, previous_end: int, next_start: int)
     start, runs_on = _label_start(focus, price, previous_end)
     end = _label_end(focus, price, next_start)
     after = shown.folded[price.end : end].lstrip(" \n*(,")[:MAX_LABEL_LENGTH].replace("/ ", "/").replace("/\n", "/")
-    labels = _following(shown, price, end, after) | _leading(shown, start, price.start, runs_on)
+    labels = _following(shown, price, end, next_start, after) | _leading(shown, start, price.start, runs_on)
     labels |= _trailing(focus, price, end, next_start)
     before = shown.text[start : price.start].strip(" \n(")
     # A dash between two amounts makes a range; at the start of a line it is a minus.
@@ -93,11 +93,11 @@ def _labels(focus: Focus, price: ShownPrice, previous_end: int, next_start: int)
     return frozenset((*labels, *(name for name, present in signs.items() if present)))
 
 
-def _following(shown: ShownText, price: ShownPrice, end: int, after: str) -> Hints:
+def _following(shown: ShownText, price: ShownPrice, end: int, next_start: int, after: str) -> Hints:
     words = shown.text[price.end : end].strip()
     if words.startswith(("(", "（")) and end < shown.offset(price.line + 1) - 1 and not words.endswith((")", "）")):
         return frozenset()  # they open the next amount's brackets
-    labels = labels_after(after)
+    labels = labels_after(after, before_amount=next_start - end <= 1)
     if labels and _block(shown.nodes[shown.line_at(end - 1)]) not in lineage(price.node, 4):
         # "Shipping calculated at checkout" and "Back in stock" below a price say nothing of it.
         return labels - {"shipping"} - ({"saving", "former"} if " " in words else set())
@@ -178,7 +178,7 @@ def _leading(shown: ShownText, start: int, end: int, runs_on: bool) -> Hints:
     if not runs_on:
         # "Save 17 %" and "Free delivery" above an amount are complete without it.
         before = _AFTER_LAST_NUMBER.split(before)[-1]
-        kinds = labels_before(before)
+        kinds = labels_before(before, runs_on=False)
         return kinds - {"shipping"} if "free" in kinds else kinds
     kinds = labels_before(before)
     return kinds | {"shipping"} if "free" in kinds else kinds

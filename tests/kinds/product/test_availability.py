@@ -92,3 +92,71 @@ def test_available_alone_counts_only_in_an_element_for_the_stock() -> None:
 def test_an_input_that_says_only_buy_is_a_buy_control() -> None:
     assert fields_of('<b>$39</b><input type="submit" value="Buy">')["availability"] == "InStock"
     assert fields_of('<b>$39</b><input type="submit" value="Where to buy">')["availability"] is None
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Back in stock in November",
+        "In stock again shortly",
+        "Ab Oktober wieder auf Lager",
+        "De nouveau en stock prochainement",
+        "Disponible de nuevo en agosto",
+        "Binnenkort op voorraad",
+        "Снова в наличии в августе",
+        "0 items in stock",
+    ],
+)
+def test_stock_that_is_yet_to_come_is_not_in_stock(note: str) -> None:
+    assert fields_of(f"<b>$39</b><p>{note}</p>")["availability"] == "OutOfStock"
+
+
+@pytest.mark.parametrize(
+    ("note", "state"),
+    [
+        ("Nėra sandėlyje", "OutOfStock"),
+        ("Articulo agotado", "OutOfStock"),
+        ("Ni na zalogi", "OutOfStock"),
+        ("Ir noliktavā", "InStock"),
+        ("Előrendelhető", "PreOrder"),
+    ],
+)
+def test_a_note_needs_no_word_list(note: str, state: str) -> None:
+    assert fields_of(f'<b>$39</b><p class="stock">{note}</p>')["availability"] == state
+
+
+def test_a_platforms_class_tells_what_an_unreadable_note_means() -> None:
+    assert fields_of('<b>$39</b><p class="stock out-of-stock">አልቋል</p>')["availability"] == "OutOfStock"
+
+
+@pytest.mark.parametrize("text", ["Soldes", "Delivery within 3 days", "Sold in pairs", "Verfügbare Längen"])
+def test_other_words_beside_the_price_say_nothing_of_the_stock(text: str) -> None:
+    assert fields_of(f'<b class="price">$39</b><p>{text}</p>')["availability"] is None
+
+
+def test_a_legend_is_not_the_products_state() -> None:
+    assert (
+        fields_of('<b>$39</b><p class="stock">● = low stock</p><p class="stock">✕ = sold out</p>')["availability"]
+        is None
+    )
+
+
+def test_markup_decides_where_the_template_holds_both_notes() -> None:
+    both = f'<p>Availability: <b class="yes">In stock</b><b class="no">Sold out</b></p>{BUY}'
+    assert fields_of(both, head=declared("OutOfStock"))["availability"] == "OutOfStock"
+    assert fields_of(both, head=declared("InStock"))["availability"] == "InStock"
+
+
+@pytest.mark.parametrize(
+    ("control", "state"),
+    [
+        ('<a href="javascript:order()"><img src="/img/btn_cart.png"></a>', "InStock"),
+        ('<a href="/cart"><img src="/img/btn_cart.png"></a>', None),
+        ('<a href="javascript:more()"><img src="/img/cart_plus.png"></a>', None),
+        ('<img src="/img/7.png" alt="Sold out">', "OutOfStock"),
+        ('<img src="/img/7.png" alt="Sold Out Tour shirt">', None),
+        ("<button>अभी खरीदें</button>", "InStock"),
+    ],
+)
+def test_a_button_may_be_a_picture_or_in_any_language(control: str, state: str | None) -> None:
+    assert fields_of(f"<b>$39</b>{control}")["availability"] == state
