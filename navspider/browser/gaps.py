@@ -46,11 +46,11 @@ def find_gap(page: Page, models: str | None = None) -> Gap | None:
         for role in roles_of(node):
             named[role].append(node)
     main = next(page.body.iter("main"), page.body)
-    if _lacks_content(page, main):
+    if _lacks_content(page, main) and not _is_priced_product(page, models):
         return Gap.CONTENT
     prices = _own_prices(named["price"])
     has_price = any(_FIGURE.search(text_of(node)) for node in prices)
-    if not has_price and _lacks_listing(main, named["listing"]):
+    if not has_price and _lacks_listing(main, named["listing"]) and not _is_priced_product(page, models):
         return Gap.LISTING
     if not has_price and _lacks_price(page, prices, models):
         return Gap.PRICE
@@ -89,6 +89,14 @@ def _lacks_content(page: Page, main: Node) -> bool:
     return not has_form and any(
         is_addressable(box) or box.tag in ("main", "app-root") or "listing" in roles_of(box) for box in boxes
     )
+
+
+def _is_priced_product(page: Page, models: str | None) -> bool:
+    """Its record is there, whatever else a script adds."""
+    from navspider.kinds.product.candidates import winner  # a crawl of another kind seldom needs these
+    from navspider.kinds.product.price import price_candidates
+
+    return page_type(page, models).kind == "product" and winner(price_candidates(page)) is not None
 
 
 def _lacks_listing(main: Node, listings: list[Node]) -> bool:

@@ -54,6 +54,7 @@ def test_an_application_shell_lacks_its_content():
         '<p>Your cart is empty.</p><div id="cookie-banner"></div>',
         PRODUCT + '<span class="price"></span><div id="product-list"></div>',
         PRODUCT + PROSE + "<button>Show more</button>",
+        PRODUCT.replace('<p class="price">', "<p>Yours for the price of only ") + '<div id="product-list"></div>',
         f"{CARDS}<div>{PROSE}</div><div><a>Show more</a></div>",
         PRODUCT.replace("£11.50", "") + '<script type="application/ld+json">{"@type": "Offer", "price": 9}</script>',
         CARDS + '<button>Load more</button><a rel="next" href="/tools?page=2">Next</a>',

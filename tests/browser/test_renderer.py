@@ -11,6 +11,7 @@ from tests.support.crawling import crawl
 from tests.support.fetching import fetch
 from tests.support.script_shop import ScriptShop
 from tests.support.server import Answer, serving
+from tests.support.shop import Shop
 
 needs_chromium = pytest.mark.skipif(not find_chromium(None) and not os.environ.get("CI"), reason="needs Chromium")
 SHELL = '<div id="app"></div><script>app.textContent = ["Built", "late"].join(" ")</script>'
@@ -44,6 +45,20 @@ def test_the_summary_says_how_to_install_chromium(tmp_path):
     with serving(ScriptShop(products=6)) as shop:
         crawled = crawl(tmp_path, env={"PATH": ""}, start=shop.url)
     assert "apt install chromium" in " ".join(crawled.log.split())
+
+
+def test_without_chromium_a_plain_shop_with_an_empty_box_is_complete(tmp_path):
+    shop = Shop(12)
+    booking = shop.page("Booking", '<div id="calendar"></div><script src="/booking.js"></script>')
+
+    def site(hit):
+        page = booking if hit.path == "/booking" else shop(hit)
+        return page and page.replace("</ul></nav>", '<li><a href="/booking">Booking</a></li></ul></nav>')
+
+    with serving(site) as server:
+        log = " ".join(crawl(tmp_path, env={"PATH": ""}, start=server.url).log.split())
+    assert "complete, 12 records" in log
+    assert "Not rendered, as no record seemed to be missing" in log
 
 
 def test_a_plain_site_starts_no_browser():
