@@ -134,7 +134,7 @@ def _false_prices(pages: list[Page], start_page: Container[int]) -> list[Saying]
     for _ in range(MAX_LAYERS):
         read = [without(page, frame) for page in pages]
         paid = [(page, best) for page in read if (best := winner(price_candidates(page))) and best.node is not None]
-        sayings = [None if is_stated(page, best) else saying_of(_node(best)) for page, best in paid]
+        sayings = [None if is_stated(page, best) else _amount_saying(_node(best)) for page, best in paid]
         if not (constant := repeated(sayings, len(pages) / 2)) or not _is_on(read, constant[0], NEARLY_ALL):
             break
         page, best = paid[sayings.index(constant[0])]
@@ -147,6 +147,11 @@ def _false_prices(pages: list[Page], start_page: Container[int]) -> list[Saying]
             break
         frame += constant[:1]
     return frame
+
+
+def _amount_saying(node: Node) -> Saying | None:
+    """An element that holds only a price's currency sign says the same whatever the price is."""
+    return saying_of(node) if NUMBER.search(own_words(node)) else None
 
 
 def _rival_price(page: Page, edited: Page) -> Decimal | None:
@@ -252,7 +257,7 @@ def _price_places(pages: list[Page]) -> dict[str, list[str]] | None:
 def _other_amounts(pages: list[Page], price_places: Container[Place]) -> list[Place]:
     """Where pages that have their price show another amount too: the same one on each, or one well apart from it."""
     places: list[Place] = []
-    sayings: list[Saying] = []
+    sayings: list[Saying | None] = []
     for page in pages:
         best, focus = winner(price_candidates(page)), focus_of(page)
         if best and best.node is not None and place_of(best.node) in price_places:
@@ -261,7 +266,7 @@ def _other_amounts(pages: list[Page], price_places: Container[Place]) -> list[Pl
             others = [price for price in focus.prices if price.amount not in own and not focus.is_elsewhere(price.node)]
             line = focus.shown.position(best.node)
             places += {place_of(price.node) for price in others if abs(price.line - line) > PAIR_LINES}
-            sayings += {saying_of(price.node) for price in others}
+            sayings += {_amount_saying(price.node) for price in others}
     constant = (saying.partition("\n")[0] for saying in repeated(sayings, len(pages) / 2))
     return sorted(place for place in {*repeated(places, len(pages) / 2), *constant} if place not in price_places)
 

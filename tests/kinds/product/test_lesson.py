@@ -222,3 +222,9 @@ def test_where_most_products_are_reduced_the_others_keep_their_full_price():
         return f'<p class="price">£{PRICES[n]}</p>' if n == 15 else reduced
 
     assert column(shop(price=price), "price")[14:16] == ["24.00", PRICES[15]]
+
+
+def test_a_currency_sign_in_an_element_of_its_own_is_no_constant_price():
+    pages = shop(heading=lambda n: f'<p class="price"><i>£</i>{PRICES[n]}</p><h1>{NAMES[n]}</h1>', price="")
+    assert column(pages, "price") == PRICES
+    assert set(column(pages, "currency")) == {"GBP"}
