@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 
 from navspider.kinds.product.declared import main_product, text, values
 from navspider.kinds.product.focus import focus_of
+from navspider.kinds.product.name import product_name
 from navspider.kinds.product.price_unit import UNIT_CODES
 from navspider.kinds.product.sections import MAX_CAPTION, caption_kind, is_on_delivery, is_shop_talk, sections_of
 from navspider.kinds.product.variants import variants
@@ -178,7 +179,8 @@ def _labelled(page: Page) -> Iterator[Pair]:
         ):
             value = rest[0].strip() or ("" if line + 1 in lines else _value_after(page, line))
             if value and len(value) <= MAX_LABELLED_VALUE and ": " not in value and _is_own(page, node):
-                yield name, value
+                is_chooser = "variant" in focus.hints(node) and "specifications" not in sections.around(node)
+                yield from () if is_chooser or name in (product_name(page) or "").split(":")[:-1] else [(name, value)]
 
 
 def _value_after(page: Page, line: int) -> str:

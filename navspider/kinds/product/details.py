@@ -89,10 +89,10 @@ def image_candidates(page: Page) -> list[Candidate[str]]:
         if url := page.resolve(each.value):
             is_logo = "logo" in url.lower().rpartition("/")[2] and "logo" not in (product_name(page) or "").lower()
             found.append(Candidate(url, each.source, {**each.evidence, **weigh(WEIGHTS, logo=is_logo)}))
-    return ranked(found if any(each.score > 0 for each in found) else [*found, *shown_images(page)])
+    return ranked(found if any(each.score > 0 for each in found) else [*found, *_shown_images(page)])
 
 
-def shown_images(page: Page) -> Iterator[Candidate[str]]:
+def _shown_images(page: Page) -> Iterator[Candidate[str]]:
     """Outwards from the title, and no further than the first box with a convincing picture."""
     room = MAX_CONSIDERED
     for ring in _images_around(page, focus_of(page).title):

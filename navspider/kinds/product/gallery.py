@@ -6,11 +6,11 @@ from itertools import islice, takewhile
 
 from navspider.kinds.product.candidates import winner
 from navspider.kinds.product.declared import main_product, text, values
-from navspider.kinds.product.details import image_candidates, shown_images
+from navspider.kinds.product.details import image_candidates
 from navspider.kinds.product.embedded import json_at
-from navspider.kinds.product.focus import focus_of
+from navspider.kinds.product.focus import ELSEWHERE, focus_of
 from navspider.kinds.product.name import product_name
-from navspider.kinds.product.sections import sections_of
+from navspider.kinds.product.sections import roles_of, sections_of
 from navspider.page import Node, Page, per_page
 from navspider.page.structured import listed
 from navspider.page.tree import lineage
@@ -94,30 +94,38 @@ def _gallery(page: Page, main_url: str, main: Node | None) -> list[Source]:
     if main is None:
         return []
     boxes = list(takewhile(lambda box: box not in focus.around_title, (main, *main.iterancestors())))
-    marked = [level for level, box in enumerate(boxes) if "gallery" in focus.hints.own(box)]
+    marked = [level for level, box in enumerate(boxes) if "gallery" in roles_of(box)]
     box = boxes[: max([GALLERY_LEVELS, *marked]) + 1][-1]
     # Thumbnails often stand in a box of their own, beside that of the main picture.
     beside = [other for other in box.itersiblings() if other not in focus.around_title and len(other)]
     found: dict[Source, Node] = {}
-    for part in (box, *(other for other in beside[:3] if "gallery" in focus.hints.own(other))):
+    for part in (box, *(other for other in beside[:3] if "gallery" in roles_of(other))):
         for node in islice(part.iter("img", "a"), 4 * MAX_IMAGES):
             found.setdefault(_source(node), node)
     found.pop(("", False), None)
     if len(found) < 2:
         return list(found)
-    own = sections.around(main)
-    return [each for each, node in found.items() if sections.around(node) <= own and "related" not in focus.hints(node)]
+    own = sections.around(main) | {"gallery"}
+    plain = (each for each, node in found.items() if sections.around(node) <= own)
+    return [each for each in plain if focus.hints(found[each]).isdisjoint(("related", "frame", "basket"))]
 
 
 def _element_of(page: Page, url: str) -> Node | None:
-    """The element that shows the stated picture, or else the one that looks most like the product's."""
-    focus, stem = focus_of(page), _picture(url).rpartition("/")[2].partition("?")[0]
+    """The element that shows the stated picture, or else the first of a marked gallery."""
+    stem = _picture(url).rpartition("/")[2].partition("?")[0]
     for node in islice(page.body.iter("img"), MAX_SEARCHED if stem else 0):
         is_named = stem in " ".join(node.values()).lower()
-        if is_named and _picture(_source(node)[0]) == _picture(url) and not focus.is_elsewhere(node):
+        if is_named and _picture(_source(node)[0]) == _picture(url) and _is_own(page, node):
             return node
-    best = max(shown_images(page), key=lambda each: each.score, default=None)
-    return best.node if best and "in_gallery" in best.evidence and best.score > 0 else None
+    marked = (node for box in sections_of(page).classed("gallery")[:3] for node in islice(box.iter("img"), 1))
+    return next((node for node in marked if _source(node)[0] and _is_own(page, node)), None)
+
+
+def _is_own(page: Page, node: Node) -> bool:
+    """A gallery is often named after the lightbox that it opens."""
+    focus = focus_of(page)
+    is_lightbox = ELSEWHERE & focus.hints(node) == {"popup"} and "gallery" in focus.hints(node)
+    return is_lightbox or not focus.is_elsewhere(node)
 
 
 def _source(node: Node) -> Source:
@@ -157,7 +165,9 @@ def _picture(source: str) -> str:
     path, _, query = source.lower().partition("?")
     *folders, file = path.rstrip("/").split("/")
     if not (ending := _FILE.search(file)):
-        return f"{file}?{_SIZE_PARAMETER.sub('', query)}"
+        # An image server's parameters choose a size or a cut. A script's say which picture it is.
+        is_script = "." in file or not any(map(str.isdigit, file)) or "id=" in query.replace("wid=", "")
+        return f"{file}?{_SIZE_PARAMETER.sub('', query)}" if is_script else file
     stem, folder = _BARE_WIDTH.sub("", _SIZE.sub("", file[: ending.start()])), folders[-1] if folders else ""
     numbered = _NUMBERED_FOLDER.fullmatch(folder)
     return f"{numbered[1]}/{stem}" if numbered else stem or f"{folder}/"

@@ -36,6 +36,7 @@ def test_specifications_are_read_from_any_layout(body, expected):
         "<h3>Shipping</h3><table><tr><td>Europe<td>by road</table>",
         "<ul><li>Canada: 4-6 business days<li>Islands: $12.00</ul>",
         "<p>Availability: 3 left</p><p>Colour: <select><option>Red</select></p>",
+        "<div class=swatches><p>Size: S M L</p></div>",
         "<dl><dt>Monday<dd>9:00 - 17:00</dl>",
         "<div class=reviews><dl><dt>Ann<dd>Lovely</dl></div>",
         "<footer><p>Registered: Leeds</p></footer>",

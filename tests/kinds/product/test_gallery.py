@@ -40,3 +40,8 @@ def test_markup_and_magentos_script_list_pictures():
     assert files("", head=json_ld(product(image=["/a.jpg", {"url": "/b.jpg"}, "/a.jpg"]))) == ["a.jpg", "b.jpg"]
     data = '{"mage/gallery/gallery": {"data": [{"full": "/i/front.jpg"}, {"full": "/i/back.jpg"}]}}'
     assert files(f'<script type="text/x-magento-init">{data}</script>') == ["i/front.jpg", "i/back.jpg"]
+
+
+def test_a_gallery_may_be_named_after_its_lightbox():
+    slides = "".join(f'<a class=popup-link href="/i/{n}.jpg"><img src="/t/{n}.jpg"></a>' for n in ("front", "back"))
+    assert files(f"<div class=gallery>{slides}</div>") == ["i/front.jpg", "i/back.jpg"]
