@@ -34,6 +34,7 @@ WEIGHTS = {
     "length": 6.0,
     "cut_short": -1.5,
     "unlike_declared": -1.0,
+    "mostly_links": -7.0,
     "on_delivery": -1.5,
     "not_about_product": -7.0,
 }
@@ -72,7 +73,11 @@ def description_candidates(page: Page) -> list[Candidate[str]]:
     found = [] if is_whole else list(_shown(page, starts, len(declared) >= OPENING))
     for source, value in stated.items():
         if value and (source == "markup" or not declared):
-            is_own = value not in (product_name(page), page.meta.get("og:site_name"), page.title)
+            is_own = len(value) >= MIN_LENGTH and value not in (
+                product_name(page),
+                page.meta.get("og:site_name"),
+                page.title,
+            )
             is_own = is_own and not (len(value) <= OPENING and is_shop_name(page, value))
             is_own = is_own and (source == "markup" or _is_about_product(page, value))
             signs = {"declared": source == "markup", "in_meta": source == "meta", "not_about_product": not is_own}
@@ -133,6 +138,7 @@ def _shown(page: Page, starts: list[str], is_declared: bool) -> Iterator[Candida
             is_apart = is_declared and not signs["holds_stated_text"]
             signs["unlike_declared"] = is_apart and share_in(product_name(page) or "", value) < MIN_NAME_SHARE
             signs["on_delivery"] = is_on_delivery(value[:OPENING])
+            signs["mostly_links"] = 2 * sum(len(raw_text(link).strip()) for link in node.iter("a")) > len(value)
             near = focus.nearness(focus.shown.position(node))
             yield Candidate(value, "text", weigh(WEIGHTS, near_title=near, length=_length(value), **signs), node)
 
@@ -218,6 +224,8 @@ def _is_control(node: Node) -> bool:
     if node.tag == "p":
         return bool(len(node) and node[0].tag == "a" and caption_kind((node.text or "").strip()) == "aside")
     if node.tag != "a":
+        if not len(node) and caption_kind((node.text or "").strip()) == "more":
+            return node.tag not in ("b", "strong", "i", "em")
         return node.tag in ("ul", "div") and node.get(b"role") == "tablist"
     return node.get("href", "").startswith(("#", "javascript:")) or caption_kind(text_of(node)) == "more"
 

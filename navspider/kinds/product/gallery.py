@@ -30,10 +30,15 @@ _SHOWN = ("data-srcset", "srcset", "data-src", "data-original", "data-lazy-src",
 _SOURCES = {name: rank for rank, name in enumerate((*_FULL_SIZE, *_SHOWN))}
 _FILE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)(?![^?#&.])", re.I)
 _SIZE_WORDS = "pico|icon|thumb|thumbnail|small|compact|medium|large|grande|big|zoom|master|original|scaled|lrg|med|full"
-_SIZE = re.compile(rf"(?:(?:^|[-_@.])(?:\d{{2,4}}x\d{{0,4}}[wh]?|x\d{{2,4}}|[23]x|crop_\w+|{_SIZE_WORDS}))+$|\._\w+_$")
+_SIZE = re.compile(
+    rf"(?:(?:^[ct]?|[-_@.])(?:\d{{2,4}}x\d{{0,4}}[wh]?|x\d{{2,4}}|[23]x|crop_\w+|{_SIZE_WORDS}))+$|\._\w+_$"
+)
 # After a long hash, a round number is a width.
-_BARE_WIDTH = re.compile(r"(?<=[0-9a-f]{12})_\d{2,3}[05]$")
-_WIDTH = re.compile(r"(?:[?&](?:w|width|wid|sw)=|\bw_)(\d{2,4})\b|[-_/](\d{2,4})(?:x\d{0,4}|_\d{2,4}_\d)(?=[-_./@])")
+_BARE_WIDTH = re.compile(r"(?<=[0-9a-f]{12})_\d{1,3}[05]$")
+_SERVED_SIZE = re.compile(r"(?<=\d)-\d{2,4}-(?:auto|\d{2,4})$")
+_WIDTH = re.compile(
+    r"(?:[?&](?:w|width|wid|sw)=|\bw_)(\d{2,4})\b|[-_/](\d{2,4})(?:x\d{0,4}|_\d{2,4}_\d|-auto)(?![^-_./@?])"
+)
 _SMALL = re.compile(r"thumb|small|compact|medium|mini\b|cart_|home_")
 _NUMBERED_FOLDER = re.compile(r"(\d+)-[a-z_]+")
 _SIZE_PARAMETER = re.compile(r"(?:^|&)(?:w|h|wid|hei|width|height|size|q|qlt|quality|fit|fmt|format|v|\$\w+\$?)\b[^&]*")
@@ -106,8 +111,17 @@ def _gallery(page: Page, main_url: str, main: Node | None) -> list[Source]:
     if len(found) < 2:
         return list(found)
     own = sections.around(main) | {"gallery"}
-    plain = (each for each, node in found.items() if sections.around(node) <= own)
+    # Badges and icons are kept with the theme, and photos with the catalogue.
+    homes = {_home(source) for source in (main_url, _source(main)[0], main.get("src", ""))}
+    plain = (each for each, node in found.items() if _home(each[0]) in homes and sections.around(node) <= own)
     return [each for each in plain if focus.hints(found[each]).isdisjoint(("related", "frame", "basket"))]
+
+
+def _home(source: str) -> str:
+    """Its first folder, unless that is an id or a size."""
+    path = source.partition("//")[2].partition("/")[2] if "//" in source[:8] else source.lstrip("./")
+    folder, slash, _ = path.partition("/")
+    return folder if slash and not any(map(str.isdigit, folder)) else ""
 
 
 def _element_of(page: Page, url: str) -> Node | None:
@@ -167,7 +181,7 @@ def _picture(source: str) -> str:
     if not (ending := _FILE.search(file)):
         # An image server's parameters choose a size or a cut. A script's say which picture it is.
         is_script = "." in file or not any(map(str.isdigit, file)) or "id=" in query.replace("wid=", "")
-        return f"{file}?{_SIZE_PARAMETER.sub('', query)}" if is_script else file
+        return f"{file}?{_SIZE_PARAMETER.sub('', query)}" if is_script else _SERVED_SIZE.sub("", file)
     stem, folder = _BARE_WIDTH.sub("", _SIZE.sub("", file[: ending.start()])), folders[-1] if folders else ""
     numbered = _NUMBERED_FOLDER.fullmatch(folder)
     return f"{numbered[1]}/{stem}" if numbered else stem or f"{folder}/"

@@ -62,8 +62,10 @@ def _before(folded: str) -> str | None:
     found = phrases("price_units").find(folded)
     if not found or found[-1].end < len(folded):
         return None
-    starts = [each.end for each in found if each.kind == "per"] or [folded.rfind("/") + 1]
-    return _unit(folded[starts[-1] :]) if starts[-1] and not any(map(str.isdigit, folded[: starts[-1]])) else None
+    slash = folded.rfind("/") + 1
+    start = max([slash, *(each.end for each in found if each.kind == "per")])
+    is_label = start and not any(map(str.isdigit, folded[:start])) and not any(each.end == slash - 1 for each in found)
+    return _unit(folded[start:]) if is_label and _QUANTITY.fullmatch(folded[start : found[-1].start]) else None
 
 
 def _unit(folded: str) -> str | None:

@@ -34,6 +34,7 @@ def test_the_description_is_the_whole_text_and_no_more(html):
     [
         meta("Dealers in fine goods for house and garden."),
         meta(f"Buy {NAME} at Hearth, the home of low prices."),
+        "<div class=description><a href=/a>Terms of sale</a> <a href=/b>Our bank details</a></div>",
         "<footer><div class=description>Dealers in fine goods.</div></footer>",
         "<div class=description><h2>Description</h2></div>",
     ],

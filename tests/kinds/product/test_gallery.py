@@ -27,7 +27,8 @@ def test_each_picture_comes_once_and_in_full_size(back):
 
 
 def test_logos_icons_and_other_products_are_left_out():
-    gallery = f'<div><img src="/i/front.jpg"><img src="/pay/visa.png"><img src="/t.png" width=16>{cards("", "")}</div>'
+    icons = '<img src="/i/visa.png"><img src="/design/vegan.png"><img src="/i/t.png" width=16>'
+    gallery = f'<div><img src="/i/front.jpg">{icons}{cards("", "")}</div>'
     assert files(gallery + '<div class=description><img src="/i/factory.jpg"></div>') == ["i/front.jpg"]
 
 

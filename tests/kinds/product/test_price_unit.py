@@ -18,6 +18,8 @@ PER_METRE = {"price": 24.5, "priceCurrency": "USD", "referenceQuantity": {"value
         ("<p class=price>24,50 €</p><p>49,00 €/kg</p>", None),
         ("<p class=price>24,50 €</p><p>(24,50 €/kg)</p>", None),
         ("<p class=price>24,50 €</p><p>pro kg: 49,00 €</p>", None),
+        ("<p>Sack in g/m2, holds 445 l</p><p class=price>$24.50</p>", None),
+        ("<p>Paper in g/m2</p><p class=price>$24.50</p>", None),
         ("<p class=price>$24.50 / pair</p>", None),
         ("<p class=price>$24.50</p><p>A 10 m cable for the garden.</p>", None),
         (json_ld(product(offers=offer(24.5, priceSpecification=PER_METRE))), None),
