@@ -144,6 +144,7 @@ class Listings:
         noted.is_first = not pagination.previous and number in (None, 1) and referrer.chain == page.url
         noted.next = (key_of(pagination.next) or pagination.next) if pagination.next else ""
         noted.pages = stated.last if stated else 0
+        noted.numbered = max((link.number or 0 for link in pagination.links), default=0)
         if noted.is_first and (
             pagination or address_of(page.url).pattern != "/"
         ):  # a home page boasts of the whole shop

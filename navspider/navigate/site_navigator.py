@@ -138,6 +138,11 @@ class SiteNavigator:
     def set_languages(self, languages: list[str]) -> None:
         self.queuer.kinds.set_languages(languages)
 
+    def has_targets_but_no_listing(self) -> bool:
+        """Beside the home page, which may show a few."""
+        listing = (page for page in self.totals.pages.values() if page.items and address_of(page.url).pattern != "/")
+        return self.stop_rule.targets > 0 and not any(listing)
+
     def found(self) -> set[str]:
         """The targets that links have shown."""
         return set(filter(None, self.frontier.done.values()))

@@ -37,6 +37,7 @@ class ListingPage:
     next: str = ""  # a key
     results: int = 0  # as stated
     pages: int = 0  # as stated
+    numbered: int = 0  # the highest page that its pager links to
 
 
 class Shortfall(NamedTuple):
@@ -127,6 +128,9 @@ class Totals:
             ):
                 reason = f"{first.url} speaks of {len(chain) + left} pages, but only {len(chain)} could be reached"
                 yield _Listing(first, targets, (left - 1) * len(first.items) + 1, left * len(first.items), 0, reason)
+            elif len(chain) > 1 and first.numbered > 1 and keys == set(first.items) and any(map(self._shown_by, keys)):
+                reason = f"{first.url} links to {first.numbered} pages, but the next one only repeats it"
+                yield _Listing(first, targets, 1, (first.numbered - 1) * len(keys), 0, reason)
             elif has_ended:
                 yield _Listing(first, targets, 0, 0, results, "")
 

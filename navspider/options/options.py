@@ -54,5 +54,6 @@ class Options:
     models: str | None = None
     concurrency: int = 1  # requests in flight per site
     sites: Mapping[str, SiteSettings] = field(default_factory=dict)  # NAVSPIDER_SITES, by domain
+    reading: str = ""  # names the user's pipelines and spider middlewares, which may change a record
     # Every argument's value as text, the defaults too: for the names of feeds.
     arguments: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)

@@ -63,6 +63,12 @@ def says_outage(page: Page) -> bool:
     return any(_says(one, "outage_phrases") for one in said) and not _is_what_was_asked_for(page)
 
 
+def shows_error(page: Page) -> bool:
+    """Under its usual heading, in place of its content. Ask only of a page that has turned out to hold nothing."""
+    text = content_text(page).replace(heading_of(page), "", 1)
+    return len(text) <= _OPENING_CHARACTERS and _says(text, "outage_phrases")
+
+
 def is_blank(page: Page) -> bool:
     """Not even a script that might fill it."""
     shown = (

@@ -142,7 +142,9 @@ def _real_loss(now: SiteRun, usual: SiteRun | None) -> int:
 
 def fill_rates(site: SiteRun | None) -> dict[str, float]:
     return (
-        {field: round(count / site.records, 4) for field, count in site.filled.items()} if site and site.records else {}
+        {field: round(count / max(1, site.records - site.own_items), 4) for field, count in site.filled.items()}
+        if site and site.records
+        else {}
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from scrapy.settings import BaseSettings
@@ -29,7 +30,11 @@ def read_options(arguments: Mapping[str, Any], settings: BaseSettings) -> Option
     target = "examples" if arguments.get("examples") else arguments.get("target") or target_names()[0]
     sites = read_sites(settings, str(target).strip().lower())
     concurrency = math.ceil(_number(settings, "CONCURRENT_REQUESTS_PER_DOMAIN", least=1))
-    return parse_arguments(arguments, sites, settings.get("NAVSPIDER_MODELS"), concurrency)
+    options = parse_arguments(arguments, sites, settings.get("NAVSPIDER_MODELS"), concurrency)
+    components = (
+        name for kind in ("ITEM_PIPELINES", "SPIDER_MIDDLEWARES") for name in map(str, settings.getdict(kind))
+    )
+    return replace(options, reading=" ".join(sorted(name for name in components if not name.startswith("navspider."))))
 
 
 def read_job_settings(settings: BaseSettings, options: Options) -> JobSettings:

@@ -62,6 +62,7 @@ class SiteRun:
     changes: dict[str, int] = field(default_factory=dict)
     alarm: str | None = None  # why a mass of changes was not believed
     at_limit: bool = False  # a budget or another limit of the user's ended it
+    own_items: int = 0  # those of the records that a user's spider made; `filled` leaves them out
 
     @classmethod
     def unreached(cls, key: str) -> Self:

@@ -82,6 +82,11 @@ class Identities:
         signs, sku = seen.signs, digest("sku", seen.sku)
         for address in dict.fromkeys(self._addresses(seen)):
             for match in self._found(seen, _address_digest(address)):
+                # A broken cache may serve another known thing here, which must not overwrite this one.
+                others = () if match.has_same_name else (digest("code", signs.code), sku, seen.content_keys[0])
+                for other in self._found(seen, *others):
+                    if other.thing != match.thing and other.agrees_in_name_and_codes():
+                        yield other, "a name, and a code or text", True
                 yield match, "an address or canonical URL", match.is_same_at_address()
                 self._tell_apart(match, seen)
         yield from self._with_code(digest("code", signs.code), "the site's own id", seen)

@@ -72,7 +72,11 @@ class Ledger:
 
     def count(self, record: Record, times: int = 1) -> None:
         self._changes[record["change"]] += times
-        if record["change"] not in ("gone", "unchecked"):
+        if record["change"] in ("gone", "unchecked"):
+            return
+        if record["type"] != "error" and not kind_named(record["type"]).declared:
+            self._counts["own items"] = self._counts.get("own items", 0) + times
+        else:
             for name, value in own_fields(record).items():
                 self._filled[name] += times * is_filled(value)
 
@@ -89,7 +93,8 @@ class Ledger:
                 outcome = replace(outcome, status="partial", reason=alarm)
             else:
                 outcome = replace(outcome, notes=[*outcome.notes, alarm])
-        return SiteRun(key, outcome, self.records, dict(self._filled), dict(+self._changes), alarm, at_limit)
+        own_items = self._counts.get("own items", 0)
+        return SiteRun(key, outcome, self.records, dict(self._filled), dict(+self._changes), alarm, at_limit, own_items)
 
     def _enter_failure(self, draft: Record, stored: Stored) -> Record | None:
         """With scope=urls, an input that had a record gave none. Its row has the error beside the stored values."""

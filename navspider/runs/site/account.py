@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
-from navspider.navigate.expectations import Expected, GroupFailures
+from navspider.navigate.expectations import ENOUGH_PAGES, Expected, GroupFailures
 from navspider.navigate.frontier import QueuedLink
 from navspider.navigate.site_navigator import SiteNavigator
 from navspider.page.url_parts import address_of
@@ -48,6 +48,7 @@ class AccountEntry:
     moved: Literal["", "permanently", "temporarily"] = ""
     answers_before: int = 0  # how many of the site's pages had worked by then
     tries: int = 1
+    is_empty_listing: bool = False
 
     @property
     def group(self) -> str:
@@ -131,14 +132,33 @@ class Account:
         failures_by_group, error_pages = self._failures_by_group(errors), Counter[str]()
         for key in errors:
             error_pages[self.entries[key].group] += self.entries[key].tries
-        misses = []
+        alike, misses = self._failed_alike(), []
         for key, entry in self.entries.items():
+            if key in alike:
+                misses.append(MissingPage(key, *alike[key], "failed", True, False))
+                continue
             if entry.came == Received.REDIRECT and (failure := failures.get(entry.place)):
                 entry = replace(entry, came=failure.came, cause=failure.cause, title=failure.title)
             miss = MissingPage(key, entry, Expected.TARGET, "failed", destinations[entry.place] >= MANY, key in errors)
             if judged := self._judged(miss, GroupFailures(failures_by_group[entry.group], error_pages[entry.group])):
                 misses.append(judged)
-        return misses
+        # One category may be closed for the season. Several that are sent away for now are still wanted.
+        diverted = {miss.key for miss in misses if miss.promise == Expected.LISTING and _is_diverted(miss)}
+        return [
+            miss._replace(state="failed") if miss.key in diverted and len(diverted) > 1 else miss for miss in misses
+        ]
+
+    def _failed_alike(self) -> dict[str, tuple[AccountEntry, Expected]]:
+        """Answers of which one is no fault: many names that all lead to one record, or no listing that lists any."""
+        strangers = {
+            key: one for key, one in self.entries.items() if one.came == Received.OTHER_TARGET and not one.record
+        }
+        names = Counter(place for place, _ in {(one.place, one.lead.get("text")) for one in strangers.values()})
+        failed = {key: (one, Expected.TARGET) for key, one in strangers.items() if names[one.place] >= MANY}
+        empty = {key: one for key, one in self.entries.items() if one.is_empty_listing}
+        if len(empty) >= ENOUGH_PAGES and self._navigator.has_targets_but_no_listing():
+            failed |= {key: (replace(one, cause="it lists nothing"), Expected.LISTING) for key, one in empty.items()}
+        return failed
 
     def failures_by_group(self) -> Counter[str]:
         return self._failures_by_group(self._error_pages())
@@ -163,6 +183,8 @@ class Account:
 
     def _judged(self, miss: MissingPage, failed: GroupFailures) -> MissingPage | None:
         navigator, entry = self._navigator, miss.entry
+        if entry.came == Received.OTHER_TARGET and not entry.record:
+            return None
         queued = None if entry.promise else QueuedLink(**entry.lead)
         promise = navigator.expectations.of(queued, failed) if queued else Expected(entry.promise)
         if promise is None or (queued and navigator.has_target_of(queued)):
@@ -192,6 +214,11 @@ class Account:
 def _may_be_an_error_page(entry: AccountEntry) -> bool:
     is_a_page = entry.came in (Received.OTHER_PAGE, Received.SHORT_PAGE, Received.BARE_PAGE, Received.REDIRECT)
     return is_a_page and bool(entry.place) and entry.moved != "permanently"
+
+
+def _is_diverted(miss: MissingPage) -> bool:
+    entry = miss.entry
+    return miss.state == "absent" and entry.moved == "temporarily" and entry.came != Received.ABSENT
 
 
 def _shows_it_is_gone(miss: MissingPage) -> bool:

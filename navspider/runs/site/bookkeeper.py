@@ -4,6 +4,7 @@ import logging
 import re
 from dataclasses import dataclass
 from hashlib import blake2b
+from urllib.parse import unquote
 
 from navspider.kinds.identity.url_keys import address_key, slug_of
 from navspider.kinds.target import Target
@@ -12,6 +13,8 @@ from navspider.navigate.frontier import Purpose
 from navspider.navigate.site_navigator import SiteNavigator
 from navspider.page import Page
 from navspider.page.content import content_text, heading_of
+from navspider.page.tokens import all_words
+from navspider.page.url_parts import split_url
 from navspider.page.walls import is_bare
 from navspider.runs.site.account import Account, AccountEntry, Received
 from navspider.runs.site.facts import RunFacts
@@ -70,6 +73,7 @@ class Bookkeeper:
         if entry.came == Received.BARE_PAGE and not self._facts.has_menus:
             entry.came = Received.SHORT_PAGE
         entry.record, entry.answers_before = record, self._health.answers
+        entry.is_empty_listing = verdict.listing and not entry.has_failed
         logger.debug("%s %r: %r.", "Could not read" if entry.has_failed else "Rejected", link.url, entry.cause)
         unread = reading.unread or Unread(link.url, "failed", entry.cause, entry.status, entry.title)
         if download.purpose == Purpose.HEALTH_CHECK:
@@ -93,13 +97,24 @@ class Bookkeeper:
         if record := download.revisited:
             if record in revisits.emitted or revisits.is_answered_by_a_shared_page(record):
                 return True
-            is_another = verdict.shows != revisits.shows(record) and (download.link.via or verdict.findings)
+            is_known_elsewhere = download.link.via or verdict.findings or verdict.shows in revisits.known
+            is_another = verdict.shows != revisits.shows(record) and is_known_elsewhere
             return download.response.status == 304 or (verdict.shows is not None and not is_another)
         if download.location:
             return bool(self._navigator.shown_by(self._key_of(download.location) or ""))
         if download.purpose in (Purpose.NEEDED, Purpose.HEALTH_CHECK) and self._was_target(download):
             return verdict.shows is not None
-        return verdict.shows is not None or reading.has_items
+        return (verdict.shows is not None and not self._is_a_stranger(reading)) or reading.has_items
+
+    def _is_a_stranger(self, reading: Reading) -> bool:
+        """A record that another URL has given, under a name that neither this link nor its URL hints at."""
+        link, first = reading.download.link, self._revisits.known.get(reading.verdict.shows or "")
+        if reading.verdict.new or link.via or not (first and reading.page and " " in link.text):
+            return False
+        if split_url(first.url).path == split_url(link.url).path:
+            return False
+        name = set(all_words(heading_of(reading.page)))
+        return 2 * len(name.intersection(all_words(f"{link.text} {unquote(split_url(link.url).path)}"))) < len(name)
 
     def _was_target(self, download: Download) -> bool:
         is_needed = download.purpose == Purpose.NEEDED

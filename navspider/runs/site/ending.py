@@ -2,13 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from navspider.kinds.target import Target
 from navspider.navigate.expectations import ENOUGH_PAGES, Expected
-from navspider.navigate.frontier import Frontier
+from navspider.navigate.frontier import Frontier, QueuedLink
 from navspider.navigate.site_navigator import SiteNavigator
 from navspider.navigate.totals import Shortfall
-from navspider.runs.site.account import Account, MissingPage, MissingPages, Received
+from navspider.runs.site.account import MANY, Account, MissingPage, MissingPages, Received
 from navspider.runs.site.base_crawl import BaseCrawl
 from navspider.runs.site.facts import RunFacts
 from navspider.runs.site.outages import OutageWatch
@@ -20,6 +21,8 @@ from navspider.store.outcome import Status, Unread
 SAMPLES = 2
 # Where nothing was found: with so many working pages for each one that is owed, the site itself was seen.
 WORKING_PER_OWED = 5
+# Many sites have dead links. Where they stand for this many times the records found, the site is broken.
+DEAD_PER_RECORD = 1.5
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class ClosedRun:
         missing = sum(shortfall.missing for shortfall in shortfalls)
         status, reason = self._status(statement, shortfalls)
         if self.health.verdict and self.facts.opened:
-            missing = max(missing + self._worth(self.navigator.expected_of_queue()), self.revisits.unconfirmed)
+            missing = self.revisits.unconfirmed or missing + self._worth(self.navigator.expected_of_queue())
         notes = [shortfall.reason for shortfall in shortfalls if shortfall.reason != reason and not self.health.verdict]
         if missing and self.crawl.records:
             reason += f" About {_counted(missing, 'record')} {'is' if missing == 1 else 'are'} missing."
@@ -106,6 +109,7 @@ class ClosedRun:
             excused.append(f"{gap} Its sitemaps name more than its listings show, and were relied on.")
             owed, short = [miss for miss in owed if not _is_forbidden_listing(miss)], None
         shortfalls = [*([self._unread(owed)] if owed else []), *([short] if short else [])]
+        shortfalls += self._dead_links(statement)
         if vanished := self.revisits.held_back:
             pages = _counted(vanished, "known page")
             reason = f"{pages} vanished at once; they are marked gone if the next run agrees."
@@ -119,6 +123,24 @@ class ClosedRun:
             reason = f"Its listings lead to {pages} on {hosts}, which is not among the start URLs."
             shortfalls.append(Shortfall(len(elsewhere), reason))
         return sorted(shortfalls, key=lambda shortfall: -shortfall.missing), excused
+
+    def _dead_links(self, statement: MissingPages) -> list[Shortfall]:
+        dead = [miss for miss in statement.absent if not miss.entry.record and self._hides_targets(miss)]
+        lost = self._worth(Counter(miss.promise for miss in dead))
+        if len(dead) < MANY or not 0 < DEAD_PER_RECORD * self.crawl.records <= lost:
+            return []
+        return [Shortfall(lost, f"Most of what it links to is not there, such as {_samples(dead)}.")]
+
+    def _hides_targets(self, miss: MissingPage) -> bool:
+        """A menu's dead links say little of what is lost, unless no listing works."""
+        link, navigator = QueuedLink(**miss.entry.lead), self.navigator
+        if miss.promise == Expected.TARGET or navigator.is_next_page(link):
+            return True
+        return self._lacks_listings and navigator.expectations.is_a_main_menu_item(link)
+
+    @cached_property
+    def _lacks_listings(self) -> bool:
+        return self.navigator.has_targets_but_no_listing()
 
     def _unread(self, owed: list[MissingPage]) -> Shortfall:
         expectations = Counter(miss.promise for miss in owed)

@@ -7,7 +7,7 @@ from navspider.navigate.frontier import Purpose
 from navspider.navigate.site_navigator import SiteNavigator
 from navspider.navigate.yields import LinkKind
 from navspider.page import Link
-from navspider.runs.site.account import Account
+from navspider.runs.site.account import Account, Received
 from navspider.runs.site.messages import MAX_REDIRECTS, PERMANENT_REDIRECTS, Doubt
 from navspider.runs.site.reader import Download, Reading
 from navspider.runs.site.unread import ABSENT
@@ -99,6 +99,6 @@ class Follower:
         return findings
 
     def _is_settled(self, destination: str, key: str) -> bool:
-        """A retry follows its redirect again, unless a target has been found there."""
-        done = self._frontier.done
-        return destination in done and (bool(done[destination]) or key not in self._account.entries)
+        """A retry follows its redirect again if the failure lay behind it, unless a target has been found there."""
+        done, entry = self._frontier.done, self._account.entries.get(key)
+        return destination in done and (bool(done[destination]) or not entry or entry.came == Received.REDIRECT)

@@ -62,7 +62,7 @@ class KnownUrl:
 class Revisits:
     """Goes back first to what has waited longest."""
 
-    def __init__(self, state: SiteState, added_fields: list[str]) -> None:
+    def __init__(self, state: SiteState) -> None:
         self.known = state.table("known", KnownUrl, lasting=True)  # by record id; the others by URL
         self.emitted = state.table("emitted")  # also the shared pages that were read, or answered 304
         self._page_of = state.table("record-pages")  # by record id, the shared page that gave it in this run
@@ -75,12 +75,6 @@ class Revisits:
         self._doubted = False
         self._names: dict[str, str] | None = None
         self.held_back = 0
-        release = state.table("known.release", lasting=True)
-        if release.get("added_fields", []) != added_fields:
-            # A 304 would confirm a record that lacks them, so each page is read whole once more.
-            release["added_fields"] = added_fields
-            for name, known in list(self.known.items()):
-                self.known[name] = replace(known, etag="", modified="")
 
     def __len__(self) -> int:
         return len(self._due) + self._doubted * len(self._passed_over)
@@ -184,6 +178,10 @@ class Revisits:
         etag, modified = _validators(page)
         if known := self.known.get(name):
             self.known[name] = replace(known, etag=etag, modified=modified)
+
+    def forget_validators(self) -> None:
+        for name in [name for name, known in self.known.items() if known.conditions]:
+            self.set_validators(name, None)
 
     def forget_reading(self, name: str) -> None:
         """No record came of it, so no 304 or quiet listing may vouch for it."""

@@ -65,8 +65,12 @@ class SiteCrawl(BaseCrawl):
         self._identity, self._claims = state.table("site", lasting=True), claims
         self._traps = traps = Traps(state, exhaustive, options.models)
         self._url_filter = url_filter = UrlFilter(state, seed.settings, traps, kind.shuns)
-        added_fields = [name for name, field in kind_named(kind.name).declared.items() if field.added]
-        self._revisits = revisits = Revisits(state, added_fields)
+        self._revisits = revisits = Revisits(state)
+        own = seed.settings
+        reading = [list(kind_named(kind.name).declared), dict(own.fields), own.locale, options.reading]
+        if self._identity.get("reading") != reading:  # a 304 would vouch for fields that were read in another way
+            self._identity["reading"] = reading
+            revisits.forget_validators()
         self._section = Section(state) if options.scope == "section" else None
         self._news: ForumUpdates | None = None
         if kind.dated_rows and not exhaustive:
@@ -353,6 +357,10 @@ class SiteCrawl(BaseCrawl):
             for entry in unsure
             if listed and listed.isdisjoint((self._revisits.shows(entry.record), self._url_filter.key(entry.url)))
         ]
+        # A page that gave several records may go on being linked to when it has none left.
+        emptied = (miss for miss in lost if miss.entry.came in (Received.OTHER_PAGE, Received.SHORT_PAGE))
+        emptied = (miss for miss in emptied if not (miss.is_error_page or miss.entry.moved))
+        delisted += [one.entry.record for one in emptied if self._revisits.is_shared("", one.entry.record)]
         gone = self._revisits.gone(absent, delisted, self.name)
         for name in (*(finding.id for finding in gone), *self._revisits.forget_emptied_pages()):
             self._account.settle(revisit_key(name))

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from navspider.page.walls import EMPTY, NOT_FOUND, OUTAGE, is_blank, says_not_found, says_outage, wall_of
+from navspider.page.walls import EMPTY, NOT_FOUND, OUTAGE, is_blank, says_not_found, says_outage, shows_error, wall_of
 from navspider.runs.site.messages import CrawlResponse
 from navspider.store.outcome import Unread
 
@@ -35,7 +35,7 @@ def evidence_of(url: str, response: CrawlResponse) -> Unread | None:
         return unread("refused" if status in SHUT_OUT else "absent" if status in ABSENT else "failed", f"HTTP {status}")
     if is_empty(response):
         return unread("failed", EMPTY)
-    if page and says_outage(page):
+    if page and (says_outage(page) or shows_error(page)):
         return unread("failed", OUTAGE)
     return unread("absent", f"a {NOT_FOUND}") if page and says_not_found(page) else None
 

@@ -1,14 +1,16 @@
 """`complete` is said only when nothing wanted is outstanding, and is said then."""
 
 import random
+import re
 from collections import Counter
+from itertools import count
 
 import pytest
 
 from navspider.lab.demo.forum import Forum
 from tests.support.replaying import HOME, Memory, products, replay
-from tests.support.server import Answer
-from tests.support.shop import Product, Shop
+from tests.support.server import Answer, Hit
+from tests.support.shop import KINDS, Product, Shop
 
 FRAME = Shop(0, departments=6)
 # None of these is in a language or a wording that a word list has.
@@ -439,3 +441,95 @@ def test_a_new_product_that_only_a_related_box_shows_is_found_among_dead_links()
     box = f'<aside class="related">{catalogue.cards([201])}</aside></main>'
     pages = {"/product/200": shop.product(200).replace("</main>", box), "/product/201": catalogue.product(201)}
     assert "/product/201" in replay(lambda hit: pages.get(hit.path) or site(hit), memory).paths()
+
+
+def with_numbered_pagers(shop):
+    def site(hit):
+        page = shop(hit)
+        if not page or not (found := re.match(r"/category/\d+", hit.path)):
+            return page
+        here = hit.path.partition("=")[2] or "1"
+        numbers = " ".join(f"<b>{n}</b>" if n == here else f'<a href="{found[0]}?page={n}">{n}</a>' for n in "123")
+        return re.sub(r'(?<=<div class="pager">).*?(?=</div>)', numbers, page)
+
+    return site
+
+
+def sent_to(place):
+    return Answer("", 302, {"Location": place})
+
+
+HEALTHY = with_numbered_pagers(Shop(180, 6))
+WHOLESALE_FAULTS = {
+    "later pages repeat the first": lambda path: "?page=" in path and HEALTHY(Hit(path.partition("?")[0], None, 0)),
+    "later pages redirect to the first": lambda path: "?page=" in path and sent_to(path.partition("?")[0]),
+    "later pages are missing": lambda path: "?page=" in path and Answer("", 404),
+    "two categories redirect home": lambda path: path in ("/category/1", "/category/2") and sent_to("/"),
+    "two categories show an error under their names": lambda path: (
+        path in ("/category/1", "/category/2")
+        and FRAME.page(f"Category {path[-1]}", "<p>Une erreur est survenue pendant le chargement.</p>")
+    ),
+    "most products are missing": lambda path: "/product/" in path and not path.endswith("7") and Answer("", 404),
+}
+
+
+@pytest.mark.parametrize("fault", WHOLESALE_FAULTS.values(), ids=WHOLESALE_FAULTS)
+def test_a_fault_that_hides_much_of_a_shop_makes_it_partial(fault):
+    outcome = replay(lambda hit: fault(hit.path) or HEALTHY(hit)).outcome
+    assert (outcome.status, outcome.missing > 0) == ("partial", True)
+
+
+def test_numbered_pagers_and_one_category_that_is_closed_for_now_are_no_fault():
+    crawled = replay(lambda hit: sent_to("/") if hit.path == "/category/1" else HEALTHY(hit))
+    assert (len(crawled.findings), crawled.outcome.status) == (150, "complete")
+
+
+@pytest.mark.parametrize(("empty", "status"), [("012345", "partial"), ("012", "complete")])
+def test_categories_may_be_empty_but_not_all_on_a_site_that_has_products(empty, status):
+    shop = Shop(60, 6)
+
+    def site(hit):
+        if hit.path == "/":
+            return shop.page("Welcome", shop.cards([1, 2, 3]))
+        is_empty = hit.path.startswith("/category/") and hit.path[-1] in empty
+        return shop.page(f"Category {hit.path[-1]}", f"<p>{UNKNOWN_NOTICE}</p>") if is_empty else shop(hit)
+
+    assert replay(site).outcome.status == status
+
+
+def with_a_broken_cache(shop):
+    return lambda hit: shop.product(7) if re.fullmatch(r"/product/2\d", hit.path) else shop(hit)
+
+
+def named_shop():
+    shop = Shop(40)
+    for number, product in shop.products.items():
+        product.name = f"{KINDS[number % 7]} of {['ash', 'elm', 'oak', 'yew', 'box', 'fir'][number % 6]}wood{number}"
+    return shop
+
+
+def test_links_under_many_names_that_all_give_one_product_are_owed():
+    outcome = replay(with_a_broken_cache(named_shop())).outcome
+    assert (outcome.records, outcome.status) == (30, "partial")
+
+
+@pytest.mark.parametrize("has_codes", [True, False])
+def test_another_known_products_page_never_overwrites_a_record(has_codes):
+    shop, memory = named_shop(), Memory()
+
+    def names_by_id(site):
+        crawled = replay(
+            lambda hit: (page := site(hit)) and (page if has_codes else re.sub("Product code: [^<]*", "", page)), memory
+        )
+        return {finding.id: finding.read().get("name") for finding in crawled.findings}, crawled.outcome.status
+
+    first, broken, mended = map(names_by_id, (shop, with_a_broken_cache(shop), shop))
+    assert (broken[0].items() < first[0].items(), len(broken[0]), broken[1]) == (True, 30, "partial")
+    assert mended == first
+
+
+def test_an_outage_in_a_later_run_misses_the_records_that_were_not_reached():
+    shop, memory, hits = Shop(120, 6), Memory(), count()
+    replay(shop, memory)
+    crawled = replay(lambda hit: FAULTS["maintenance"] if next(hits) > 40 else shop(hit), memory)
+    assert crawled.outcome.missing == 120 - len(crawled.findings) > 0

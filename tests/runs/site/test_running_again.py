@@ -5,6 +5,7 @@ import pytest
 
 from navspider.lab.demo.forum import Forum
 from navspider.lab.replay import Replayer
+from navspider.options.options import SiteSettings
 from tests.support.replaying import Memory, answering, opened, products, replay
 from tests.support.server import Answer
 from tests.support.shop import Product, Shop
@@ -165,9 +166,16 @@ def test_a_moved_site_that_redirects_to_a_notice_for_one_run_loses_nothing(memor
     assert away.paths("gone") == []
 
 
-def test_pages_are_read_whole_once_when_the_release_has_added_fields():
+def test_pages_are_read_whole_once_when_an_earlier_release_has_read_them():
     shop, memory = Shop(4), Memory()
     replay(with_etags(shop), memory)
-    memory.tables = {name: table for name, table in memory.tables.items() if not name.endswith("known.release")}
+    del memory.tables["lasting.site"]["reading"]
     assert len(replay(with_etags(shop), memory).paths("read")) == 4
     assert len(replay(with_etags(shop), memory).paths("unchanged")) == 4
+
+
+@pytest.mark.parametrize("change", [{"settings": SiteSettings(fields={"brand": "h2"})}, {"reading": "mine.Pipeline"}])
+def test_pages_are_read_whole_once_after_the_way_of_reading_them_has_changed(memory, change):
+    site = with_etags(Shop(4))
+    replay(site, memory)
+    assert [len(replay(site, memory, **change).paths("read")) for _ in range(2)] == [4, 0]

@@ -99,6 +99,11 @@ def test_all_records_of_a_page_that_fails_are_owed(firm):
     assert firm.run(a=["ann", "bob", "cy"]) == {"unchanged": "ann bob cy di ed flo gus"}
 
 
+def test_the_records_of_a_page_that_stays_empty_are_gone_in_the_end(firm):
+    later = [(firm.run(b=[]).get("gone"), firm.last.outcome.status) for _ in range(4)]
+    assert later == [(None, "partial"), (None, "partial"), ("di ed", "complete"), (None, "complete")]
+
+
 def test_a_page_that_moves_keeps_its_records(firm):
     assert "gone" not in firm.run(a=Answer("", 301, {"Location": "/team/z"}), z=["ann", "bob", "cy"])
     assert firm.run(z=["ann", "cy"])["gone"] == "bob"
