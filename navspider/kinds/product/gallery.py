@@ -31,7 +31,7 @@ _SOURCES = {name: rank for rank, name in enumerate((*_FULL_SIZE, *_SHOWN))}
 _FILE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)(?![^?#&.])", re.I)
 _SIZE_WORDS = "pico|icon|thumb|thumbnail|small|compact|medium|large|grande|big|zoom|master|original|scaled|lrg|med|full"
 _SIZE = re.compile(
-    rf"(?:(?:^[ct]?|[-_@.])(?:\d{{2,4}}x\d{{0,4}}[wh]?|x\d{{2,4}}|[23]x|crop_\w+|{_SIZE_WORDS}))+$|\._\w+_$"
+    rf"(?:(?:^[ct]?|[-_@.])(?:\d{{2,4}}x\d{{0,4}}[wh]?|x\d{{2,4}}|[23]x|crop_[a-z]+|{_SIZE_WORDS})){{1,4}}$|\._\w{{1,60}}_$"
 )
 # After a long hash, a round number is a width.
 _BARE_WIDTH = re.compile(r"(?<=[0-9a-f]{12})_\d{1,3}[05]$")
@@ -44,7 +44,7 @@ _NUMBERED_FOLDER = re.compile(r"(\d+)-[a-z_]+")
 _SIZE_PARAMETER = re.compile(r"(?:^|&)(?:w|h|wid|hei|width|height|size|q|qlt|quality|fit|fmt|format|v|\$\w+\$?)\b[^&]*")
 _WIDTH_TEMPLATE = re.compile(r"_(?:\{width\}|%7Bwidth%7D)x")
 _GALLERY_DATA = re.compile(r'"data"\s*:\s*(?=\[)')
-_SRCSET_ENTRY = re.compile(r"([^\s,]\S*)\s+([0-9]{1,5})(?:\.[0-9]+)?[wx]")
+_SRCSET_ENTRY = re.compile(r"(?:^|\s|(?<=\d[wx],))([^\s,]\S{0,2000}+)\s+([0-9]{1,5})(?:\.[0-9]+)?[wx]")
 _NOT_A_PHOTO = words("not_photos")
 _NO_PICTURE = re.compile(r"^no[-_]?(?:image|photo|pic)")
 _WORD = re.compile(r"mp4|[a-z]+")

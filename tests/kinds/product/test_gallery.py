@@ -1,3 +1,5 @@
+from time import process_time
+
 import pytest
 
 from tests.support.product_pages import NAME, cards, fields_of, json_ld, product
@@ -15,6 +17,7 @@ def files(body, head=MAIN, **parts):
         '<a href="/i/back.jpg"><img src="/i/back-90x90.jpg"></a>',
         '<img src="/i/back_small.jpg" data-zoom-image="/i/back.jpg">',
         '<img src="/i/back_90x.jpg" srcset="/i/back_90x.jpg 90w, /i/back.jpg 900w">',
+        '<img srcset="/i/back_90x.jpg 1x,/i/back.jpg 2x">',
         '<img src="data:image/gif;base64,R0" data-src="/i/back_{width}x.jpg">',
         '<img src="/i/back_thumb.webp"><img src="/i/back.jpg">',
     ],
@@ -46,3 +49,10 @@ def test_markup_and_magentos_script_list_pictures():
 def test_a_gallery_may_be_named_after_its_lightbox():
     slides = "".join(f'<a class=popup-link href="/i/{n}.jpg"><img src="/t/{n}.jpg"></a>' for n in ("front", "back"))
     assert files(f"<div class=gallery>{slides}</div>") == ["i/front.jpg", "i/back.jpg"]
+
+
+def test_endless_file_names_are_read_in_linear_time():
+    odd = f'<img srcset="{"a" * 60_000}"><img src="/i/{"_10x" * 8_000}z.jpg"><img src="/i/{"_crop_a" * 40}-z.jpg">'
+    started = process_time()
+    assert files(f'<div><img src="/i/front.jpg">{odd}</div>')[0] == "i/front.jpg"
+    assert process_time() - started < 2
