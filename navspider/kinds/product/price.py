@@ -98,6 +98,8 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             and all(other is seen for other in payable)
             and any("conditional" in other.labels and other.price.amount < price.amount for other in near)
         )
+        # A class such as `price-list` may name the box of the only price, which the markup then confirms.
+        is_misnamed = "former" not in labels and price.amount in stated.all and len(shown_amounts(page)) == 1
         # Goods that are sold by weight have no other price.
         is_by_measure = (
             labels & NOT_THE_PRICE == {"unit"}
@@ -128,7 +130,7 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             with_tax="gross" in labels,
             no_currency=not price.symbol,
             struck="struck" in seen.region and not is_for_guests,
-            called_former=seen.is_former and "struck" not in seen.region and not is_for_guests,
+            called_former=seen.is_former and "struck" not in seen.region and not (is_for_guests or is_misnamed),
             cheaper_beside=bool(cheaper) and "gross" not in labels,
             not_the_price=not (labels.isdisjoint(NOT_THE_PRICE) or is_by_measure) or "basket" in seen.region,
             of_other_variant=is_variant

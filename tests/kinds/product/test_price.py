@@ -381,3 +381,8 @@ def test_a_declared_bulk_price_is_not_the_price_for_one():
 def test_a_dearer_amount_is_the_regular_price_only_if_something_says_so(shown, regular):
     fields = fields_of(shown + BUY)
     assert (fields["price"], fields["regular_price"]) == ("60.00", regular)
+
+
+def test_the_only_shown_price_is_no_former_one_for_its_class_alone():
+    shown = f'{"<p>Lid</p>" * 30}<div class="old-price"><b class="price">$14.00</b></div>'
+    assert fields_of(shown, head=json_ld(product(offers=[offer(14), offer(11)])))["price"] == "14.00"
