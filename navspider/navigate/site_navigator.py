@@ -179,11 +179,7 @@ class SiteNavigator:
             (key, queued)
             for key, queued in self.frontier.queue.items()
             if (failures[queued.group] and self.expectations.of(queued, GroupFailures(failures[queued.group])))
-            or (
-                (key in listed or self._is_among_dead_links(queued))
-                and self.expectations.of(queued) == Expected.TARGET
-                and not self.has_target_of(queued)
-            )
+            or (self._is_a_sure_target(queued, key in listed) and not self.has_target_of(queued))
         ]
 
     def try_again(self, key: str, queued: QueuedLink) -> None:
@@ -297,10 +293,14 @@ class SiteNavigator:
             if referrer.lists_targets and role == "listing" and not before:
                 self._rewards.note_branches(referrer)
 
-    def _is_among_dead_links(self, queued: QueuedLink) -> bool:
-        """It looks like a target, and URLs of its pattern have lost their worth to 404s, not to duplicates."""
+    def _is_a_sure_target(self, queued: QueuedLink, is_listed: bool) -> bool:
+        """URLs of its pattern may have lost their worth to 404s, which say nothing of this one. Duplicates do."""
         tally = self.yields.of(self.yields.groups[queued.group].tally_keys[0])
-        return queued.prior >= LIKELY_TARGET and tally.dead > tally.repeats
+        is_among_dead_links = tally.dead > tally.repeats
+        if is_among_dead_links and 2 * tally.new >= tally.live > 0:
+            return True
+        is_likely = is_listed or (is_among_dead_links and queued.prior >= LIKELY_TARGET)
+        return is_likely and self.expectations.of(queued) == Expected.TARGET
 
     def _best(self) -> tuple[str, float] | None:
         while best := self.frontier.best():
