@@ -39,7 +39,7 @@ _NO_NAME = re.compile(
 # An unfilled template, a rating, a link, opening hours, a telephone number, an e-mail address or another label.
 _NO_VALUE = re.compile(r"[{$]\{|★|://|\d:\d\d ?(?:[ap]m)? ?[-–] ?\d\d?:\d\d|^\+\d[\d ()-]{8}|\w@\w+\.\w|^\W*$|:$")
 _MAYBE_MONEY = re.compile(r"[$€£¥₽₫₹円]|\d[.,]\d\d\b")
-_FIELDS = ("select", "input", "button", "textarea", "table")
+_FIELDS = ("select", "input", "button", "textarea", "table", "dl")
 _INLINE = frozenset({"b", "strong", "i", "em", "u", "span", "font", "a", "label"})
 
 
@@ -139,7 +139,8 @@ def _rows(table: Node) -> Iterator[Cells]:
 
 
 def _definitions(box: Node) -> Iterator[Cells]:
-    return (pair for pair in pairwise(box.iter("dt", "dd")) if (pair[0].tag, pair[1].tag) == ("dt", "dd"))
+    parts = (part for child in box for part in (child if child.tag == "div" else [child]))
+    return (pair for pair in pairwise(parts) if (pair[0].tag, pair[1].tag) == ("dt", "dd"))
 
 
 def _two_part_rows(box: Node) -> Iterator[Cells]:

@@ -60,3 +60,7 @@ def test_one_sizes_code_and_name_are_not_the_products():
     fields = fields_of("<p>Size: small</p>", head=json_ld(product(sku="TK-small", offers=sizes)))
     assert (fields["sku"], fields["attributes"]) == (None, {})
     assert fields_of(head=json_ld(product(productGroupID="TK", offers=sizes)))["sku"] == "TK"
+
+
+def test_of_nested_lists_only_the_innermost_has_a_value():
+    assert fields_of("<dl><dt>Part<dd>" * 200 + "<dl><div><dt>Lid<dd>cork</div></dl>")["attributes"] == {"Lid": "cork"}
