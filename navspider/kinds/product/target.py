@@ -80,7 +80,8 @@ class ProductTarget(DistinctTarget):
         for group, url, fields in self._groups.take(is_last):
             finding = Finding(group, self.kind.record_type, url, self.site, (fields or {}).copy)
             ready.append(finding if fields else replace(finding, kind="gone"))
-        return ready
+        # After a damaged journal, a record that waited may be one that seems gone, under another id.
+        return sorted(ready, key=lambda finding: finding.kind == "gone")
 
     def joined(self) -> int:
         return self._groups.joined
