@@ -5,6 +5,8 @@ from pathlib import Path
 
 from navspider.cli.lab import add_data_arguments, data_in
 from navspider.errors import UserError
+from navspider.lab.recording import recordings_in
+from navspider.lab.train_catalogue import train_catalogue
 from navspider.lab.train_distance import train_distance
 from navspider.lab.train_fields import MIN_SITES, train_fields
 from navspider.lab.train_page_type import train_page_type
@@ -29,9 +31,11 @@ def run(args: argparse.Namespace) -> int:
     args.out.mkdir(parents=True, exist_ok=True)
     wanted, trained = args.only or MODELS, 0
     if labelled and "page_type" in wanted:
-        train_page_type(args.folders, args.out, args.leave_out)
+        page_types = train_page_type(args.folders, args.out, args.leave_out)
         trained += 1
         print(f"Trained the page-type model; its card is {args.out / 'page_type.md'}.", flush=True)
+        if train_catalogue(recordings_in(args.folders, args.leave_out), page_types, args.out):
+            print(f"Trained the catalogue model; its card is {args.out / 'catalogue.md'}.", flush=True)
     if recordings and "distance" in wanted:
         train_distance(args.folders, args.out, args.leave_out, args.target)
         trained += 1

@@ -44,6 +44,7 @@ class Verdict:
     findings: list[Finding] = field(default_factory=list)  # now whole; the crawl drops those that it has had
     needs: list[str] = field(default_factory=list)  # fetched before all else, to finish a record
     aliases: list[str] = field(default_factory=list)  # certain to show nothing more, so never fetched
+    again: list[str] = field(default_factory=list)  # rejected earlier and now thought to be wanted, so fetched again
 
 
 class Target(ABC):

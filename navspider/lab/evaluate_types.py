@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from navspider.errors import UserError
+from navspider.lab.perturbations import without_structured_data
 from navspider.lab.scores import Scores, precision_recall_f1
-from navspider.lab.typed_pages import labelled_typed_pages, without_structured_data
+from navspider.lab.typed_pages import labelled_typed_pages
 from navspider.page import Page
 from navspider.page.classifier.page_type import KINDS, page_type
 from navspider.perceptron import Matrix

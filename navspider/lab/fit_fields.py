@@ -14,7 +14,7 @@ from navspider.kinds.product.regular_price import REGULAR_PRICE
 from navspider.lab.evaluate_fields import comparable
 from navspider.lab.fit import repeatable_torch
 from navspider.lab.labelled_products import LabelledProduct
-from navspider.lab.typed_pages import without_structured_data
+from navspider.lab.perturbations import without_structured_data
 from navspider.page import Page
 
 RANKERS = {

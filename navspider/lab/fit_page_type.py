@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navspider.lab.fit import Hyperparameters, fit
-from navspider.lab.typed_pages import TypedPage, without_structured_data
+from navspider.lab.perturbations import perturbed, without_structured_data
+from navspider.lab.typed_pages import TypedPage
 from navspider.page.classifier.inputs import ZONES, feature_names, page_features
 from navspider.page.classifier.page_type import KINDS
 from navspider.perceptron import Matrix, Network
@@ -23,11 +24,13 @@ WITHHELD = {
     r"name\.": 0.15,  # generated class names
     r"link\.": 0.1,
     # A language that the word list lacks.
-    r"label\.\w+\.(?!amount|number|date|clock|ordinal|currency|money|label|sentence|paragraph)": 0.15,
+    r"label\.\w+\.(?!amount|number|date|clock|ordinal|currency|money|label|sentence|paragraph|measure|code)": 0.15,
     # A catalogue without prices, or prices that a script fills in.
     r"price\.|(name|label|link)\.\w+\.(amount|currency|money|price|sale|cart|buy|add|quantity|stock)$": 0.1,
 }
 COPIES = 6
+# So many of the copies start from the page as `perturbed` rewrites it. More make categories look like blogs.
+PERTURBED_COPIES = 1
 # Smoothing keeps the network from growing surer than its labels, some of which are wrong.
 TRAINING = Hyperparameters(hidden=32, epochs=8, dropout=0.35, decay=0.25, smoothing=0.01)
 MEMBERS = 4
@@ -48,16 +51,24 @@ class Sample:
     kind: str
     site: str
     fold: int | None
-    source: str = ""
-    bare_features: Matrix | None = None  # without structured data; only of a page that has a fold
+    source: str
+    perturbed_features: Matrix
+    bare_features: Matrix | None  # without structured data; only of a labelled page
 
 
 def samples_of(pages: Iterable[TypedPage]) -> list[Sample]:
-    samples = []
-    for typed in pages:
-        bare = None if typed.fold is None else page_features(without_structured_data(typed.page))
-        samples.append(Sample(page_features(typed.page), typed.kind, typed.site, typed.fold, typed.source, bare))
-    return samples
+    return [
+        Sample(
+            page_features(typed.page),
+            typed.kind,
+            typed.site,
+            typed.fold,
+            typed.source,
+            page_features(perturbed(typed.page)),
+            None if typed.is_recorded or typed.fold is None else page_features(without_structured_data(typed.page)),
+        )
+        for typed in pages
+    ]
 
 
 @cache
@@ -66,12 +77,13 @@ def columns(pattern: str) -> NDArray[np.bool_]:
 
 
 def fit_page_type(samples: list[Sample]) -> Network:
-    return _averaged([_member(samples, seed) for seed in range(MEMBERS)])
+    return averaged([_member(samples, seed) for seed in range(MEMBERS)])
 
 
 def _member(samples: list[Sample], seed: int) -> Network:
     random = np.random.default_rng(seed)
-    rows = np.tile(np.array([sample.features for sample in samples]), (COPIES, 1))
+    whole, poorer = [sample.features for sample in samples], [sample.perturbed_features for sample in samples]
+    rows = np.array(whole * (COPIES - PERTURBED_COPIES) + poorer * PERTURBED_COPIES)
     copies = rows[len(samples) :]
     for pattern, chance in WITHHELD.items():
         copies[np.ix_(random.random(len(copies)) < chance, columns(pattern))] = 0
@@ -93,7 +105,7 @@ def _weights(samples: list[Sample]) -> Matrix:
     return np.array(weights, np.float32)
 
 
-def _averaged(members: list[Network]) -> Network:
+def averaged(members: list[Network]) -> Network:
     """One wider network whose logits are the mean of the members'."""
     inner, outer = zip(*(member.weights for member in members), strict=True)
     inner_biases, outer_biases = zip(*(member.biases for member in members), strict=True)

@@ -15,42 +15,49 @@ from navspider.lab.plain_pages import plain_pages
 from navspider.lab.recording import recordings_in
 from navspider.lab.typed_pages import typed_pages
 from navspider.page.classifier.page_type import KINDS, MODEL
+from navspider.perceptron import Network
 
 PLAIN_PAGES = 1000
 CREDITS = ("source", "licence", "labelled by")
 NOT_STATED = "not stated"
 
 
-def train_page_type(folders: list[Path], out: Path, leave_out: Collection[str] = ()) -> None:
-    """Writes `page_type.npz` and `page_type.md` into `out`. `leave_out` names recordings to omit."""
+def train_page_type(folders: list[Path], out: Path, leave_out: Collection[str] = ()) -> dict[int, Network]:
+    """Writes `page_type.npz` and `page_type.md` into `out`, and returns the models trained without each fold.
+
+    `leave_out` names recordings to omit.
+    """
     real = samples_of(typed_pages(folders, leave_out))
     if not real:
         raise UserError(f"No page in {', '.join(map(str, folders))} is labelled with its type.")
     samples = real + samples_of(plain_pages(PLAIN_PAGES))
     out.mkdir(parents=True, exist_ok=True)
     fit_page_type(samples).save(out / f"{MODEL}.npz")
-    (out / f"{MODEL}.md").write_text(_card(real, _cross_validated(samples), credits_in(folders)), encoding="utf-8")
+    folds = sorted({sample.fold for sample in real if sample.fold is not None})
+    without = {fold: fit_page_type([sample for sample in samples if sample.fold != fold]) for fold in folds}
+    (out / f"{MODEL}.md").write_text(_card(real, without, credits_in(folders)), encoding="utf-8")
+    return without
 
 
-def _cross_validated(samples: list[Sample]) -> dict[int, list[Judged]]:
+def _judged(samples: list[Sample], without: dict[int, Network]) -> dict[int, list[Judged]]:
+    """The labelled pages of each fold, by the model that has not seen it."""
     by_fold = {}
-    for fold in range(FOLDS):
-        if unseen := [sample for sample in samples if sample.fold == fold]:
-            network = fit_page_type([sample for sample in samples if sample.fold != fold])
+    for fold, network in without.items():
+        if unseen := [sample for sample in samples if sample.fold == fold and sample.bare_features is not None]:
             shares = network.probabilities(np.array([sample.features for sample in unseen]))
             bare_shares = network.probabilities(np.array([sample.bare_features for sample in unseen]))
             by_fold[fold] = list(map(Judged, (sample.kind for sample in unseen), shares, bare_shares))
     return by_fold
 
 
-def _card(samples: list[Sample], by_fold: dict[int, list[Judged]], credits: dict[str, list[str]]) -> str:
+def _card(samples: list[Sample], without: dict[int, Network], credits: dict[str, list[str]]) -> str:
     return f"""# Page-type model
 
 Tells {", ".join(KINDS[:-1])} and {KINDS[-1]} pages apart. Written by `navspider train`.
 
 ## Figures on unseen domains
 
-{_figures(by_fold)}
+{_figures(_judged(samples, without))}
 
 ## Method
 
@@ -58,7 +65,8 @@ Tells {", ".join(KINDS[:-1])} and {KINDS[-1]} pages apart. Written by `navspider
   hidden layer: the mean of {method.MEMBERS} seeded networks of {method.TRAINING.hidden} units,
   each trained for {method.TRAINING.epochs} epochs. Half of them do without the cues counted around the headline.
 - Each page is shown {method.COPIES} times, in all but one with evidence withheld at random: its structured data, URL,
-  class names, link targets, wording or prices.
+  class names, link targets, wording or prices. In {method.PERTURBED_COPIES} of these its HTML is rewritten first:
+  without structured data and, each by chance, with one title for all pages, without buy buttons and without prices.
 - A site weighs as much as {method.SITE_WEIGHT} pages of each type at most.
 - A category counts {method.CATEGORY_WEIGHT} times. No feature is a word of a page's content.
 
@@ -77,6 +85,7 @@ def _figures(by_fold: dict[int, list[Judged]]) -> str:
         return "None: cross-validation needs labelled pages, and the folders held only recordings."
     parts = [
         f"Labelled pages are split into {FOLDS} folds by registered domain, each judged by a model trained without it.",
+        "Recordings are split by their software, and are left out with their fold.",
         "For the last column, JSON-LD, microdata, RDFa, Open Graph and Twitter cards are cut out of each page's HTML.",
     ]
     everything = [page for pages in by_fold.values() for page in pages]

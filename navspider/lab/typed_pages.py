@@ -1,25 +1,23 @@
 """Gathers pages whose type is known, from labelled pages and labelled recordings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from zlib import crc32
 
-from lxml import etree
-
-from navspider.lab.labelled_pages import domain_of, fold_of, labelled_pages
+from navspider.lab.labelled_pages import FOLDS, domain_of, fold_of, labelled_pages
 from navspider.lab.recording import Recording, recordings_in
 from navspider.page import Page
 from navspider.page.classifier.page_type import KINDS
-from navspider.page.tree import parse
 
 # A site's pages of one type are much alike; its "other" pages are of many layouts.
 PER_SITE_AND_TYPE = 25
 OTHERS_PER_SITE = 70
 
-_MARKUP_ATTRIBUTES = "itemscope itemtype itemprop itemid itemref typeof property vocab prefix about resource"
-_GRAPH_NAMES = ("og:", "product:", "article:", "twitter:")
+_SOFTWARE = re.compile(r"(?:\S+ \()?([\w.-]+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +25,9 @@ class TypedPage:
     page: Page
     kind: str
     site: str
-    fold: int | None  # None for a recording's pages
+    fold: int | None  # None for an invented page
     source: str = ""  # the name of its file or recording; an invented page has none
+    is_recorded: bool = False
 
 
 def labelled_typed_pages(folders: list[Path]) -> Iterator[TypedPage]:
@@ -45,20 +44,13 @@ def typed_pages(folders: list[Path], leave_out: Collection[str] = ()) -> Iterato
         for kind, urls in sample_urls(recording).items():
             for reply in map(recording.reply, urls):
                 if reply.status == 200 and reply.page:
-                    yield TypedPage(reply.page, kind, recording.name, None, recording.name)
+                    yield TypedPage(reply.page, kind, recording.name, fold_by_software(recording), recording.name, True)
 
 
-def without_structured_data(page: Page) -> Page:
-    """The page as it would be written without JSON-LD, microdata, RDFa, Open Graph and Twitter cards."""
-    root = parse(page.html)
-    for node in list(root.iter("script", "meta", "link")):
-        is_json_ld = "ld+json" in node.get("type", "").lower()
-        is_property = node.tag != "script" and not {"property", "itemprop"}.isdisjoint(node.keys())
-        if is_json_ld or is_property or node.get("name", "").lower().startswith(_GRAPH_NAMES):
-            node.tag = "unwanted"
-    etree.strip_elements(root, "unwanted", with_tail=False)
-    etree.strip_attributes(root, *_MARKUP_ATTRIBUTES.split())
-    return Page(etree.tostring(root, method="html", encoding="unicode"), page.url)
+def fold_by_software(recording: Recording) -> int:
+    """Sites of one software share a fold, if their source reads "shop.example (Magento 2)" or "Magento 2"."""
+    named = _SOFTWARE.match(str(recording.truth.get("source", "")))
+    return crc32((named[1] if named else recording.name).lower().encode()) % FOLDS
 
 
 def sample_urls(recording: Recording) -> dict[str, list[str]]:

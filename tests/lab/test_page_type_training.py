@@ -7,9 +7,10 @@ import pytest
 from navspider.errors import UserError
 from navspider.lab import fit_page_type, train_page_type
 from navspider.lab.evaluate_types import evaluate_types
+from navspider.lab.perturbations import without_names, without_offers, without_structured_data
 from navspider.lab.plain_pages import plain_pages
 from navspider.lab.recording import Recording
-from navspider.lab.typed_pages import PER_SITE_AND_TYPE, sample_urls, without_structured_data
+from navspider.lab.typed_pages import PER_SITE_AND_TYPE, sample_urls
 from navspider.page import Page
 from navspider.page.classifier.page_type import page_type
 from navspider.page.structured import things
@@ -66,6 +67,15 @@ def test_stripping_removes_every_syntax_of_structured_data_and_nothing_shown():
     assert (len(things(marked)), things(bare)) == (3, [])
     assert bare.meta == {"robots": "all"}
     assert bare.text == marked.text == "A saw costs 12 € at Elm"
+
+
+def test_a_shops_page_is_rewritten_as_a_catalogues():
+    offer = '<h1>Saw</h1><a class="more" href="/saws">Saws</a><b>£12.00</b><button>Add to cart</button><p>600 mm</p>'
+    page = Page(offer, "http://elm.example/product/saw")
+    plain = without_names(without_offers(page))
+    assert (plain.text, plain.distinct_classes) == ("Saw Saws 600 mm", set())
+    assert "saw" not in plain.url + plain.links[0].url
+    assert "£12.00" in page.text
 
 
 def test_a_folder_without_labels_is_an_error(tmp_path):

@@ -2,36 +2,25 @@
 
 from dataclasses import replace
 from functools import partial
-from math import exp, log
 
 from navspider.kinds.identity.distinct import DistinctTarget
 from navspider.kinds.identity.fingerprint import product_evidence
-from navspider.kinds.identity.signs import is_side_page, signs_of
-from navspider.kinds.product.candidates import winner
+from navspider.kinds.identity.signs import signs_of
 from navspider.kinds.product.fields import product_fields
 from navspider.kinds.product.group_signs import group_signs
 from navspider.kinds.product.groups import Member, VariantGroups
 from navspider.kinds.product.learning import learn, said_on_start_page
 from navspider.kinds.product.lesson import skip_search, taught
-from navspider.kinds.product.name import product_name, title_node
+from navspider.kinds.product.name import product_name
 from navspider.kinds.product.own_url import own_url
-from navspider.kinds.product.price import price_candidates
 from navspider.kinds.product.ranker import use_models
+from navspider.kinds.product.recognition import Recogniser
 from navspider.kinds.product.variants import own_options
 from navspider.kinds.target import Fields, Finding, Verdict
 from navspider.kinds.teacher import Lesson, Pupil, Teacher
 from navspider.options.options import Seed
 from navspider.page import Page
-from navspider.page.classifier.templates import Templates
-from navspider.page.walls import says_not_found
 from navspider.store.state import SiteState, Table
-
-# Beyond these probabilities a page is judged by itself, whatever the others of its layout are.
-SURELY, SURELY_NOT = 0.9, 0.03
-# A layout starts as if this many of its pages had been as likely a product as not.
-UNDECIDED_PAGES = 1
-# Missing a listing costs products; taking another page for one costs a few requests.
-MIN_LISTING = 0.2
 
 
 class ProductTarget(DistinctTarget):
@@ -39,8 +28,7 @@ class ProductTarget(DistinctTarget):
 
     def __init__(self, site: str, seed: Seed, state: SiteState, models: str | None) -> None:
         super().__init__(site, seed, state, models)
-        self._votes: Table[list[float]] = state.table("product.layouts")  # pages, and the sum of their probabilities
-        self._templates = Templates(models, self._confirms)
+        self._recogniser = Recogniser(state, models)
         self._teacher = Teacher(state, "product", self._learn)
         self._start_page: Table[list[int]] = state.table("product.start_page")
         self._groups = VariantGroups(state)
@@ -48,19 +36,18 @@ class ProductTarget(DistinctTarget):
     def judge(self, page: Page, layout: int) -> Verdict:
         self.note_language(use_models(page, self.models))
         skip_search(page, self._teacher.lesson_for(page))
-        shares = self._templates.page_type(page, layout).probabilities
-        own = shares["product"]
-        if own > SURELY_NOT and (is_side_page(page) or (own < SURELY and says_not_found(page))):
+        if not (recognised := self._recogniser.recognise(page, layout)):
             return self.reject(page, "it is a side page of a product, or says 'not found'")
-        probability = page.memo[ProductTarget] = self._with_layout_prior(own, layout)
+        probability, listing, again = recognised
+        page.memo[ProductTarget] = probability
         if probability < 0.5:
             if not self._start_page:
                 self._start_page["said"] = said_on_start_page(page)
-            listing = shares["category"] >= MIN_LISTING
-            return self.reject(page, "it is a product with probability %.2f", probability, listing=listing)
-        verdict = self.wanted(product_evidence(page))
+            verdict = self.reject(page, "it is a product with probability %.2f", probability, listing=listing)
+        else:
+            verdict = self.wanted(product_evidence(page))
         needs = self._other_variants(page, verdict.findings[0].id) if verdict.findings else []
-        return replace(verdict, needs=needs) if needs else verdict
+        return replace(verdict, needs=needs or verdict.needs, again=again) if needs or again else verdict
 
     def fields_of(self, page: Page) -> Fields:
         return self._read(page, self._teacher.lesson_for(page), page.memo[ProductTarget])
@@ -126,22 +113,3 @@ class ProductTarget(DistinctTarget):
 
     def _learn(self, pages: list[Page]) -> Lesson:
         return learn([use_models(page, self.models) for page in pages], set(self._start_page.get("said", ())))
-
-    def _confirms(self, page: Page, kind: str) -> bool:
-        """A product shows a name and a price of its own. A listing is one if products have another template."""
-        if kind == "product":
-            return title_node(page) is not None and winner(price_candidates(page)) is not None
-        return kind == "category" and self._templates.has_proven("product")
-
-    def _with_layout_prior(self, own: float, layout: int) -> float:
-        """The page's probability, with what its layout's earlier pages were as the prior."""
-        pages, products = self._votes.get(str(layout), (0, 0.0))
-        self._votes[str(layout)] = [pages + 1, products + own]
-        if not SURELY_NOT < own < SURELY:
-            return own
-        prior = (products + UNDECIDED_PAGES / 2) / (pages + UNDECIDED_PAGES)
-        return 1 / (1 + exp(-_log_odds(own) - _log_odds(prior)))
-
-
-def _log_odds(probability: float) -> float:
-    return log(probability / (1 - probability))

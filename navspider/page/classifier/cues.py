@@ -24,7 +24,14 @@ _CURRENCY = re.compile(
     rf"[{CURRENCY_SIGNS}]|(?<![^\W\d])(?:USD|EUR|GBP|CHF|[CA][AU]D|[SND][EOK]K|PLN|CZK|INR|AED|SAR|RON|TL|Rs|Rp|RM|kr"
     r"|zł|Kč|Ft|lei|руб|грн|лв|đ|تومان|ريال)(?![^\W\d])"
 )
+# Units are written alike in most languages, and a catalogue without prices still has them.
+MEASURE = re.compile(
+    r"\d ?(?:[x×х*] ?\d|°|(?:[mc]m|kg|m[lL]|[kM]?Hz|[kK]?W|V|m?Ah|[kM]Pa|Nm|bar|psi|rpm|lbs?|oz|inch|[мс]м|кг|к?Вт|МПа)"
+    r"(?![a-zA-Zа-я]))"
+)
 _SHAPES = {
+    "measure": MEASURE.search,
+    "code": re.compile(r"[A-ZА-Я]{2}[- ]?\d|[A-ZА-Я]-?\d\d").search,
     "amount": re.compile(r"(?<![\d.,:/])\d[\d., ]*[.,](?:\d\d|-)(?![\d.,:/%])").search,
     "number": re.compile(r"[(#]?\d[\d,.]*[kK)]?$").match,
     "date": re.compile(r"\b(?:\d\d?[./-]\d\d?[./-]\d{2,4}|(?:19|20)\d\d)\b").search,

@@ -27,6 +27,8 @@ MIN_HEADLINE_SCORE = 0.55
 MIN_AGREEMENT = 0.2
 MIN_TITLE_PART = 4
 MIN_REPEATS = 3
+# In a page's memo: the text of a heading that is known to be the template's.
+FRAME_HEADING = "frame heading"
 
 _WORDS = re.compile(r"[\u2e80-\u9fff]|[^\W_]+")
 _RANK = {"h1": 0.6, "h2": 0.2, "h3": 0.1}
@@ -86,7 +88,7 @@ def headline(page: Page) -> Headline:
         rank = _RANK[str(node.tag)]
         if best_score >= rank + 1:
             break
-        if own := word_set(text := text_of(node)):
+        if (own := word_set(text := text_of(node))) and text != page.memo.get(FRAME_HEADING):
             shared = len(own & title)
             agreement = shared / len(own) * (0.6 + 0.4 * shared / max(len(title), 1))
             score = rank + agreement - _is_masthead(page, node)
@@ -98,7 +100,8 @@ def headline(page: Page) -> Headline:
 def _repeat_of_title(page: Page) -> Headline | None:
     """Older templates put the headline in a table cell or a `div`, outside any link."""
     for part in sorted(TITLE_BREAK.split(_UNPRINTABLE.sub("", page.title), maxsplit=3), key=len, reverse=True)[:2]:
-        if len(part) >= MIN_TITLE_PART and (nodes := _WITH_TEXT(page.body, text=part)):
+        is_frame = part in page.memo.get(FRAME_HEADING, "")
+        if len(part) >= MIN_TITLE_PART and not is_frame and (nodes := _WITH_TEXT(page.body, text=part)):
             return Headline(nodes[-1], part, 0.5)
     return None
 

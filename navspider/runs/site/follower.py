@@ -92,6 +92,11 @@ class Follower:
                 findings += target.missed(url)
             else:
                 self._navigator.prioritize(key, url, Purpose.NEEDED, download.link.url)
+        for url in verdict.again:
+            if (key := self._url_filter.key(url)) and not self._frontier.done.get(key):
+                if key in self._frontier.done:
+                    del self._frontier.done[key]
+                self._navigator.prioritize(key, url, Purpose.NEEDED, download.link.url)
         if download.purpose == Purpose.NEEDED and (not verdict.shows or download.link.via):
             is_unexplained = reading.page and not (reading.unread or verdict.shows or reading.has_items)
             if not (reading.has_failed or is_unexplained):  # those are retried, so their record waits

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.kinds.product_run import SITE, Run, product
+from tests.kinds.product_run import BOILERPLATE, SITE, Run, product
 
 
 @pytest.mark.parametrize(
@@ -21,5 +21,5 @@ from tests.kinds.product_run import SITE, Run, product
     ],
 )
 def test_a_url_loses_listing_parameters_only_where_the_rest_names_the_product(path, canonical, expected):
-    [finding] = Run().records(product(path, canonical=canonical))
+    [finding] = Run().records(product(path, canonical=canonical, text=BOILERPLATE))
     assert (finding.url, finding.read().get("url", finding.url)) == (SITE + path, SITE + expected)
