@@ -25,7 +25,7 @@ def words_of(name: str, kind: str) -> frozenset[str]:
 
 def roles_of(node: Node) -> frozenset[str]:
     """Of `listing`, `price`, `more` and `aside`, by its id and classes."""
-    return _roles(node.get("id"), node.get("class"))
+    return _roles(node.get(b"id"), node.get(b"class"))
 
 
 @lru_cache(maxsize=20_000)

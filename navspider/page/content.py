@@ -26,21 +26,22 @@ def main_of(page: Page) -> Node:
 def content_of(page: Page) -> Content:
     main = main_of(page)
     content = Content([], [], [])
-    open_links = 0
+    open_links: list[Node] = []
     walk = etree.iterwalk(main, events=("start", "end"))
     for event, node in walk:
-        is_link = node.tag == "a" and node.get("href") is not None
         if event == "end":
-            open_links -= is_link
+            if open_links and node is open_links[-1]:
+                open_links.pop()
             text = None if node is main else node.tail
-        elif node.tag in _FRAME or (node.tag == "header" and _heads_the_site(node)):
+        elif (tag := node.tag) in _FRAME or (tag == "header" and _heads_the_site(node)):
             walk.skip_subtree()
             continue
         else:
-            open_links += is_link
             text = node.text
-            if node.tag == "img":
-                content.images.append(node.get("src", "").partition("?")[0])
+            if tag == "a" and node.get(b"href") is not None:
+                open_links.append(node)
+            elif tag == "img":
+                content.images.append(node.get(b"src", "").partition("?")[0])
         if text and not text.isspace():
             content.pieces.append(piece := " ".join(text.split()))
             if not open_links:

@@ -29,12 +29,12 @@ _WHOLE_SCRIPT_TAG = re.compile(rb"<script%(attribute)s{0,10}+\s*+>" % _PARTS)
 
 def without_excess_attributes(source: bytes) -> bytes:
     for place in range(_STRIDE, len(source), _STRIDE):
-        if _MANY_ATTRIBUTES.match(source, place) and not _is_in_script(source, place):
+        if not _is_in_script(source, place) and _MANY_ATTRIBUTES.match(source, place):
             return _TAG.sub(lambda tag: tag[1] or tag[3], source)
     return source
 
 
 def _is_in_script(source: bytes, place: int) -> bool:
     """Nearly all that looks like attributes, and is not, is JSON."""
-    start = source.rfind(b"<script", 0, place)
-    return start >= 0 and source.find(b"</", start, place) < 0 and bool(_WHOLE_SCRIPT_TAG.match(source, start))
+    start = source.rfind(b"<script", source.rfind(b"</", 0, place) + 1, place)
+    return start >= 0 and bool(_WHOLE_SCRIPT_TAG.match(source, start))

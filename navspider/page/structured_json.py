@@ -17,16 +17,17 @@ MAX_COPIED_VALUES = 20_000
 
 # NaN and Infinity are not JSON, and no store would take them.
 DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+# Few sites need a repair, so these patterns are left to `re` to compile on first use.
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
-_COMMENTS = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)|<!--|-->|<!\[CDATA\[|\]\]>", re.S)
-_STRAY_COMMAS = re.compile(rf"({_STRING})|,(?=\s*[,}}\]])", re.S)
-_MISSING_VALUES = re.compile(rf"({_STRING})|:(?=\s*[,}}])", re.S)
-_LEADING_ZEROS = re.compile(rf"({_STRING})|(?<![\d.])(0\d+)", re.S)
-_MISSING_COMMAS = re.compile(r'(["\d}\]])([ \t\r]*+\n\s*+["{])')
-_BAD_ESCAPES = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')
+_COMMENTS = rf"(?s)({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)|<!--|-->|<!\[CDATA\[|\]\]>"
+_STRAY_COMMAS = rf"(?s)({_STRING})|,(?=\s*[,}}\]])"
+_MISSING_VALUES = rf"(?s)({_STRING})|:(?=\s*[,}}])"
+_LEADING_ZEROS = rf"(?s)({_STRING})|(?<![\d.])(0\d+)"
+_MISSING_COMMAS = r'(["\d}\]])([ \t\r]*+\n\s*+["{])'
+_BAD_ESCAPES = r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\'
 # A string ends at the first quote that JSON's punctuation follows; quotes before that are inches or speech.
-_LOOSE_STRING = re.compile(r'"((?:[^"\\]|\\.|"(?!\s*+(?:[:}\]]|,\s*+["{\[}\]]|\Z)))*+)"?', re.S)
-_BARE_QUOTE = re.compile(r'(\\.)|"', re.S)
+_LOOSE_STRING = r'(?s)"((?:[^"\\]|\\.|"(?!\s*+(?:[:}\]]|,\s*+["{\[}\]]|\Z)))*+)"?'
+_BARE_QUOTE = r'(?s)(\\.)|"'
 _OPENING = re.compile(r"[{\[]")
 
 
@@ -56,12 +57,14 @@ def _repairs(text: str) -> Iterator[str]:
     yield text
     if '"' not in text:
         yield (text := unescape(text))
-    text = _BAD_ESCAPES.sub(r"\1", _COMMENTS.sub(r"\1", text))
-    text = _MISSING_VALUES.sub(lambda match: match[1] or ":null", text)
-    text = _LEADING_ZEROS.sub(lambda match: match[1] or f'"{match[2]}"', text)
-    yield (text := _STRAY_COMMAS.sub(r"\1", text))
-    yield (text := _MISSING_COMMAS.sub(r"\1,\2", text))
-    yield _LOOSE_STRING.sub(lambda string: '"' + _BARE_QUOTE.sub(lambda m: m[1] or '\\"', string[1]) + '"', text)
+    text = re.sub(_BAD_ESCAPES, r"\1", re.sub(_COMMENTS, r"\1", text))
+    text = re.sub(_MISSING_VALUES, lambda match: match[1] or ":null", text)
+    text = re.sub(_LEADING_ZEROS, lambda match: match[1] or f'"{match[2]}"', text)
+    yield (text := re.sub(_STRAY_COMMAS, r"\1", text))
+    yield (text := re.sub(_MISSING_COMMAS, r"\1,\2", text))
+    yield re.sub(
+        _LOOSE_STRING, lambda string: '"' + re.sub(_BARE_QUOTE, lambda m: m[1] or '\\"', string[1]) + '"', text
+    )
 
 
 def _top_level(value: object, depth: int) -> Iterator[dict[str, Any]]:

@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import takewhile
 from typing import NamedTuple
 
 from navspider.kinds.product.heading_text import INLINE
@@ -15,6 +14,8 @@ from navspider.page.phrases import fold, fold_name, phrases
 MAX_NOTICE = 120
 
 _CONTENT_ENDS = [NAMES.column[cue] for cue in ("related", "sidebar")]
+_RELATED = LABELS.column["related"]
+_UNSHOWN = ("script", "style")
 _DIGIT = re.compile(r"\d")
 _CLOCK = re.compile(r"\d ?: ?\d\d ?: ?\d\d|\d ?[dh] ?\d\d? ?(?:h|m|min) ?\d\d? ?[ms]", re.IGNORECASE)
 _FEW_LEFT = re.compile(r"\d left\b", re.IGNORECASE)
@@ -30,26 +31,38 @@ class OwnText(NamedTuple):
 def own_text(page: Page) -> OwnText:
     """What follows the headline, without links and without what is only recommended."""
     _, start, end = window(page)
-    nodes = [page.elements[start], *takewhile(_is_own_content, page.elements[start + 1 : end])]
+    nodes = page.elements[start : max(end, start + 1)]
+    picture = None
     whole: list[str] = []
     blocks: dict[Node | None, list[str]] = {}
     block_of: dict[Node | None, Node | None] = {}
     live: set[Node | None] = set()
-    for node in nodes:
-        parent = node.getparent()
+    for node, classes in zip(nodes, page.classes[start:], strict=False):
+        tag, parent = node.tag, node.getparent()
+        words, words_after = "" if tag in _UNSHOWN else (node.text or "").strip(), (node.tail or "").strip()
+        is_box = False
+        if node is not nodes[0]:
+            ends_content, is_box = _roles(classes, node.get(b"id"))
+            label = "" if tag in _UNSHOWN else words or words_after
+            if ends_content or tag == "aside" or (label and text_cues(label)[_RELATED]):
+                break
         around = block_of.get(parent, parent)
-        block_of[node] = around if node.tag in INLINE else node
-        if parent in live or (node is not nodes[0] and (_is_box(node.get(b"class")) or _is_box(node.get(b"id")))):
+        block = block_of[node] = around if tag in INLINE else node
+        if is_box or parent in live:
             live.add(node)
-        text = None if node.tag in ("a", "script", "style") else node.text
-        for piece, holder, block in ((text, node, block_of[node]), (node.tail, parent, around)):
-            if piece and not piece.isspace():
-                whole.append(piece)
-                if holder not in live:
-                    blocks.setdefault(block, []).append(piece)
+        if words and tag != "a":
+            whole.append(words)
+            if node not in live:
+                blocks.setdefault(block, []).append(words)
+        if words_after:
+            whole.append(words_after)
+            if parent not in live:
+                blocks.setdefault(around, []).append(words_after)
+        if tag == "img" and picture is None:
+            picture = node.get("src", "")
     lines = (_joined(pieces) for pieces in blocks.values())
-    picture = page.meta.get("og:image") or next((node.get("src", "") for node in nodes if node.tag == "img"), "")
-    return OwnText(_joined(whole), [line for line in lines if not is_counter(line)], picture)
+    steady = [line for line in lines if not is_counter(line)]
+    return OwnText(_joined(whole), steady, page.meta.get("og:image") or picture or "")
 
 
 def is_counter(line: str) -> bool:
@@ -62,14 +75,11 @@ def _joined(pieces: list[str]) -> str:
     return " ".join(" ".join(pieces).split())
 
 
-@lru_cache(maxsize=2_000)
-def _is_box(names: str | None) -> bool:
-    return bool(names) and "box" in phrases("live_text").kinds(fold_name(names or ""))
-
-
-def _is_own_content(node: Node) -> bool:
-    names = name_cues(node.get(b"class") or ""), name_cues(node.get(b"id") or "")
-    if node.tag == "aside" or any(cues[column] for cues in names for column in _CONTENT_ENDS):
-        return False
-    text = "" if node.tag in ("script", "style") else (node.text or "").strip() or (node.tail or "").strip()
-    return not text_cues(text)[LABELS.column["related"]]
+@lru_cache(maxsize=5_000)
+def _roles(classes: str | None, identifier: str | None) -> tuple[bool, bool]:
+    """Whether an element with these names ends the page's own content, and whether it is a box that changes."""
+    names = list(filter(None, (classes, identifier)))
+    return (
+        any(name_cues(name)[column] for name in names for column in _CONTENT_ENDS),
+        any("box" in phrases("live_text").kinds(fold_name(name)) for name in names),
+    )

@@ -35,14 +35,16 @@ def _mentions(page: Page) -> Iterator[tuple[str, int]]:
     # Quotes, slashes and other scripts' letters are escaped in many ways; a long plain stretch never is.
     plain = max(_PLAIN_RUN.findall(name), key=len, default="").strip()
     spellings = [plain] if len(plain) * 2 > len(name) else [name, json.dumps(name)[1:-1]] if name else []
-    mentions = (
-        (script, match.start())
-        for script in scripts(page)
-        for spelling in spellings
-        if spelling in script
-        for match in re.finditer(re.escape(spelling), script)
-    )
+    mentions = ((script, at) for script in scripts(page) for spelling in spellings for at in _places(spelling, script))
     return islice(mentions, MAX_MENTIONS)
+
+
+def _places(part: str, text: str) -> Iterator[int]:
+    """A pattern would have to be compiled for each product."""
+    at = text.find(part)
+    while at >= 0:
+        yield at
+        at = text.find(part, at + len(part))
 
 
 def json_at(text: str, start: int = 0) -> Any:

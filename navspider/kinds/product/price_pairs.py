@@ -15,6 +15,8 @@ MIN_INSTALMENTS = 4
 
 
 def share_a_currency(one: PriceInContext, other: PriceInContext) -> bool:
+    if one.price.symbol == other.price.symbol:
+        return True
     ours, theirs = currencies_of(one.price.symbol), currencies_of(other.price.symbol)
     return not ours or not theirs or not set(ours).isdisjoint(theirs)
 
