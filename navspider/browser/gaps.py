@@ -45,7 +45,7 @@ def find_gap(page: Page, models: str | None = None) -> Gap | None:
     for node in page.body.iter(*_NAMED):
         for role in roles_of(node):
             named[role].append(node)
-    main = next(page.body.iter("main"), page.body)
+    main = next(iter(page.tagged_in_body("main")), page.body)
     if _lacks_content(page, main) and not _is_priced_product(page, models):
         return Gap.CONTENT
     prices = _own_prices(named["price"])
@@ -64,7 +64,7 @@ def has_empty_grid(page: Page) -> bool:
 
 def has_pictures(page: Page) -> bool:
     """More than a banner, outside the site's header and footer."""
-    main = next(page.body.iter("main"), page.body)
+    main = next(iter(page.tagged_in_body("main")), page.body)
     return sum(not is_in_frame(picture) for picture in main.iter("img")) > 1
 
 

@@ -19,7 +19,7 @@ class Content(NamedTuple):
 @per_page
 def main_of(page: Page) -> Node:
     """The `<main>` element where a page has one that is filled, else the body."""
-    return next((node for node in page.body.iter("main") if len(node)), page.body)
+    return next((node for node in page.tagged_in_body("main") if len(node)), page.body)
 
 
 @per_page

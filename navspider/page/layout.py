@@ -4,12 +4,12 @@ import re
 from functools import lru_cache
 from itertools import chain
 
-from navspider.page.tree import Node
+from navspider.page.tree import TagIndex
 
 Layout = frozenset[str]
 
 # Pages with few classes still differ in which of these they have, and where.
-_LANDMARKS = ("h1", "h2", "h3", "form", "table", "article", "aside", "time", "button", "select", "dl")
+LANDMARKS = ("h1", "h2", "h3", "form", "table", "article", "aside", "time", "button", "select", "dl")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -41,6 +41,6 @@ def likeness(one: Layout, other: Layout) -> float:
     return shared / (len(one) + len(other) - shared) if one or other else 1.0
 
 
-def layout_of(body: Node, classes: set[str]) -> Layout:
-    landmarks = [f"<{tag!s}>" for tag in {node.tag for node in body.iter(*_LANDMARKS)}]
+def layout_of(in_body: TagIndex, classes: set[str]) -> Layout:
+    landmarks = [f"<{tag}>" for tag in LANDMARKS if in_body(tag)]
     return frozenset(chain(map(class_name, classes), landmarks))

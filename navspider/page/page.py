@@ -1,6 +1,6 @@
 """A response, parsed once."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import copy
 from datetime import UTC, datetime
 from functools import wraps
@@ -9,15 +9,18 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from parsel import Selector, SelectorList
 
-from navspider.page.layout import Layout, layout_of
+from navspider.page.layout import LANDMARKS, Layout, layout_of
 from navspider.page.lazy import lazy
 from navspider.page.links import Link, find_links
-from navspider.page.tree import Node, by_tag, parse, text_of
+from navspider.page.tree import Node, TagIndex, parse, text_of
 from navspider.page.urls import resolve
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# The tags that readers look for all over a page, and all over its body.
+_TAGS = ("script", "meta", "base", "link", "title", "h1", "img", "form", "label", "input", "select", "button")
+_BODY_TAGS = (*LANDMARKS, "main", "footer", "img", "input", "textarea")
 _UNKNOWN = object()
 _KEPT_AS: dict[object, str] = {}  # the attribute that holds the result of each `per_page` function
 
@@ -55,6 +58,15 @@ class Page:
         return list(self.body.iter())
 
     @lazy
+    def tagged(self) -> TagIndex:
+        """`page.tagged("input", "select")` spares a walk over the tree, for the tags that are often asked for."""
+        return TagIndex(self.root, _TAGS)
+
+    @lazy
+    def tagged_in_body(self) -> TagIndex:
+        return TagIndex(self.body, _BODY_TAGS)
+
+    @lazy
     def classes(self) -> list[str | None]:
         """The class attribute of each of the `elements`."""
         return [node.get(b"class") for node in self.elements]
@@ -64,13 +76,12 @@ class Page:
         return {names for names in set(self.classes) if names is not None}
 
     @lazy
-    def scripts(self) -> list[Node]:
-        return self._unshown["script"]
+    def scripts(self) -> Sequence[Node]:
+        return self.tagged("script")
 
     @lazy
     def title(self) -> str:
-        title = next(self.root.iter("title"), None)
-        return "" if title is None else text_of(title)
+        return next(map(text_of, self.tagged("title")), "")
 
     @lazy
     def text(self) -> str:
@@ -86,7 +97,7 @@ class Page:
     def meta(self) -> dict[str, str]:
         """The first content of each META name, property or http-equiv, by its lower-case name."""
         found: dict[str, str] = {}
-        for node in self._unshown["meta"]:
+        for node in self.tagged("meta"):
             name = node.get(b"property") or node.get(b"name") or node.get(b"http-equiv")
             if name and (content := node.get("content")):
                 found.setdefault(name.lower(), content.strip())
@@ -106,7 +117,7 @@ class Page:
 
     @lazy
     def base_url(self) -> str:
-        href = next((node.get("href") for node in self._unshown["base"] if node.get("href")), None)
+        href = next((node.get("href") for node in self.tagged("base") if node.get("href")), None)
         return (resolve(self.url, href) if href else None) or self.url
 
     def related(self, rel: str) -> list[Link]:
@@ -128,7 +139,7 @@ class Page:
 
     @lazy
     def layout(self) -> Layout:
-        return layout_of(self.body, self.distinct_classes)
+        return layout_of(self.tagged_in_body, self.distinct_classes)
 
     @lazy
     def selector(self) -> Selector:
@@ -166,14 +177,9 @@ class Page:
         return {key: value for key, value in self.memo.items() if not isinstance(key, tuple)}
 
     @lazy
-    def _unshown(self) -> dict[object, list[Node]]:
-        """The elements that hold metadata and scripts, by tag."""
-        return by_tag(self.root, ("script", "meta", "base", "link"))
-
-    @lazy
     def _link_elements(self) -> dict[str, list[Node]]:
         by_rel: dict[str, list[Node]] = {}
-        for node in self._unshown["link"]:
+        for node in self.tagged("link"):
             if (rel := node.get("rel", "")) != "stylesheet" and node.get("href"):
                 by_rel.setdefault(rel.strip().lower(), []).append(node)
         return by_rel

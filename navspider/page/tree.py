@@ -1,7 +1,8 @@
 """Parses HTML, and reads text from the tree."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable, Sequence
+from itertools import compress
 
 from lxml import etree
 
@@ -47,12 +48,22 @@ def way_down(node: Node, known: Container[Node | None]) -> tuple[Node | None, li
     return above, below[::-1]
 
 
-def by_tag(node: Node, tags: tuple[str, ...]) -> dict[object, list[Node]]:
-    """The node's elements that have these tags, found in one walk."""
-    found: dict[object, list[Node]] = {tag: [] for tag in tags}
-    for element in node.iter(*tags):
-        found[element.tag].append(element)
-    return found
+class TagIndex:
+    """A node's elements that have certain tags, found in one walk. Asking for another tag is a `KeyError`."""
+
+    def __init__(self, node: Node, tags: Collection[str]) -> None:
+        self._nodes = list(node.iter(*tags))
+        self._tags = [element.tag for element in self._nodes]
+        self._by_tag: dict[object, list[Node]] = {tag: [] for tag in tags}
+        for tag, element in zip(self._tags, self._nodes, strict=True):
+            self._by_tag[tag].append(element)
+
+    def __call__(self, *tags: str) -> Sequence[Node]:
+        """In document order."""
+        found = [nodes for tag in tags if (nodes := self._by_tag[tag])]
+        if len(found) > 1:
+            return list(compress(self._nodes, map(tags.__contains__, self._tags)))
+        return found[0] if found else []
 
 
 def link_at(node: Node) -> Node | None:

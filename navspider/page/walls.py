@@ -101,7 +101,7 @@ def _is_bot_wall(page: Page) -> bool:
         return True
     if len(page.links) > _MAX_BOT_WALL_LINKS or len(page.text) > MAX_WALL_CHARACTERS:
         return False
-    if next(page.body.iter("textarea"), None) is not None:  # a contact form with a captcha
+    if page.tagged_in_body("textarea"):  # a contact form with a captcha
         return False
     return _says(f"{page.title} {page.text}", "bot_wall_phrases") or (
         not page.links and any(mark in page.html for mark in _CHALLENGE_SCRIPTS)

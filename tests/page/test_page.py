@@ -112,3 +112,13 @@ def test_text_outside_some_elements_keeps_the_text_that_follows_them():
     body = Page("<p>a<b>left<i>out</i></b>b<script>x</script>c</p><template><p>y<i>z</i></template>d", "").body
     assert text_outside(body, body.iter("b")) == "a b c d"
     assert text_outside(body.find("template/p"), ()) == ""
+
+
+def test_tagged_elements_come_in_document_order_and_those_of_the_body_leave_out_the_head():
+    head = "<head><noscript><img id=a></noscript></head>"
+    page = Page(f"{head}<body><input id=b><p><img id=c><select id=d></select><input id=e>", URL)
+    assert [node.get("id") for node in page.tagged("input", "img")] == ["a", "b", "c", "e"]
+    assert [node.get("id") for node in page.tagged_in_body("img", "table")] == ["c"]
+    assert not page.tagged("form")
+    with pytest.raises(KeyError):
+        page.tagged("p")

@@ -91,7 +91,7 @@ def slug_words(address: str) -> set[str]:
 def _own_code(page: Page) -> str:
     if found := _POST_ID.search(page.body.get("class", "")):
         return found[1]
-    for field in page.body.iter("input", "button"):
+    for field in page.tagged_in_body("input", "button"):
         if _names_an_id(field.get(b"name")) and _CODE.fullmatch(code := field.get("value", "")):
             first, _, end = window(page)
             if field in page.elements[first:end] and not _in_card(page, field):

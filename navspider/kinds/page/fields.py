@@ -53,7 +53,7 @@ def _name(page: Page) -> str:
     title = page.title or page.meta.get("og:title", "")
     parts = [part for part in _TITLE_PARTS.split(title) if part]
     own_parts = [part for part in parts if not _names_the_site(page, part)]
-    nodes = sorted(islice(page.body.iter("h1", "h2"), _MAX_HEADINGS), key=lambda node: node.tag != "h1")
+    nodes = sorted(islice(page.tagged_in_body("h1", "h2"), _MAX_HEADINGS), key=lambda node: node.tag != "h1")
     headings = [
         text for node in nodes if not is_logo(page, node) and (text := _label(node)) and not _names_the_site(page, text)
     ]

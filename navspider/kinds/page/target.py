@@ -118,7 +118,7 @@ def _reason_to_leave_out(page: Page) -> str | None:
 def _forbids_indexing(page: Page) -> bool:
     directives = [
         part
-        for node in page.root.iter("meta")
+        for node in page.tagged("meta")
         if node.get("name", "").lower() in _OUR_NAMES
         for part in node.get("content", "").lower().split(",")
     ]

@@ -98,7 +98,7 @@ def _declared(page: Page) -> Iterator[Pair]:
 
 def _in_boxes(page: Page) -> Iterator[Pair]:
     focus, sections = focus_of(page), sections_of(page)
-    for box in islice(page.body.iter("table", "dl"), 10 * MAX_BOXES):
+    for box in page.tagged_in_body("table", "dl")[: 10 * MAX_BOXES]:
         if box not in focus.around_title and (cells := list(_definitions(box) if box.tag == "dl" else _rows(box))):
             pairs = list(_kept(_texts(cells))) if _is_own(page, box) and _is_in_place(page, box) else []
             # Where most rows are about something else, so is the rest.

@@ -102,7 +102,7 @@ def _enabled_buy_controls(page: Page) -> list[Candidate[str]]:
 def _sold_out_controls(page: Page) -> Iterator[Candidate[str]]:
     """A disabled input or a picture in the button's place. Their labels are no part of the page's text."""
     focus = focus_of(page)
-    for node in page.root.iter("input", "img"):
+    for node in page.tagged("input", "img"):
         if node.tag == "img":
             label = node.get("alt", "")
             says_so = 0 < len(label) <= MAX_EXTRA_LENGTH and _is_just_sold_out(label)

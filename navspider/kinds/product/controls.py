@@ -60,7 +60,7 @@ def _by_text(focus: Focus) -> Iterator[Node]:
 
 def _by_attributes(page: Page) -> Iterator[Node]:
     """Buttons that are pictures, or labelled in a language that the word list lacks."""
-    for node in page.root.iter("button", "input"):
+    for node in page.tagged("button", "input"):
         if node.tag == "input" and node.get("type", "").lower() not in BUTTON_TYPES:
             continue
         label = "\n".join(filter(None, map(node.get, ("value", "alt", "title", "aria-label", "name", "src"))))

@@ -70,7 +70,7 @@ def product_candidates(page: Page) -> list[Candidate[Thing]]:
     }
     names = {text(thing, "name") for thing in products if id(thing) not in parts} - {None}
     own_paths = {_path(url) for url in (page.url, page.canonical) if url}
-    heading = next(page.root.iter("h1"), None)
+    heading = next(iter(page.tagged("h1")), None)
     around_heading = frozenset(() if heading is None else (heading, *heading.iterancestors()))
     hints = InheritedHints(ignoring=around_heading)
     titles = list(filter(None, (page.title, page.meta.get("og:title"), None if heading is None else text_of(heading))))

@@ -127,7 +127,7 @@ def _home(source: str) -> str:
 def _element_of(page: Page, url: str) -> Node | None:
     """The element that shows the stated picture, or else the first of a marked gallery."""
     stem = _picture(url).rpartition("/")[2].partition("?")[0]
-    for node in islice(page.body.iter("img"), MAX_SEARCHED if stem else 0):
+    for node in page.tagged_in_body("img")[: MAX_SEARCHED if stem else 0]:
         is_named = stem in " ".join(node.values()).lower()
         if is_named and _picture(_source(node)[0]) == _picture(url) and _is_own(page, node):
             return node

@@ -123,7 +123,7 @@ def _may_be_names(pages: list[Page], place: Place) -> bool:
     echoed = [
         name
         for page, name in names
-        if share_in(name, slug(page)) == 1 or any(name == picture.get("alt") for picture in page.root.iter("img"))
+        if share_in(name, slug(page)) == 1 or any(name == picture.get("alt") for picture in page.tagged("img"))
     ]
     return len(echoed) >= MOST * len(pages) and any(" " in name or not NUMBER.search(name) for name in echoed)
 

@@ -117,8 +117,8 @@ def sources_of(page: Page, best: Candidate[Any]) -> list[Node]:
 
 
 def title_nodes(page: Page) -> list[Node]:
-    titles = (node for node in page.root.iter("meta") if "og:title" in (node.get("property"), node.get("name")))
-    return [*page.root.iter("title"), *titles]
+    titles = (node for node in page.tagged("meta") if "og:title" in (node.get("property"), node.get("name")))
+    return [*page.tagged("title"), *titles]
 
 
 def without_default(page: Page, name: str, digests: Container[int]) -> Page:

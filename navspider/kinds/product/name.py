@@ -64,7 +64,7 @@ def name_candidates(page: Page) -> list[Candidate[str]]:
 @per_page
 def _headings(page: Page) -> list[Candidate[str]]:
     """Looks further only while in doubt: most pages are settled by their `h1`."""
-    first = list(islice(page.root.iter("h1"), MAX_PER_KIND))
+    first = page.tagged("h1")[:MAX_PER_KIND]
     if len(first) == 1 and (name := heading_text(page, first[0])) and _is_beyond_doubt(page, first[0], name):
         return [Candidate(name, "h1", NAME.weigh(page, undisputed=True), first[0])]
     inherited = InheritedHints()
@@ -167,7 +167,7 @@ def _with_repeats(page: Page, heading: Candidate[str], inherited: InheritedHints
 
 @per_page
 def _picture_names(page: Page) -> frozenset[str]:
-    return frozenset(picture.get("alt", "").strip() for picture in page.root.iter("img"))
+    return frozenset(picture.get("alt", "").strip() for picture in page.tagged("img"))
 
 
 def _lines_with(shown: ShownText, part: str) -> Iterator[int]:

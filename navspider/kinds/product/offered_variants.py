@@ -47,7 +47,7 @@ def _choosers(page: Page) -> list[Chooser]:
     controls = buy_controls(page) if groups else []
     if not controls:
         return []
-    labels = {label.get("for", ""): label for label in page.root.iter("label") if label.get("for")}
+    labels = {label.get("for", ""): label for label in page.tagged("label") if label.get("for")}
     found = (_chooser(page, group, labels) for group in groups if _is_in_buy_form(page, group[0], controls[0]))
     # A page may repeat its choosers for another width of screen.
     return list(dict.fromkeys(filter(None, found)))
@@ -56,7 +56,7 @@ def _choosers(page: Page) -> list[Chooser]:
 def _field_groups(page: Page) -> list[list[Node]]:
     """Each drop-down alone, and the radio buttons of one name together."""
     groups: dict[Node | str, list[Node]] = {}
-    for field in page.root.iter("select", "input"):
+    for field in page.tagged("select", "input"):
         if field.tag == "select":
             groups[field] = [field]
         elif field.get("type") == "radio" and (name := field.get("name")):

@@ -163,7 +163,7 @@ def _script_variant(page: Page, row: Thing, labels: list[str | None]) -> Variant
 
 def _from_form(page: Page) -> Iterator[Variant]:
     """WooCommerce keeps its variations in an attribute of the cart form."""
-    forms = (form for form in page.root.iter("form") if form.get("data-product_variations"))
+    forms = (form for form in page.tagged("form") if form.get("data-product_variations"))
     form = next((form for form in forms if not focus_of(page).is_elsewhere(form)), None)
     for row in listed(json_at(form.get("data-product_variations", ""))) if form is not None else ():
         if isinstance(row, dict) and isinstance(attributes := row.get("attributes"), dict):

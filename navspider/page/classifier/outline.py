@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from navspider.page import Node, Page, per_page, text_of
 from navspider.page.classifier.cues import LABELS, NAMES, TAGS, name_cues, tag_cues, text_cues
 from navspider.page.layout import class_name
-from navspider.page.tree import BUTTON_TYPES, by_tag, link_at
+from navspider.page.tree import BUTTON_TYPES, link_at
 
 Flags = NDArray[np.uint8]
 
@@ -32,7 +32,6 @@ FRAME_HEADING = "frame heading"
 
 _WORDS = re.compile(r"[\u2e80-\u9fff]|[^\W_]+")
 _RANK = {"h1": 0.6, "h2": 0.2, "h3": 0.1}
-_LANDMARKS = (*_RANK, "main", "footer", "img", "select")
 TITLE_BREAK = re.compile(r"\s+[-|–—:·»]+\s+|:\s|\|")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\ufffe\uffff]")  # XPath refuses these
 _WITH_TEXT = etree.XPath(
@@ -74,17 +73,11 @@ def word_set(text: str) -> set[str]:
 
 
 @per_page
-def landmarks(page: Page) -> dict[object, list[Node]]:
-    """The elements that are looked for all over the body."""
-    return by_tag(page.body, _LANDMARKS)
-
-
-@per_page
 def headline(page: Page) -> Headline:
     """The heading that best tells what the page is about."""
     title = word_set(page.meta.get("og:title", "")) | word_set(page.title)
     best, best_score = Headline(None, "", 0.0), MIN_HEADLINE_SCORE
-    for node in (node for tag in _RANK for node in landmarks(page)[tag][:MAX_HEADINGS]):
+    for node in (node for tag in _RANK for node in page.tagged_in_body(tag)[:MAX_HEADINGS]):
         rank = _RANK[str(node.tag)]
         if best_score >= rank + 1:
             break
@@ -118,7 +111,7 @@ def window(page: Page) -> Window:
     everything = page.elements
     at = _content_start(page, everything)
     end = min(at + AFTER, len(everything))
-    footer = next((node for node in landmarks(page)["footer"] if _ends_page(node)), None)
+    footer = next((node for node in page.tagged_in_body("footer") if _ends_page(node)), None)
     if footer is not None and footer in everything[at + 1 : end]:
         end = everything.index(footer, at)
     return Window(max(at - BEFORE, 0), at, end)
@@ -160,7 +153,7 @@ def _content_start(page: Page, everything: list[Node]) -> int:
     """Without a headline: the main landmark, the breadcrumbs, or else a guess at where the menus end."""
     start = headline(page).node
     if start is None:
-        start = next(iter(landmarks(page)["main"]), None)
+        start = next(iter(page.tagged_in_body("main")), None)
     if start is None:
         start = next(iter(_CRUMBS(page.body)), None)
     return len(everything) // 5 if start is None else everything.index(start)

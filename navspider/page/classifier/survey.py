@@ -15,7 +15,7 @@ from navspider.page.classifier.cues import (
     text_cues,
     word_counts,
 )
-from navspider.page.classifier.outline import landmarks, window
+from navspider.page.classifier.outline import window
 
 # So many elements either side of the headline are surveyed: all of most pages, and a bound on the cost of the rest.
 REACH = 1000
@@ -33,11 +33,11 @@ def survey(page: Page) -> dict[str, float]:
     texts = map(str.strip, filter(None, map(attrgetter("text"), page.elements[seen])))
     labels = "\n".join([text for text in texts if 0 < len(text) <= MAX_LABEL]).lower()
     said = word_counts(labels).tolist()
-    pictures = len(landmarks(page)["img"])
+    pictures = len(page.tagged_in_body("img"))
     signs = sum(labels.count(sign) for sign in CURRENCY_SIGNS if sign in labels)
     priced = classes.count("price")
     cards = min(max(signs, priced), pictures)
-    sorts = said[LABELS.column["sort"]] > 0 or any(map(_sorts, landmarks(page)["select"][:MAX_SELECTS]))
+    sorts = said[LABELS.column["sort"]] > 0 or any(map(_sorts, page.tagged_in_body("select")[:MAX_SELECTS]))
     return {
         **dict(zip(_LABEL_FEATURES, map(scaled, said), strict=True)),
         **home_evidence(page, has_breadcrumbs="crumb" in classes),

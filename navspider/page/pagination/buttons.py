@@ -40,8 +40,8 @@ def controls(page: Page) -> list[Node]:
     """What can be clicked, is no link, and has a short label or none."""
     linked = {link.node for link in page.anchors}
     found = [node for node in page.body.iter("a") if node not in linked and not _is_link(node)]
-    found += page.body.iter("button")
-    found += [node for node in page.body.iter("input") if node.get(b"type") in BUTTON_TYPES]
+    found += page.tagged_in_body("button")
+    found += [node for node in page.tagged_in_body("input") if node.get(b"type") in BUTTON_TYPES]
     found += [one for one in page.elements[1:] if not _CLICKABLE.isdisjoint(one.keys()) and one.tag not in _NOT_BUTTONS]
     return [node for node in found[:MAX_CONTROLS] if len(label_of(node)) <= MAX_LABEL]
 
@@ -116,7 +116,7 @@ def _mentions_paging(page: Page, node: Node) -> bool:
 
 @per_page
 def _forms_with_a_page(page: Page) -> set[Node]:
-    forms = (form for form in page.body.iter("form") if form.get("method", "get").lower() == "get")
+    forms = (form for form in page.tagged_in_body("form") if form.get("method", "get").lower() == "get")
     names = words("pager_parameters")
     return {form for form in forms if any(field.get("name", "").lower() in names for field in form.iter("input"))}
 
@@ -134,7 +134,7 @@ def _may_turn_page(page: Page, node: Node, url: str, number: int, is_labelled: b
 
 def form_of(page: Page, control: Node) -> Node | None:
     if name := control.get("form"):
-        return next((form for form in page.root.iter("form") if form.get("id") == name), None)
+        return next((form for form in page.tagged("form") if form.get("id") == name), None)
     return next(control.iterancestors("form"), None)
 
 

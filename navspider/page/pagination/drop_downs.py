@@ -24,7 +24,7 @@ class DropDown(NamedTuple):
 
 @per_page
 def drop_down(page: Page) -> DropDown | None:
-    for field in page.body.iter("select", "input"):
+    for field in page.tagged_in_body("select", "input"):
         found = _from_select(page, field) if field.tag == "select" else _from_number_box(page, field)
         if found and not is_in_gallery(field):
             return found

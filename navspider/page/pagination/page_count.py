@@ -145,7 +145,7 @@ def _is_label(node: Node) -> bool:
 
 def _around_a_field(page: Page) -> PageCount | None:
     """The current page's number may be in a drop-down list or a box: "Page [2] of 9"."""
-    for field in page.body.iter("select", "input"):
+    for field in page.tagged_in_body("select", "input"):
         if not (number := shown_number(field)):
             continue
         for node in lineage(field, 2):

@@ -31,7 +31,7 @@ def unlinked_pages(page: Page, items: set[Node]) -> PageCount | None:
     """This page's number, and the fewest pages that there are. Pagers inside the `items` are ignored."""
     if said := page_count_in(page, text_outside(page.body, items)):
         return said
-    for select in page.body.iter("select"):
+    for select in page.tagged_in_body("select"):
         if (options := numbered_options(select)) and is_for_pages(select) and _is_main_pager(select, items):
             return PageCount(current_option(select, options) or 1, max(options), "")
     for node in controls(page):
