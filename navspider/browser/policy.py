@@ -24,8 +24,10 @@ BIG_PAGE = 20_000
 SAME_TEMPLATE = 0.7
 # Menus are most of a layout, so pages must share more before one's lack of gaps spares another its check.
 CLOSE_TEMPLATE = 0.85
-# Below this probability, no other evidence makes a page a product.
-UNLIKELY = 0.03
+# Below this probability, a page with an empty place for a price has only the cart's total in it.
+UNLIKELY = 0.1
+# A product's page that says so much has not left its own content to a script.
+OWN_TEXT = 500
 A_SENTENCE = 60
 MAX_GROUPS = 200
 MAX_TEMPLATES = 60
@@ -95,10 +97,15 @@ class RenderPolicy:
             return Doubt.MORE
         guess = page_type(page, self._models)
         may_be_a_product = gap == Gap.PRICE and guess.probabilities["product"] > UNLIKELY
+        lacks_only_related = gap == Gap.LISTING and len(own_text(page.body)) >= OWN_TEXT
+        if guess.kind == "product" and lacks_only_related:
+            return Doubt.ASIDE
         if guess.kind == "product" or may_be_a_product or not (page.links or self._pages > 1):
             return None
         if has_empty_grid(page):
             return Doubt.GRID
+        if gap == Gap.PRICE:
+            return Doubt.ASIDE
         return Doubt.BOX_AMONG_PICTURES if gap == Gap.CONTENT and has_pictures(page) else Doubt.BOX
 
     def group_to_render(self, page: Page, gap: Gap) -> PageGroup | None:

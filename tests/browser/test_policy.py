@@ -1,7 +1,9 @@
 import pytest
 
+from navspider.browser.gaps import Gap
 from navspider.browser.policy import BIG_PAGE, RenderPolicy, has_gained
 from navspider.page import Page
+from navspider.runs.site.messages import Doubt
 from tests.support.shop import Shop
 
 SHOP = Shop()
@@ -73,3 +75,12 @@ def test_a_page_that_is_denied_a_browser_is_logged_with_the_reason(caplog):
     (message,) = caplog.messages
     assert message.startswith("Not rendering 'https://shop.example/tools', which lacks its ")
     assert message.endswith("3 such pages gained nothing")
+
+
+def test_an_empty_box_beside_a_pages_own_content_is_no_sign_of_missing_records():
+    related = f"<p>{'It is ground and honed by hand. ' * 20}</p>{EMPTY}</main>"
+    product = Page(SHOP.product(1).replace("</main>", related), "https://shop.example/product/1")
+    news = page("<p>We open at nine.</p>")
+    assert (RenderPolicy().doubt_of(product, Gap.LISTING), RenderPolicy().doubt_of(news, Gap.PRICE)) == (
+        Doubt.ASIDE,
+    ) * 2

@@ -45,6 +45,7 @@ class Doubt(StrEnum):
 
     BOX = "box"  # an empty box, which may be for anything
     BOX_AMONG_PICTURES = "box among pictures"  # which may be all that the page is for
+    ASIDE = "aside"  # the cart's total on a page that is no product, or a product's related items
     GRID = "grid"  # an empty box that is named for products
     MORE = "more"  # a way to load more of its listing
 

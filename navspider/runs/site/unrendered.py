@@ -22,6 +22,7 @@ SEVERAL = 3
 MANY = 8
 # Of each doubt and URL pattern, so many are rendered to see whether the rest are worth it.
 SAMPLE = 3
+_HARMLESS = (Doubt.BOX_AMONG_PICTURES, Doubt.ASIDE)
 
 
 @dataclass(slots=True)
@@ -31,7 +32,7 @@ class UnrenderedPage:
 
     @property
     def group(self) -> tuple[str, str]:
-        return self.doubt, address_of(self.link["url"]).pattern
+        return self.doubt, _folder_of(self.link["url"])
 
 
 class Unrendered:
@@ -83,7 +84,7 @@ class Unrendered:
 
     def notes(self) -> list[str]:
         """For a site that is complete."""
-        urls = sorted(page.link["url"] for page in self.pages.values() if page.doubt != Doubt.BOX_AMONG_PICTURES)
+        urls = sorted(page.link["url"] for page in self.pages.values() if page.doubt not in _HARMLESS)
         if not (urls and self.may_wait):
             return []
         return [f"Not rendered, as no record seemed to be missing: {len(urls):,} of its pages, such as {urls[0]}."]
@@ -104,8 +105,8 @@ class Unrendered:
         if navigator.sitemaps_fill_in(found):
             return None
         plain = {url: page for url, page in navigator.referrers.pages.items() if page.lists_targets}
-        patterns = Counter(address_of(url).pattern for url in plain)
-        paged = {address_of(url).pattern for url, page in plain.items() if page.next}
+        patterns = Counter(_folder_of(url) for url in plain)
+        paged = {_folder_of(url) for url, page in plain.items() if page.next}
         sitemaps_agree = len(navigator.in_sitemaps()) >= WHOLE_SHARE * len(found)
         for key, page in self.pages.items():
             doubt, pattern = page.group
@@ -122,3 +123,9 @@ class Unrendered:
                 if self._sizes[page.group] >= max(SEVERAL, patterns[pattern] + 1):
                     return f"most pages like {pattern} are empty"
         return None
+
+
+def _folder_of(url: str) -> str:
+    """Its URL pattern, without a last part that has a name in it: `/category/*` for `/category/5-hair.aspx`."""
+    folder, _, last = (pattern := address_of(url).pattern).rpartition("/")
+    return f"{folder}/*" if folder and "?" not in last else pattern
