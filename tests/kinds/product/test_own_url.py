@@ -17,6 +17,9 @@ from tests.kinds.product_run import BOILERPLATE, SITE, Run, product
         ("/show.php?cat=3&id=5", None, "/show.php?cat=3&id=5"),
         ("/show.php?cat=3&id=5", "/show.php", "/show.php?cat=3&id=5"),
         ("/item?ref=AB12", None, "/item?ref=AB12"),
+        ("/saws/jack-plane?page=2", "/jack-plane", "/jack-plane"),
+        ("/saws/jack-plane?page=2&variant=3", "/jack-plane", "/saws/jack-plane?variant=3"),
+        ("/saws?product_id=9&page=2", "/jack-plane", "/jack-plane"),
         ("/p/412?category=saws", "/p/412", "/p/412"),
     ],
 )
