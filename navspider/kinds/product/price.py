@@ -99,7 +99,11 @@ def _shown_candidates(page: Page) -> Iterator[Candidate[Decimal]]:
             and any("conditional" in other.labels and other.price.amount < price.amount for other in near)
         )
         # A class such as `price-list` may name the box of the only price, which the markup then confirms.
-        is_misnamed = "former" not in labels and price.amount in stated.all and len(shown_amounts(page)) == 1
+        is_misnamed = (
+            "former" not in labels
+            and price.amount in stated.all
+            and all(other.price.amount == price.amount for other in prices_in_context(page) if _stands_alone(other))
+        )
         # Goods that are sold by weight have no other price.
         is_by_measure = (
             labels & NOT_THE_PRICE == {"unit"}
@@ -183,3 +187,8 @@ def _is_unlike(amount: Decimal, stated: set[Decimal]) -> bool:
     if not stated or amount * 100 in stated:
         return False
     return not min(stated) / MAX_STALENESS <= amount <= max(stated) * MAX_STALENESS
+
+
+def _stands_alone(seen: PriceInContext) -> bool:
+    """It is no option of a chooser, nor on another product's card."""
+    return not (seen.in_card or "choice" in seen.region)

@@ -386,3 +386,9 @@ def test_a_dearer_amount_is_the_regular_price_only_if_something_says_so(shown, r
 def test_the_only_shown_price_is_no_former_one_for_its_class_alone():
     shown = f'{"<p>Lid</p>" * 30}<div class="old-price"><b class="price">$14.00</b></div>'
     assert fields_of(shown, head=json_ld(product(offers=[offer(14), offer(11)])))["price"] == "14.00"
+
+
+def test_the_prices_in_a_chooser_do_not_make_the_shown_one_a_former_one():
+    chooser = "<select><option>Steel - $14.00</option><option>Tin - $11.00</option></select>"
+    shown = f'{chooser}<div class="price-list"><b class="price">$14.00</b></div>'
+    assert fields_of(shown, head=json_ld(product(offers=[offer(14), offer(11)])))["price"] == "14.00"
