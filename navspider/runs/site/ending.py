@@ -22,7 +22,7 @@ SAMPLES = 2
 # Where nothing was found: with so many working pages for each one that is owed, the site itself was seen.
 WORKING_PER_OWED = 5
 # Many sites have dead links. Where they stand for this many times the records found, the site is broken.
-DEAD_PER_RECORD = 1.5
+DEAD_PER_RECORD = 2
 
 
 @dataclass(frozen=True)

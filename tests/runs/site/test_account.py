@@ -449,7 +449,7 @@ def with_numbered_pagers(shop):
         if not page or not (found := re.match(r"/category/\d+", hit.path)):
             return page
         here = hit.path.partition("=")[2] or "1"
-        numbers = " ".join(f"<b>{n}</b>" if n == here else f'<a href="{found[0]}?page={n}">{n}</a>' for n in "123")
+        numbers = " ".join(f"<b>{n}</b>" if n == here else f'<a href="{found[0]}?page={n}">{n}</a>' for n in "1234")
         return re.sub(r'(?<=<div class="pager">).*?(?=</div>)', numbers, page)
 
     return site
@@ -459,7 +459,7 @@ def sent_to(place):
     return Answer("", 302, {"Location": place})
 
 
-HEALTHY = with_numbered_pagers(Shop(180, 6))
+HEALTHY = with_numbered_pagers(Shop(240, 6))
 WHOLESALE_FAULTS = {
     "later pages repeat the first": lambda path: "?page=" in path and HEALTHY(Hit(path.partition("?")[0], None, 0)),
     "later pages redirect to the first": lambda path: "?page=" in path and sent_to(path.partition("?")[0]),
@@ -481,7 +481,7 @@ def test_a_fault_that_hides_much_of_a_shop_makes_it_partial(fault):
 
 def test_numbered_pagers_and_one_category_that_is_closed_for_now_are_no_fault():
     crawled = replay(lambda hit: sent_to("/") if hit.path == "/category/1" else HEALTHY(hit))
-    assert (len(crawled.findings), crawled.outcome.status) == (150, "complete")
+    assert (len(crawled.findings), crawled.outcome.status) == (200, "complete")
 
 
 @pytest.mark.parametrize(("empty", "status"), [("012345", "partial"), ("012", "complete")])
