@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -12,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navspider.errors import UserError
+from navspider.model_files import model_file
 
 Matrix = NDArray[np.float32]
 
@@ -67,14 +66,3 @@ def load_network(name: str, inputs: int, folder: str | None = None) -> Network:
         source = model_file(f"{name}.npz", folder)
         raise UserError(f"{source} was trained on other features than this version's; run 'navspider train' again.")
     return network
-
-
-def model_file(name: str, folder: str | None) -> Traversable:
-    own = Path(folder, name) if folder else None
-    return own if own and own.exists() else _shipped() / name
-
-
-def _shipped() -> Traversable:
-    """A checkout uses its own models, whichever copy of the package is installed."""
-    root = Path(__file__).parents[1]
-    return root / "models" if (root / "models" / "page_type.npz").exists() else files("navspider.models")

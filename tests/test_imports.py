@@ -10,7 +10,7 @@ GLUE = {"__init__", "__main__", "addon", "settings", "cli", "lab", "report"}
 GLUE |= {"spiders", "middlewares", "pipelines", "engine", "browser"}
 # Each may import from its own layer and from those after it.
 LAYERS = [GLUE, {"runs.job"}, {"runs"}, {"kinds", "navigate", "traps"}, {"store"}, {"page"}]
-FOR_ANYBODY = ("options", "items", "errors", "perceptron", "words", "models")
+FOR_ANYBODY = ("options", "items", "errors", "perceptron", "model_files", "words", "models")
 
 
 def imports_of(path):

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from navspider.errors import UserError
-from navspider.words.meaning import KINDS, NGRAM_BUCKETS, PhraseModel, ngrams_of
+from navspider.words.meaning import KINDS
+from navspider.words.phrase_model import NGRAM_BUCKETS, PhraseModel, ngrams_of
 from navspider.words.vectors import Vectors
 
 DETECTORS, NGRAM_WIDTH, HIDDEN = 128, 16, 128

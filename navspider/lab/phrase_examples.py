@@ -9,7 +9,8 @@ from navspider.lab.fit_phrases import Example
 from navspider.page import Page
 from navspider.page.phrases import fold, phrases
 from navspider.words import words
-from navspider.words.meaning import KINDS, MAX_LENGTH, without_accents
+from navspider.words.meaning import KINDS, MAX_LENGTH
+from navspider.words.phrase_model import without_accents
 from navspider.words.vectors import plain
 
 LISTS = ("stock_notes", "buy_labels", "price_labels_before", "price_labels_after")

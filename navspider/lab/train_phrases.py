@@ -9,7 +9,8 @@ from navspider.lab.fit_phrases import Example, fit_phrases
 from navspider.lab.labelled_pages import fold_of, labelled_pages
 from navspider.lab.phrase_examples import examples_of, listed_phrases, other_texts, written_phrases
 from navspider.page import Page
-from navspider.words.meaning import PRICE_LABELS, STOCK, SURE, PhraseModel
+from navspider.words.meaning import PRICE_LABELS, STOCK, SURE
+from navspider.words.phrase_model import PhraseModel
 from navspider.words.vectors import Vectors
 
 LANGUAGE_FOLDS = 3

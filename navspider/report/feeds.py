@@ -36,18 +36,20 @@ class CsvFeed(CsvItemExporter):
         if not kwargs.get("fields_to_export"):
             targets = {seed.settings.target or options.target for seed in options.seeds}
             selected = [name for seed in options.seeds for name in seed.settings.fields]
+            ours = columns(targets)
+            newer = ours[ours.index(ADDED_COLUMNS[0]) :]  # a table that an earlier release began does without them
             names = kwargs["fields_to_export"] = columns(targets, inputs=options.scope == "urls", found=selected)
         is_appending = file.seekable() and file.tell() > 0 and bool(kwargs.get("fields_to_export"))
         feed = cls(file, **{"errors": "replace", "include_headers_line": not is_appending, **kwargs})
         if names and kwargs.get("include_headers_line", True):
-            feed._let_grow(names, is_appending)
+            feed._let_grow(names, newer, is_appending)
         return feed
 
     def __init__(self, file: BytesIO, **kwargs: Any) -> None:
         super().__init__(file, **kwargs)
         self._file = file
         self._columns: list[str] = []  # empty: they are fixed
-        self._known = set(ADDED_COLUMNS)  # the columns, and the fields that are to have none
+        self._known: set[str] = set()  # the columns, and the fields that are to have none
         self._has_header = not self.include_headers_line
 
     def serialize_field(self, field: Mapping[str, Any] | Field, name: str, value: Any) -> str:
@@ -72,7 +74,7 @@ class CsvFeed(CsvItemExporter):
             self._has_header = True
             self.csv_writer.writerow(map(cell, names.values() if isinstance(names, Mapping) else names))
 
-    def _let_grow(self, names: list[str], is_appending: bool) -> None:
+    def _let_grow(self, names: list[str], optional: list[str], is_appending: bool) -> None:
         """Appended rows must fit the header that the file has, if it is one of ours."""
         if is_appending:
             header: list[str] = []
@@ -84,7 +86,7 @@ class CsvFeed(CsvItemExporter):
                 return
             names[0] = first[0]  # a spreadsheet may have put a byte order mark before it
         self.fields_to_export = self._columns = names
-        self._known.update(names)
+        self._known.update(names, optional)
 
     def _add_columns(self, names: list[str]) -> None:
         self._known.update(names)

@@ -37,7 +37,8 @@ def test_a_crawl_works_beside_another_project_and_imports_no_library_that_it_doe
         )
     assert done.returncode == 0, done.stderr
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()))
-    assert list(rows[0]) == [*COMMON_FIELDS[:-1], *kind_named("product").declared, "checked_at"]
+    fields, newest = list(kind_named("product").declared), 5  # older columns keep their places
+    assert list(rows[0]) == [*COMMON_FIELDS[:-1], *fields[:-newest], "checked_at", *fields[-newest:]]
     assert len(rows) == 12
     assert "'=1+1" in {row["name"] for row in rows}
     assert f"{server.url.removeprefix('http://')}: complete, 12 records from" in done.stderr

@@ -42,6 +42,7 @@ def test_another_spider_is_kept_out_of_traps_and_keeps_its_items_and_its_deliber
     assert {path for path in server.paths if "cart" in path or "logout" in path} == {
         "/account/logout",
         "/cart/add?meant=1",
+        "/cart/add?posted=1",
     }
     assert "'downloader/request_method_count/POST': 1" in done.stderr
     assert f"'navspider/refused/action': {len(PRODUCTS)}" in done.stderr

@@ -5,8 +5,8 @@ from functools import cache
 
 from navspider.errors import UserError
 from navspider.kinds.product.candidates import weigh
+from navspider.model_files import model_file
 from navspider.page import Page
-from navspider.perceptron import model_file
 
 MODEL = "fields"
 # In log odds, where fitting starts from. Evidence that a model has no weight for keeps its prior.

@@ -109,7 +109,8 @@ class ProductTarget(DistinctTarget):
         fields = product_fields(taught(page, lesson), self.seed.settings.locale)
         # Only the record has the shorter URL: the next run asks for the one that has worked.
         url = own_url(page.url, signs_of(page, product_name(page)))
-        return {**fields, "probability": round(probability, 3), **({} if url == page.url else {"url": url})}
+        fields = dict.fromkeys(self.kind.declared) | fields | {"probability": round(probability, 3)}
+        return fields if url == page.url else fields | {"url": url}
 
     def _learn(self, pages: list[Page]) -> Lesson:
         return learn([use_models(page, self.models) for page in pages], set(self._start_page.get("said", ())))

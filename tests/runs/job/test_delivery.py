@@ -143,7 +143,8 @@ def test_rows_fit_a_table_that_was_begun_before_there_was_checked_at(tmp_path):
     with serving(Shop(3)) as server:
         start(tmp_path, ["-o", "out.csv"], start=server.url).wait(120)
         header = table.read_text().splitlines()[0]
-        assert header.endswith(",probability,checked_at")
-        table.write_text(header.removesuffix(",checked_at") + "\n")
+        old_header = header.partition(",checked_at")[0]
+        assert old_header.endswith(",probability")
+        table.write_text(old_header + "\n")
         start(tmp_path, ["-o", "out.csv"], start=server.url).wait(120)
-    assert [len(row) for row in csv.reader(table.read_text().splitlines())] == [header.count(",")] * 4
+    assert [len(row) for row in csv.reader(table.read_text().splitlines())] == [old_header.count(",") + 1] * 4
