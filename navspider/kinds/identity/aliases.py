@@ -56,6 +56,12 @@ def _folder_numbers(address: SplitUrl) -> str:
     return " ".join(segment for segment in address.segments[:-1] if segment.isdigit())
 
 
+def _is_a_route(slug: str, text: str, known_text: str) -> bool:
+    """As `order` in `/item/17/order` and `/item/18/order`: one word, and in neither of two links' different names."""
+    mine, theirs = set(all_words(text)), set(all_words(known_text))
+    return slug.isalpha() and bool(mine and theirs) and mine != theirs and slug.lower() not in mine | theirs
+
+
 def _names_another(text: str, known_text: str, slug: str) -> bool:
     """`/kitchen/lamp` is "Kitchen lamp" and `/garden/lamp` "Garden lamp". "Read more" names nothing."""
     mine, theirs, of_slug = (set(filter(str.isalpha, all_words(each))) for each in (text, known_text, slug))
@@ -105,6 +111,8 @@ class Aliases:
                 continue  # two products with one name
             shape = "same-shape" if pattern == known_pattern else "other-shape"
             conflict = "" if folder_numbers == _folder_numbers(address) else " other-id"
+            if conflict and known_text and _is_a_route(value, text[:MAX_TEXT], known_text[0]):
+                continue
             if known_text and _names_another(text[:MAX_TEXT], known_text[0], value):
                 conflict = " other-name"
             return Alias(target, f"{part} {shape}{conflict}")
