@@ -19,6 +19,7 @@ MAX_SWATCHES = 200
 LINES_BEFORE, LINES_AFTER = 10, 80
 _GROUP_ATTRIBUTE = re.compile(r"data-(?:product-?)?(?:group|parent|master|family)(?:-?product)?(?:-?id)?")
 _NO_PAGE = re.compile(r"\s*(?:#|$)|.*\.(?:jpe?g|png|webp|gif)\b", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"[\W0]*|-1|none|null|undefined|default|n/?a|.*[{}].*", re.IGNORECASE)
 
 
 class GroupSigns(NamedTuple):
@@ -35,6 +36,7 @@ def group_signs(page: Page) -> GroupSigns | None:
     parent = next((each for each in values(product, "isVariantOf") if isinstance(each, dict | str)), {})
     group = ({"@id": parent} if isinstance(parent, str) else parent) or product
     code = text(product, "inProductGroupWithID") or text(group, "productGroupID")
+    code = None if _PLACEHOLDER.fullmatch(code or "") else code
     listed = [url for each in values(group, "hasVariant") if isinstance(each, dict) and (url := _url_of(each))]
     siblings = _other_pages(page, listed)
     swatches, swatch_group = _swatches(page)

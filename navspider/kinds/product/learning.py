@@ -53,6 +53,8 @@ from navspider.page.shown import shown_text
 MOST, NEARLY_ALL = 2 / 3, 3 / 4
 # The keys of a legend stand within so many lines of each other.
 LEGEND_LINES = 2
+# So many products in a row are hardly all sold out beside a working button.
+MIN_LEGEND_PAGES = 8
 # A key is a few words. "Tell me when it is back in stock" is none.
 MAX_LEGEND_KEY = 24
 # A start page has no more banners than this; the rest of its numbers are its products'.
@@ -140,7 +142,8 @@ def _false_prices(pages: list[Page], start_page: Container[int]) -> list[Saying]
         page, best = paid[sayings.index(constant[0])]
         is_on_start_page, is_a_price = digest_of(constant[0]) in start_page, is_sure(page, best)
         is_above_title = focus_of(page).shown.position(_node(best)) < focus_of(page).line
-        if is_a_price and not is_on_start_page and not is_above_title and is_bare(_node(best)):
+        is_no_sentence = is_bare(_node(best)) or "called_price" in best.evidence
+        if is_a_price and not is_on_start_page and not is_above_title and is_no_sentence:
             break
         rivals = [_rival_price(one, without(one, [*frame, constant[0]])) for one in read]
         if not varies(rivals) and (is_a_price or not is_on_start_page):
@@ -198,8 +201,12 @@ def _is_overruled(having: list[Page], saying: Saying, state: str, is_everywhere:
     if state != "OutOfStock":
         return False
     # Markup says "in stock" by default on many shops, so only what the shopper sees counts.
+    # Many shops leave the button on, so it does not outweigh the element for the stock, or a few pages.
+    is_marked = "stock" in focus_of(having[0]).close_hints(nodes_saying(having[0], saying)[0], levels=2)
+    button_counts = not is_everywhere or (len(having) >= MIN_LEGEND_PAGES and not is_marked)
     for_sale = sum(
-        best.value == "InStock" and (best.source == "text" or not all(map(is_disabled, buy_controls(page))))
+        best.value == "InStock"
+        and (best.source == "text" or (button_counts and not all(map(is_disabled, buy_controls(page)))))
         for page, best in zip(edited, others, strict=True)
         if best
     )

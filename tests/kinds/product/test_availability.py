@@ -19,6 +19,7 @@ def declared(*states: str) -> str:
         ("<p>3 in stock</p>", "InStock"),
         ("<p>Sold out</p>", "OutOfStock"),
         ("<p>Not in stock</p>", "OutOfStock"),
+        (f'<p class="stock">Back soon</p>{BUY}', "OutOfStock"),
         ("<p>Derzeit nicht lieferbar</p>", "OutOfStock"),
         ("<p>Нет в наличии</p>", "OutOfStock"),
         ("<p>この商品は在庫切れです</p>", "OutOfStock"),

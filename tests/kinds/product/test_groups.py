@@ -115,3 +115,8 @@ def test_later_runs_tell_a_changed_a_failing_and_a_removed_variant_apart(tmp_pat
     assert (cheaper["change"], cheaper["previous"]["price"], failing["change"]) == ("changed", "25.00", "unchecked")
     assert (fewer["change"], fewer["sku"]) == ("changed", "S1-blue")
     assert last["change"] == "gone"
+
+
+@pytest.mark.parametrize("code", ["0", "null", "N/A", "{{ product.group }}"])
+def test_a_placeholder_for_a_group_id_joins_no_pages(code):
+    assert len(records(Run(), *(stool(colour, inProductGroupWithID=code) for colour in PRICES))) == 2

@@ -228,3 +228,16 @@ def test_a_currency_sign_in_an_element_of_its_own_is_no_constant_price():
     pages = shop(heading=lambda n: f'<p class="price"><i>£</i>{PRICES[n]}</p><h1>{NAMES[n]}</h1>', price="")
     assert column(pages, "price") == PRICES
     assert set(column(pages, "currency")) == {"GBP"}
+
+
+@pytest.mark.parametrize(("note", "size"), [('<p class="stock">Sold out</p>', len(ALL)), ("<p>Sold out</p>", 4)])
+def test_a_working_button_alone_makes_no_legend_of_a_stock_element_or_on_few_pages(note, size):
+    pages = shop(buy=note + BUTTON)[:size]
+    assert column(pages, "availability") == alone(pages, "availability")
+
+
+def test_one_price_under_a_long_label_beats_a_comparison_that_varies():
+    pages = shop(
+        price='<p class="price">Our end-of-season price: £9.99</p>', after=lambda n: f"<p>Elsewhere £{20 + n}.00</p>"
+    )
+    assert set(column(pages, "price")) == {"9.99"}

@@ -392,3 +392,9 @@ def test_the_prices_in_a_chooser_do_not_make_the_shown_one_a_former_one():
     chooser = "<select><option>Steel - $14.00</option><option>Tin - $11.00</option></select>"
     shown = f'{chooser}<div class="price-list"><b class="price">$14.00</b></div>'
     assert fields_of(shown, head=json_ld(product(offers=[offer(14), offer(11)])))["price"] == "14.00"
+
+
+@pytest.mark.parametrize("label", ["Mit Kundenkarte", "Avec la carte de fidélité"])
+def test_a_price_for_card_holders_is_not_the_price_even_where_it_comes_first(label):
+    shown = f'<p>{label} <span class="price">15,00 €</span></p><p><span class="price">20,00 €</span></p>'
+    assert fields_of(shown)["price"] == "20.00"
