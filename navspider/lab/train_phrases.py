@@ -87,7 +87,7 @@ silent.
 ## Method
 
 `word_vectors.npz` holds {pieces:,} word pieces of {dimensions} numbers each. They are the token embeddings of
-[{teacher}](https://huggingface.co/{teacher})
+`{teacher}`
 (Sentence Transformers; Apache License 2.0), changed thus: in lower case, pruned, normalised, reduced to their
 principal components and rounded.
 
