@@ -7,6 +7,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from navspider.middlewares.exchange import Refused, crawl_request_of, refusal
+from navspider.runs.site.messages import OWN_GROUP
 
 logger = logging.getLogger(__name__)
 
@@ -29,4 +30,4 @@ def refuse(crawler: Crawler, request: Request, reason: str, detail: str = "") ->
 def is_the_crawls_choice(request: Request) -> bool:
     """False for a request that a user's spider or middleware made, which may well want a PDF or another language."""
     planned = crawl_request_of(request)
-    return planned is not None and not (planned.group == "own" or planned.is_followed)
+    return planned is not None and not (planned.group == OWN_GROUP or planned.is_followed)

@@ -24,12 +24,10 @@ from navspider.middlewares.user_code import UserCode, outputs_of
 from navspider.options.addresses import may_use_http
 from navspider.runs.job.output import Origin, SpiderOutput
 from navspider.runs.job.own_requests import OwnRequest
-from navspider.runs.site.messages import CrawlRequest, CrawlResponse
+from navspider.runs.site.messages import PROBE_GROUP, CrawlRequest, CrawlResponse
+from navspider.runs.site.unread import ABSENT
 
 logger = logging.getLogger(__name__)
-
-ABSENT = (404, 410)
-PROBE = "probe"
 
 
 class Withheld(IgnoreRequest):
@@ -134,7 +132,7 @@ class NavigationMiddleware:
         self, request: Request, planned: CrawlRequest, answer: CrawlResponse
     ) -> Callable[..., Any] | None:
         """`parse` gets the site's own pages, and whatever the user's code has asked for."""
-        is_a_page = answer.page is not None and planned.group != PROBE
+        is_a_page = answer.page is not None and planned.group != PROBE_GROUP
         if isinstance(planned, OwnRequest) or (answer.status == 200 and (is_a_page or planned.is_followed)):
             return request.meta[CALLBACKS][0] or self.user_code.parse
         return None

@@ -10,6 +10,7 @@ from scrapy.utils.request import request_from_dict
 from navspider.middlewares.exchange import CALLBACKS, NAVIGATOR_META, crawl_request_of
 from navspider.page.urls import resolve
 from navspider.runs.job.own_requests import OwnRequest
+from navspider.runs.site.messages import OWN_GROUP
 
 _BYTES = "latin-1"  # gives each byte a character
 
@@ -40,7 +41,9 @@ def is_a_plain_link(request: Request, spider: Spider) -> bool:
 
 def as_own_request(request: Request, crawler: Crawler, site: str, source: str | None) -> OwnRequest:
     fingerprint, saved = crawler.request_fingerprinter.fingerprint(request).hex(), _saved(request, crawler.spider)
-    return OwnRequest(spelling_of(request), site, "own", source, fingerprint=fingerprint, saved=saved, original=request)
+    return OwnRequest(
+        spelling_of(request), site, OWN_GROUP, source, fingerprint=fingerprint, saved=saved, original=request
+    )
 
 
 def as_scrapy_request(own: OwnRequest, spider: Spider) -> Request:

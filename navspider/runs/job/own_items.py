@@ -10,10 +10,8 @@ from itemadapter import ItemAdapter
 
 from navspider.items import COMMON_FIELDS, Record
 from navspider.kinds.target import Finding
+from navspider.runs.site.revisits import MASS_LOSS_COUNT, MASS_LOSS_SHARE
 from navspider.store.state import SiteState
-
-# When more items than this, and over half of all, vanish at once, they are gone only if the next run agrees.
-MASS_LOSS = 10
 
 
 def own_fields_of(item: Any) -> Record:
@@ -68,8 +66,9 @@ class OwnItems:
             for record_id, givers in sources.items()
             if record_id not in self._contents and all(source in self._read for source in givers)
         ]
+        # When most vanish at once, they are gone only if the next run agrees.
         sudden = {record_id for record_id in missed if not self._known[record_id][2]}
-        held_back = sudden if len(sudden) > max(MASS_LOSS, len(sources) / 2) else set()
+        held_back = sudden if len(sudden) > max(MASS_LOSS_COUNT, MASS_LOSS_SHARE * len(sources)) else set()
         for record_id in held_back:
             self._known[record_id] = [*self._known[record_id][:2], True]
         gone = {one: self._known.take(one) for one in missed if one not in held_back}

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
-from navspider.runs.site.messages import CrawlRequest
+from navspider.runs.site.messages import OWN_GROUP, CrawlRequest
 from navspider.store.state import SiteState
 
 
@@ -32,7 +32,7 @@ class OwnRequests:
                 del self._unanswered[number]
             else:
                 self._waiting.append(
-                    OwnRequest(url, site, "own", referer, fingerprint=fingerprint, saved=saved, number=number)
+                    OwnRequest(url, site, OWN_GROUP, referer, fingerprint=fingerprint, saved=saved, number=number)
                 )
         self._last = max(map(int, self._unanswered), default=0)
 

@@ -9,7 +9,7 @@ from navspider.navigate.stopping import PROMISING
 from navspider.page import Link, Page
 from navspider.runs.site.account import Account, AccountEntry, Received
 from navspider.runs.site.forum_updates import ForumUpdates
-from navspider.runs.site.messages import CrawlRequest
+from navspider.runs.site.messages import PROBE_GROUP, CrawlRequest
 from navspider.runs.site.outages import OutageWatch
 from navspider.runs.site.retries import Retries
 from navspider.runs.site.revisits import Revisits, revisit_key, revisited_record
@@ -59,7 +59,7 @@ class Dispatcher:
         if self._ready is None:
             if probe := self._traps.probe():
                 logger.debug("Chose %r: an invented URL, to test for a trap.", probe)
-                self._ready = CrawlRequest(probe, self._site, "probe"), None
+                self._ready = CrawlRequest(probe, self._site, PROBE_GROUP), None
             elif key := self._choose(opened):
                 self._ready = self._request(key, self._frontier.queue[key]), key
         return self._ready is not None

@@ -15,6 +15,8 @@ from navspider.page.urls import resolve
 REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 PERMANENT_REDIRECTS = (301, 308)
 MAX_REDIRECTS = 10
+# The groups of requests that come from no link: an invented URL that tests for a trap, and one of the user's own code.
+PROBE_GROUP, OWN_GROUP = "probe", "own"
 # A page that refreshes later than this is meant to be read first.
 MAX_REFRESH_SECONDS = 5
 # HTML's "shared declarative refresh steps": `url=` and the quotes may be left out, and a space will do for the `;`.
